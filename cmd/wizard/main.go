@@ -1,0 +1,92 @@
+// Command wizard is the Wizard game server and its tools.
+//
+// Each command is a struct in a file of its own, with a method Run. Run may ask
+// for a context.Context, which the first SIGTERM or SIGINT cancels.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/alecthomas/kong"
+
+	"github.com/wizard/wizard/internal/config"
+)
+
+type commands struct {
+	Serve serveCmd `cmd:"" help:"Run the game server, with the browser client, the bots and the storage inside."`
+
+	Version versionCmd `cmd:"" help:"Print the version."`
+}
+
+const description = `A server for the card game Wizard, on which a game that has been dealt gets finished.
+
+Start with "wizard serve" and open http://localhost:8080. Every setting is both a flag and an environment variable.`
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// usageError marks a command's error as wrong usage, for exit status 2.
+type usageError struct{ error }
+
+func main() {
+	err := run(os.Args[1:])
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "wizard:", strings.Join(strings.Fields(err.Error()), " "))
+	if errors.As(err, new(usageError)) || errors.As(err, new(*config.Error)) {
+		os.Exit(exitUsage)
+	}
+	os.Exit(exitFailure)
+}
+
+func run(args []string) error {
+	var flags config.Flags
+	parser, err := kong.New(&commands{}, kong.Name("wizard"), kong.Description(description), flags.Option(),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, WrapUpperBound: 120}))
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return usageError{fmt.Errorf("%w (see --help)", err)}
+	}
+	if err := flags.Load(command, os.Getenv); err != nil {
+		return err
+	}
+	fitMemory()
+	command.BindTo(untilSignal(), (*context.Context)(nil))
+	return command.Run()
+}
+
+// fitMemory holds the garbage collector to 0.8 of the cgroup's memory, unless
+// GOMEMLIMIT is set. The runtime itself fits GOMAXPROCS to the cgroup's quota.
+func fitMemory() {
+	// An error means that there is no cgroup, and so nothing to fit.
+	_, _ = memlimit.Set(memlimit.WithRatio(0.8), memlimit.WithProvider(memlimit.FromCgroup),
+		memlimit.WithLogger(slog.New(slog.DiscardHandler)))
+}
+
+// untilSignal returns a context that the first signal cancels. The second ends the process.
+func untilSignal() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		cancel()
+		<-signals
+		os.Exit(exitFailure)
+	}()
+	return ctx
+}
