@@ -68,7 +68,7 @@ func (Random) Decide(v *rules.View, seed uint64, _ time.Time) rules.Move {
 	return moves[newRand(v, seed).IntN(len(moves))]
 }
 
-// newRand mixes in the move's number, so that a caller may keep one seed for a whole game.
+// newRand mixes in the position, so that a caller may keep one seed for a whole game.
 func newRand(v *rules.View, seed uint64) *rand.Rand {
-	return rand.New(rand.NewPCG(seed, uint64(v.Seq)))
+	return rand.New(rand.NewPCG(seed, uint64(v.Round<<16|v.Played.Len<<8|v.Seat<<4|int(v.Phase))))
 }

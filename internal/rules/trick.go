@@ -26,6 +26,14 @@ func (t *Trick) Suit() Suit {
 	return NoSuit
 }
 
+// Denies returns the cards that a seat shows it does not hold by playing c to this trick.
+func (t *Trick) Denies(c Card) Hand {
+	if follow := t.Suit(); c.Suit() != NoSuit && c.Suit() != follow {
+		return Deck.Suit(follow)
+	}
+	return 0
+}
+
 // Winning returns the index of the card that takes the trick as it stands.
 func (t *Trick) Winning(trump Suit) int {
 	best := 0
