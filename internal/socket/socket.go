@@ -1,0 +1,50 @@
+// Package socket is the contract between the gateway, which owns websockets, and the connection
+// actors, which speak through them.
+package socket
+
+import (
+	"google.golang.org/protobuf/proto"
+
+	"github.com/wizard/wizard/messages"
+)
+
+// MaxUnhandled is how many messages may wait for a connection's actor before reading pauses.
+const MaxUnhandled = 16
+
+// Socket is one client's websocket. No method blocks, all are safe for concurrent use, and all do
+// nothing once it is closed.
+type Socket interface {
+	// Address is the key under which limits count the client: its IPv4 address or IPv6 /64.
+	Address() string
+
+	// Listen starts reading. In the order sent, deliver gets a *messages.ClientMessage for each
+	// message whose fields are present and in range, with names and codes in their clean form, and a
+	// *messages.Error for each other one. Last, however the socket ends, it gets one
+	// *messages.SocketClosed.
+	Listen(deliver func(proto.Message))
+
+	// Handled says that one delivered ClientMessage or Error has been dealt with.
+	Handled()
+
+	// Admit ends the handshake, once it is known whether the hello's token holds a seat. If the
+	// connection limits leave no room for such a client, it closes the socket as busy and returns false.
+	Admit(seated bool) bool
+
+	// Send queues messages in order. A client that does not keep up is closed.
+	Send(messages ...*messages.ServerMessage)
+
+	// Close sends what is queued, then the reason's error if it has one, and closes.
+	Close(Reason)
+}
+
+// Reason is why an actor closes its socket.
+type Reason uint8
+
+const (
+	// Replaced means that the same token has connected elsewhere.
+	Replaced Reason = iota + 1
+	// Crashed means that the connection's actor is gone. The client should return.
+	Crashed
+	// Unanswered means that the client's seat or table could not be reached in time. It is told "busy".
+	Unanswered
+)

@@ -1,0 +1,61 @@
+// Package status holds the figures behind /health and the gauges.
+//
+// Each figure has one writer and is read without asking an actor, so that the server can say how it
+// is doing even when an actor is stuck.
+package status
+
+import (
+	"math"
+	"sync/atomic"
+)
+
+// Board is safe for concurrent use, and its zero value is ready.
+type Board struct {
+	// Written by the load monitor. Lag is in seconds; the others are shares of 1.
+	Lag, CPU, Throttled, Memory Float
+
+	// Written by admission.
+	Load           atomic.Int32 // a messages.Load
+	AcceptingGames atomic.Bool
+	Draining       atomic.Bool
+	Admission      Word // the breaker's state
+	Lobbies        atomic.Int64
+	ActiveGames    atomic.Int64
+	Sessions       atomic.Int64
+
+	// Written by the journal.
+	StorageDegraded atomic.Bool
+
+	// Written by the gateway.
+	Connections atomic.Int64
+
+	// Written by the AI bridge.
+	AIAvailable   atomic.Bool
+	AIConnections atomic.Int64
+	AIPending     atomic.Int64
+	AIPaused      atomic.Bool
+	AIBreaker     Word
+}
+
+// Float is an atomic float64.
+type Float struct{ bits atomic.Uint64 }
+
+// Load returns the value.
+func (f *Float) Load() float64 { return math.Float64frombits(f.bits.Load()) }
+
+// Store sets the value.
+func (f *Float) Store(v float64) { f.bits.Store(math.Float64bits(v)) }
+
+// Word is the name of a breaker's state, stored atomically. It is "serving" until it is set.
+type Word struct{ text atomic.Pointer[string] }
+
+// Load returns the name.
+func (w *Word) Load() string {
+	if text := w.text.Load(); text != nil {
+		return *text
+	}
+	return "serving"
+}
+
+// Store sets the name.
+func (w *Word) Store(text string) { w.text.Store(&text) }
