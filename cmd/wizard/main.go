@@ -23,6 +23,8 @@ import (
 type commands struct {
 	Serve serveCmd `cmd:"" help:"Run the game server, with the browser client, the bots and the storage inside."`
 
+	Replay replayCmd `cmd:"" help:"Play the record of a game through the rules."`
+
 	Version versionCmd `cmd:"" help:"Print the version."`
 }
 
