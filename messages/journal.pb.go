@@ -552,7 +552,8 @@ func (x *SeatFound) GetCode() string {
 	return ""
 }
 
-// Stores quotas, keeping the later time where an address has one already. No answer.
+// Stores quotas. Where an address has one already, its time becomes the later of the new one and of
+// the stored one plus spent_ms. No answer.
 type SaveQuotas struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Quotas        []*Quota               `protobuf:"bytes,1,rep,name=quotas,proto3" json:"quotas,omitempty"`

@@ -518,7 +518,10 @@ type Quota struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Address string                 `protobuf:"bytes,1,opt,name=address,proto3" json:"address,omitempty"`
 	// When its bucket is full again, and the row can go.
-	FullMs        int64 `protobuf:"varint,2,opt,name=full_ms,json=fullMs,proto3" json:"full_ms,omitempty"`
+	FullMs int64 `protobuf:"varint,2,opt,name=full_ms,json=fullMs,proto3" json:"full_ms,omitempty"`
+	// Only on its way to the store: the refill time of the tokens that were just spent. It is added to
+	// the stored time, so that what was spent on different nodes adds up.
+	SpentMs       int64 `protobuf:"varint,3,opt,name=spent_ms,json=spentMs,proto3" json:"spent_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -567,6 +570,13 @@ func (x *Quota) GetFullMs() int64 {
 	return 0
 }
 
+func (x *Quota) GetSpentMs() int64 {
+	if x != nil {
+		return x.SpentMs
+	}
+	return 0
+}
+
 var File_wizard_v1_stored_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_stored_proto_rawDesc = "" +
@@ -611,10 +621,11 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\x05agent\x18\x03 \x01(\tR\x05agent\x12\x19\n" +
 	"\bsince_ms\x18\x04 \x01(\x03R\asinceMs\x12\x1d\n" +
 	"\n" +
-	"expires_ms\x18\x05 \x01(\x03R\texpiresMs\":\n" +
+	"expires_ms\x18\x05 \x01(\x03R\texpiresMs\"U\n" +
 	"\x05Quota\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x17\n" +
-	"\afull_ms\x18\x02 \x01(\x03R\x06fullMsB*Z(github.com/wizard/wizard/messagesb\x06proto3"
+	"\afull_ms\x18\x02 \x01(\x03R\x06fullMs\x12\x19\n" +
+	"\bspent_ms\x18\x03 \x01(\x03R\aspentMsB*Z(github.com/wizard/wizard/messagesb\x06proto3"
 
 var (
 	file_wizard_v1_stored_proto_rawDescOnce sync.Once
