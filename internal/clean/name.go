@@ -1,0 +1,100 @@
+// Package clean brings what players type, names and lobby codes, into the one form in which it is
+// compared, stored and shown. Cleaning a clean value changes nothing, and no error quotes its input.
+package clean
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	// MaxName is the most characters in a name, as a reader counts them: a flag or a family emoji is one.
+	MaxName = 24
+	// maxCharacterBytes fits the longest emoji, but not a letter under a tower of accents.
+	maxCharacterBytes = 40
+)
+
+var errNameLength = fmt.Errorf("name must have 1 to %d characters", MaxName)
+
+// Name returns a name trimmed and in Unicode's composed form, or says what is wrong with it.
+func Name(typed string) (string, error) {
+	name := strings.TrimFunc(typed, isPadding)
+	switch {
+	case len(name) > MaxName*maxCharacterBytes:
+		return "", errNameLength
+	case !utf8.ValidString(name):
+		return "", errors.New("name must be UTF-8")
+	case strings.ContainsFunc(name, isControl):
+		return "", errors.New("name must not hold control or direction-changing characters")
+	}
+	name = norm.NFC.String(name)
+	all := characters(name)
+	switch {
+	case len(all) == 0 || len(all) > MaxName:
+		return "", errNameLength
+	case slices.ContainsFunc(all, func(c string) bool { return len(c) > maxCharacterBytes }):
+		return "", errors.New("name has too many accents on one character")
+	case !strings.ContainsFunc(name, func(r rune) bool { return !isInvisible(r) && !unicode.IsSpace(r) && !unicode.IsMark(r) }):
+		return "", errors.New("name must have a visible character")
+	}
+	return name, nil
+}
+
+// Distinct returns a clean name that differs from all that are taken, by adding a number if it must.
+// Names are equal if they differ only in case, Unicode form, spacing or invisible characters.
+func Distinct(name string, taken []string) string {
+	used := make(map[string]bool, len(taken))
+	for _, other := range taken {
+		used[look(other)] = true
+	}
+	all := characters(name)
+	for n := 2; used[look(name)]; n++ {
+		suffix := " " + strconv.Itoa(n)
+		stem := strings.Join(all[:min(len(all), MaxName-len(suffix))], "")
+		name = strings.TrimLeftFunc(strings.TrimRightFunc(stem, isPadding)+suffix, isPadding)
+	}
+	return name
+}
+
+// look is the same for names that a reader would take for the same.
+func look(name string) string {
+	visible := strings.Map(func(r rune) rune {
+		if isInvisible(r) {
+			return -1
+		}
+		return r
+	}, name)
+	folded := norm.NFKC.String(cases.Fold().String(norm.NFKD.String(visible)))
+	return strings.Join(strings.Fields(folded), " ")
+}
+
+func characters(text string) []string {
+	var all []string
+	for state := -1; text != ""; {
+		var character string
+		character, text, _, state = uniseg.FirstGraphemeClusterInString(text, state)
+		all = append(all, character)
+	}
+	return all
+}
+
+// isPadding includes the zero-width space and the byte-order mark, which come along with pasted text.
+func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
+
+func isControl(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+func isInvisible(r rune) bool {
+	const brailleBlank = '\u2800'
+	return r == brailleBlank || unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}

@@ -1,0 +1,145 @@
+package messages
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+	"unicode"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
+// The JSON encoding is derived from the schema once, into plans, so that a message costs no
+// descriptor look-ups. A kind of field that the plans do not know fails every test of this package.
+
+// envelope is the plan of a message that is a single oneof, and is written as one flat object.
+type envelope struct {
+	// lenient lets through types and enum values of a later release, as the binary encoding does.
+	lenient   bool
+	kind      int // the index of the oneof in the Go struct
+	byName    map[string]*variant
+	byWrapper map[reflect.Type]*variant
+}
+
+// variant is one value of "type".
+type variant struct {
+	opening string // {"type":"name"
+	field   protoreflect.FieldDescriptor
+	body    *object
+}
+
+type object struct {
+	members []member
+	byName  map[string]*member
+}
+
+type member struct {
+	name  string
+	key   string // ,"name":
+	index int    // in the Go struct
+	list  bool
+	kind  protoreflect.Kind
+	enum  *enum
+	body  *object
+}
+
+type enum struct {
+	quoted  []string // by number; null for 0
+	numbers map[string]int64
+	allowed string // completes "must be …"
+}
+
+var (
+	clientEnvelope = sync.OnceValue(func() *envelope { return planEnvelope(&ClientMessage{}, false) })
+	serverEnvelope = sync.OnceValue(func() *envelope { return planEnvelope(&ServerMessage{}, true) })
+)
+
+func envelopeOf(m proto.Message) (*envelope, error) {
+	switch m := m.(type) {
+	case *ClientMessage:
+		if m != nil {
+			return clientEnvelope(), nil
+		}
+	case *ServerMessage:
+		if m != nil {
+			return serverEnvelope(), nil
+		}
+	}
+	return nil, fmt.Errorf("only a ClientMessage or a ServerMessage has a JSON form, not this %T", m)
+}
+
+func planEnvelope(m proto.Message, lenient bool) *envelope {
+	kind, _ := reflect.TypeOf(m).Elem().FieldByName("Kind")
+	e := &envelope{lenient: lenient, kind: kind.Index[0], byName: map[string]*variant{}, byWrapper: map[reflect.Type]*variant{}}
+	fields := m.ProtoReflect().Descriptor().Fields()
+	for i := range fields.Len() {
+		field := fields.Get(i)
+		v := &variant{
+			opening: `{"type":"` + string(field.Name()) + `"`,
+			field:   field,
+			body:    planObject(m.ProtoReflect().Mutable(field).Message()),
+		}
+		e.byName[string(field.Name())] = v
+		e.byWrapper[reflect.ValueOf(m).Elem().Field(e.kind).Elem().Type()] = v
+	}
+	return e
+}
+
+func planObject(m protoreflect.Message) *object {
+	fields := m.Descriptor().Fields()
+	o := &object{members: make([]member, fields.Len()), byName: map[string]*member{}}
+	for i := range fields.Len() {
+		o.members[i] = planMember(m, fields.Get(i))
+		o.byName[o.members[i].name] = &o.members[i]
+	}
+	return o
+}
+
+func planMember(parent protoreflect.Message, field protoreflect.FieldDescriptor) member {
+	name := string(field.Name())
+	m := member{name: name, key: `,"` + name + `":`, list: field.IsList(), kind: field.Kind(), index: -1}
+	goType := reflect.TypeOf(parent.Interface()).Elem()
+	for i := range goType.NumField() {
+		if strings.Contains(goType.Field(i).Tag.Get("protobuf"), ",name="+name+",") {
+			m.index = i
+		}
+	}
+	switch {
+	case m.index < 0 || field.IsMap():
+		panic("messages: no JSON form for the oneof or map " + field.FullName())
+	case m.kind == protoreflect.EnumKind:
+		m.enum = planEnum(field.Enum())
+	case m.kind == protoreflect.MessageKind && m.list:
+		m.body = planObject(parent.NewField(field).List().NewElement().Message())
+	case m.kind == protoreflect.MessageKind:
+		m.body = planObject(parent.NewField(field).Message())
+	case m.kind == protoreflect.Sint32Kind:
+		m.kind = protoreflect.Int32Kind
+	case m.kind != protoreflect.Int32Kind && m.kind != protoreflect.BoolKind && m.kind != protoreflect.StringKind:
+		panic("messages: no JSON form for the type of " + field.FullName())
+	}
+	return m
+}
+
+func planEnum(descriptor protoreflect.EnumDescriptor) *enum {
+	values := descriptor.Values()
+	prefix := strings.TrimRightFunc(string(values.ByNumber(0).Name()), unicode.IsLetter)
+	e := &enum{quoted: []string{"null"}, numbers: map[string]int64{}}
+	var names []string
+	for i := 1; i < values.Len(); i++ {
+		name := strings.ToLower(strings.TrimPrefix(string(values.Get(i).Name()), prefix))
+		number := int(values.Get(i).Number())
+		for len(e.quoted) <= number {
+			e.quoted = append(e.quoted, "null")
+		}
+		e.quoted[number], e.numbers[name] = `"`+name+`"`, int64(number)
+		names = append(names, name)
+	}
+	if len(names) > 8 {
+		names = append(names[:2:2], append([]string{"…"}, names[len(names)-3:]...)...)
+	}
+	e.allowed = "one of " + strings.Join(names, ", ")
+	return e
+}
