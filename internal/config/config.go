@@ -94,10 +94,10 @@ func (s Setting) canBeOff() bool {
 	return !s.has("default") && (s.has("form") || s.has("words") || s.field.Kind() == reflect.Slice)
 }
 
-// clean removes what .env files leave around a value: space, a carriage return
+// clean removes what .env files leave around a value: a byte-order mark, space, a carriage return
 // and one pair of quotes.
 func clean(raw string) string {
-	text := strings.TrimSpace(raw)
+	text := strings.TrimSpace(strings.TrimPrefix(raw, "\ufeff"))
 	if n := len(text); n >= 2 && text[0] == text[n-1] && (text[0] == '"' || text[0] == '\'') {
 		return strings.TrimSpace(text[1 : n-1])
 	}
@@ -111,8 +111,9 @@ func load(target any, lookup func(name string) string) error {
 			return err
 		}
 	}
-	if r, ok := target.(interface{ resolve() error }); ok {
-		return r.resolve()
+	if d, ok := target.(deriver); ok {
+		d.derive()
+		return d.check()
 	}
 	return nil
 }
@@ -120,9 +121,8 @@ func load(target any, lookup func(name string) string) error {
 // parse builds a T from values by setting name. An unknown name is an error.
 func parse[T any](values map[string]string) (T, error) {
 	var settings T
-	known := List(&settings)
 	for name := range values {
-		if !slices.ContainsFunc(known, func(s Setting) bool { return s.Name == name }) {
+		if !knows(&settings, name) {
 			return settings, &Error{name, " is not a setting of this command"}
 		}
 	}
@@ -139,3 +139,7 @@ func ParseWorker(values map[string]string) (Worker, error) { return parse[Worker
 
 // ParseLoadNode is ParseServe for a load node.
 func ParseLoadNode(values map[string]string) (LoadNode, error) { return parse[LoadNode](values) }
+
+func knows(target any, name string) bool {
+	return slices.ContainsFunc(List(target), func(s Setting) bool { return s.Name == name })
+}

@@ -13,40 +13,45 @@ func (l Limits) ConnectBurst() int { return min(l.MaxConnectionsPerIP, largest/3
 // GameStartBurst is the burst that goes with GameStartRate.
 func (l Load) GameStartBurst() int { return max(50, int(math.Ceil(l.GameStartRate))) }
 
-// resolve fills in the defaults that follow from other settings, and refuses
-// combinations that cannot work.
-func (s *Serve) resolve() error {
+// A deriver has settings that depend on each other.
+type deriver interface {
+	// derive fills in the defaults that follow from other settings.
+	derive()
+	// check refuses combinations that cannot work.
+	check() error
+}
+
+func (s *Serve) derive() {
 	perIP := s.MaxConnectionsPerIP
 	s.ConnectRate = cmp.Or(s.ConnectRate, float64(perIP)/5)
 	s.MaxLobbiesPerIP = cmp.Or(s.MaxLobbiesPerIP, min(2*perIP, largest))
 	s.MaxGamesPerIP = cmp.Or(s.MaxGamesPerIP, max(1, perIP/2))
 	s.GameStartRate = cmp.Or(s.GameStartRate, max(10, float64(s.MaxActiveGames)/50))
 
+	// Workers answer over a connection of their own, so asking them takes an endpoint.
+	if s.RemoteAddr == "" && s.ClusterName == "" && len(s.AIWorkerAddrs) > 0 {
+		s.RemoteAddr = "127.0.0.1:0"
+		if slices.ContainsFunc(s.AIWorkerAddrs, func(addr string) bool { return !isLoopback(addr) }) {
+			s.RemoteAddr = ":0"
+		}
+	}
+}
+
+func (s *Serve) check() error {
 	if s.ClusterName != "" && (s.DatabaseURL == "" || s.RemoteAddr == "") {
 		return &Error{"CLUSTER_NAME", " needs DATABASE_URL and REMOTE_ADDR too"}
 	}
 	if samePort(s.MetricsAddr, s.ListenAddr) {
 		return &Error{"METRICS_ADDR", " is the players' address, LISTEN_ADDR: use another port"}
 	}
-	// Workers answer over a connection of their own, so asking them takes an endpoint.
-	if s.RemoteAddr == "" && len(s.AIWorkerAddrs) > 0 {
-		s.RemoteAddr = "127.0.0.1:0"
-		if slices.ContainsFunc(s.AIWorkerAddrs, func(addr string) bool { return !isLoopback(addr) }) {
-			s.RemoteAddr = ":0"
-		}
-	}
 	return s.Prepare()
 }
 
-func (w *Worker) resolve() error {
-	w.RemoteAddr = cmp.Or(w.RemoteAddr, WorkerAddr)
-	return w.Prepare()
-}
+func (w *Worker) derive()      { w.RemoteAddr = cmp.Or(w.RemoteAddr, WorkerAddr) }
+func (w *Worker) check() error { return w.Prepare() }
 
-func (n *LoadNode) resolve() error {
-	n.RemoteAddr = cmp.Or(n.RemoteAddr, ":8091")
-	return n.Prepare()
-}
+func (n *LoadNode) derive()      { n.RemoteAddr = cmp.Or(n.RemoteAddr, ":8091") }
+func (n *LoadNode) check() error { return n.Prepare() }
 
 // WorkerAddr is where a worker listens without REMOTE_ADDR.
 const WorkerAddr = ":8090"

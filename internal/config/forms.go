@@ -107,7 +107,7 @@ var (
 	decimal = regexp.MustCompile(`^(\d+([.,]\d*)?|[.,]\d+)$`)
 	// thousands matches "1,000", which is a thousand in one country and one in the next.
 	thousands    = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}$`)
-	durationPart = regexp.MustCompile(`^([\d.,]+)\s*([a-zµ]*)\s*`)
+	durationPart = regexp.MustCompile(`^([\d.,]+)\pZ*([a-zµ]*)\pZ*`)
 	hostName     = regexp.MustCompile(`^[\w.-]*$`)
 	plainPath    = regexp.MustCompile(`^[\w.~/-]+$`)
 )

@@ -1,0 +1,62 @@
+# Prometheus alert rules for a scrape job named "wizard". docs/operating.md says what to do about each.
+groups:
+  - name: wizard
+    rules:
+      - alert: WizardDown
+        expr: up{job="wizard"} == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} does not answer."
+      - alert: WizardStorageDegraded
+        expr: wizard_storage_degraded == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot store moves. Free its disk or bring its database back, and do not restart it."
+      - alert: WizardGameFailed
+        expr: increase(wizard_games_total{event="failed"}[15m]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "A game on {{ $labels.instance }} could not be recovered. The log names it."
+      - alert: WizardActorsCrashing
+        expr: increase(wizard_actor_restarts_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "A {{ $labels.kind }} actor crashed on {{ $labels.instance }}. The log has the stack."
+      # A server that sheds recovers and sheds again, so "for" would never see it overloaded for long.
+      - alert: WizardOverloaded
+        expr: avg_over_time((wizard_load_level == bool 2)[10m:15s]) > 0.25
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} keeps refusing new games for lack of CPU or memory."
+      - alert: WizardNearGameLimit
+        expr: wizard_active_games / wizard_max_active_games > 0.9
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is close to MAX_ACTIVE_GAMES."
+      - alert: WizardNearConnectionLimit
+        expr: wizard_connections / wizard_max_connections > 0.9
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is close to MAX_CONNECTIONS."
+      - alert: WizardSlowMoves
+        expr: histogram_quantile(0.99, rate(wizard_move_seconds_bucket[5m])) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "One move in a hundred on {{ $labels.instance }} takes over 250 ms."
+      - alert: WizardAIUnavailable
+        expr: wizard_ai_available == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has no AI worker, so its bots play weaker."
+      - alert: WizardLeftDraining
+        expr: wizard_draining == 1
+        for: 2h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} still takes no new games. Run: wizard admin undrain"

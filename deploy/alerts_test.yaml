@@ -1,0 +1,37 @@
+# promtool test rules deploy/alerts_test.yaml
+rule_files: [alerts.yaml]
+tests:
+  - name: an ordinary day raises nothing
+    input_series:
+      - {series: 'up{job="wizard"}', values: 1x10 0 1x20}
+      - {series: wizard_load_level, values: 0x10 1 2 1 0x20}
+      - {series: wizard_storage_degraded, values: 0x30}
+      - {series: 'wizard_games_total{event="failed"}', values: 3x30}
+      - {series: 'wizard_games_total{event="finished"}', values: 0+5x30}
+      - {series: 'wizard_actor_restarts_total{kind="game"}', values: 2x30}
+      - {series: wizard_active_games, values: 20x10 50x5 20x15}
+      - {series: wizard_max_active_games, values: 50x30}
+      - {series: wizard_ai_available, values: 1x10 0 1x20}
+    promql_expr_test:
+      - {expr: 'max_over_time(ALERTS{alertstate="firing"}[30m])', eval_time: 30m, exp_samples: []}
+
+  - name: a bad day raises each alert
+    input_series:
+      - {series: 'up{job="wizard"}', values: 0x130}
+      - {series: wizard_load_level, values: 0x120 2 1 2 1 2 1 2 1 2 1}
+      - {series: wizard_storage_degraded, values: 1x130}
+      - {series: 'wizard_games_total{event="failed"}', values: 0x125 1x5}
+      - {series: 'wizard_actor_restarts_total{kind="game"}', values: 0x125 1x5}
+      - {series: wizard_active_games, values: 49x130}
+      - {series: wizard_max_active_games, values: 50x130}
+      - {series: wizard_connections, values: 490x130}
+      - {series: wizard_max_connections, values: 500x130}
+      - {series: 'wizard_move_seconds_bucket{le="0.25"}', values: 0+90x130}
+      - {series: 'wizard_move_seconds_bucket{le="0.5"}', values: 0+100x130}
+      - {series: 'wizard_move_seconds_bucket{le="+Inf"}', values: 0+100x130}
+      - {series: wizard_ai_available, values: 0x130}
+      - {series: wizard_draining, values: 1x130}
+    promql_expr_test:
+      - expr: count(ALERTS{alertstate="firing"})
+        eval_time: 130m
+        exp_samples: [{value: 10}]
