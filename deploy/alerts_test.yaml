@@ -2,6 +2,7 @@
 rule_files: [alerts.yaml]
 tests:
   - name: an ordinary day raises nothing
+    interval: 1m
     input_series:
       - {series: 'up{job="wizard"}', values: 1x10 0 1x20}
       - {series: wizard_load_level, values: 0x10 1 2 1 0x20}
@@ -16,6 +17,7 @@ tests:
       - {expr: 'max_over_time(ALERTS{alertstate="firing"}[30m])', eval_time: 30m, exp_samples: []}
 
   - name: a bad day raises each alert
+    interval: 1m
     input_series:
       - {series: 'up{job="wizard"}', values: 0x130}
       - {series: wizard_load_level, values: 0x120 2 1 2 1 2 1 2 1 2 1}
