@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -24,6 +25,9 @@ type commands struct {
 	Serve serveCmd `cmd:"" help:"Run the game server, with the browser client, the bots and the storage inside."`
 
 	Replay replayCmd `cmd:"" help:"Play the record of a game through the rules."`
+
+	Admin  adminCmd  `cmd:"" help:"Look into the running server, close a table, drain it, back it up."`
+	Health healthCmd `cmd:"" help:"Ask the local server or worker whether it is alive."`
 
 	Version versionCmd `cmd:"" help:"Print the version."`
 }
@@ -59,7 +63,12 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(spellOut(args))
+	if wrong, ok := errors.AsType[*kong.ParseError](err); ok && (len(args) == 0 || slices.Equal(args, []string{"admin"})) {
+		parser.Stdout = os.Stderr
+		_ = wrong.Context.PrintUsage(false)
+		return usageError{errors.New("name one of these commands")}
+	}
 	if err != nil {
 		return usageError{fmt.Errorf("%w (see --help)", err)}
 	}
@@ -69,6 +78,17 @@ func run(args []string) error {
 	fitMemory()
 	command.BindTo(untilSignal(), (*context.Context)(nil))
 	return command.Run()
+}
+
+// spellOut accepts the other ways in which people ask for the help and the version.
+func spellOut(args []string) []string {
+	switch {
+	case len(args) > 0 && args[0] == "help":
+		return append(args[1:], "--help")
+	case len(args) == 1 && args[0] == "--version":
+		return []string{"version"}
+	}
+	return args
 }
 
 // fitMemory holds the garbage collector to 0.8 of the cgroup's memory, unless
