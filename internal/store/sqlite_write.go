@@ -1,0 +1,165 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+// A longer row of the tail is split, so that catching up never needs one huge buffer.
+const tailRowSize = 256 << 10
+
+func (s *sqlite) Write(_ context.Context, batch Batch) (fenced []string, err error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+
+	changes := make([]*Change, 0, len(batch.Changes))
+	onlyEvents, size := len(batch.Quotas) == 0, 0
+	for _, change := range batch.Changes {
+		if !change.Owned && !s.Owns(change.Code, change.Epoch) {
+			fenced = append(fenced, change.Code)
+			continue
+		}
+		changes = append(changes, change)
+		onlyEvents = onlyEvents && change.Lobby == nil && !change.Delete && len(change.Keep) == 0
+		for _, run := range change.Runs {
+			size += len(change.Code) + len(run.Body) + entryOverhead
+		}
+	}
+
+	firstRow := s.lastRow + 1
+	if onlyEvents && size < tailRowSize {
+		err = s.writeTail(changes) // one statement is a transaction by itself
+	} else {
+		err = s.writer.transact(func() error { return s.writeAll(changes, batch) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.tail.addChanges(changes, firstRow, time.Now())
+	return fenced, nil
+}
+
+func (s *sqlite) writeAll(changes []*Change, batch Batch) error {
+	for _, change := range changes {
+		if err := s.writeLobby(change); err != nil {
+			return err
+		}
+		for game, until := range change.Keep {
+			const keep = "INSERT INTO games VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET expires_ms = excluded.expires_ms"
+			if err := s.writer.exec(keep, change.Code, int64(game), until); err != nil {
+				return err
+			}
+		}
+	}
+	for _, quota := range batch.Quotas {
+		const spend = "INSERT INTO quotas VALUES (?, ?) ON CONFLICT DO UPDATE SET full_ms = max(excluded.full_ms, full_ms + ?)"
+		if err := s.writer.exec(spend, quota.Address, quota.FullMs, quota.SpentMs); err != nil {
+			return err
+		}
+	}
+	return s.writeTail(changes)
+}
+
+func (s *sqlite) writeLobby(change *Change) error {
+	if change.Delete {
+		return s.deleteLobby(change.Code)
+	}
+	if change.Lobby == nil {
+		return nil
+	}
+	record, err := sealLobby(change.Code, change.Lobby)
+	if err != nil {
+		return err
+	}
+	if err := s.writer.exec("REPLACE INTO lobbies VALUES (?, ?, ?)", change.Code, change.Lobby.ExpiresMs, record); err != nil {
+		return err
+	}
+	if err := s.writer.exec("DELETE FROM seats WHERE code = ?", change.Code); err != nil {
+		return err
+	}
+	for _, seat := range change.Lobby.Seats {
+		if seat.Player == "" {
+			continue
+		}
+		if err := s.writer.exec("REPLACE INTO seats VALUES (?, ?, ?)", change.Code, seat.Player, seat.SinceMs); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sqlite) deleteLobby(code string) error {
+	if err := s.writer.exec("DELETE FROM lobbies WHERE code = ?", code); err != nil {
+		return err
+	}
+	return s.writer.exec("DELETE FROM seats WHERE code = ?", code)
+}
+
+func (s *sqlite) writeTail(changes []*Change) error {
+	s.buffer = s.buffer[:0]
+	for i, change := range changes {
+		for _, run := range change.Runs {
+			s.buffer = appendEntry(s.buffer, change.Code, run)
+		}
+		if len(s.buffer) >= tailRowSize || i == len(changes)-1 && len(s.buffer) > 0 {
+			// Counted before it is known to be stored: a commit that failed may still have gone through.
+			s.lastRow++
+			if err := s.writer.exec("INSERT INTO tail VALUES (?, ?)", s.lastRow, s.buffer); err != nil {
+				return err
+			}
+			s.buffer = s.buffer[:0]
+		}
+	}
+	return nil
+}
+
+func (s *sqlite) Sweep(_ context.Context, now time.Time) (more bool, err error) {
+	s.epochs.forget(now)
+	s.writing.Lock()
+	defer s.writing.Unlock()
+
+	var lobbies []string
+	var games []gameKey
+	err = s.writer.transact(func() error {
+		if lobbies, games, err = s.expired(now); err != nil {
+			return err
+		}
+		for _, code := range lobbies {
+			if err := s.deleteLobby(code); err != nil {
+				return err
+			}
+		}
+		for _, key := range games {
+			for _, table := range []string{"games", "events"} {
+				if err := s.writer.exec("DELETE FROM "+table+" WHERE code = ? AND game = ?", key.code, int64(key.game)); err != nil {
+					return err
+				}
+			}
+		}
+		return s.writer.exec("DELETE FROM quotas WHERE full_ms <= ?", now.UnixMilli())
+	})
+	if err != nil {
+		return false, err
+	}
+	s.tail.remove(games)
+	return len(lobbies) == sweepStep || len(games) == sweepStep, nil
+}
+
+func (s *sqlite) expired(now time.Time) (lobbies []string, games []gameKey, err error) {
+	err = s.writer.each(func(rows *sql.Rows) error {
+		lobbies = append(lobbies, "")
+		return rows.Scan(&lobbies[len(lobbies)-1])
+	}, "SELECT code FROM lobbies WHERE expires_ms <= ? LIMIT ?", now.UnixMilli(), sweepStep)
+	if err != nil {
+		return nil, nil, err
+	}
+	err = s.writer.each(func(rows *sql.Rows) error {
+		var code string
+		var game int64
+		err := rows.Scan(&code, &game)
+		games = append(games, gameKey{code, uint64(game)})
+		return err
+	}, "SELECT code, game FROM games WHERE expires_ms <= ? LIMIT ?", now.UnixMilli(), sweepStep)
+	return lobbies, games, err
+}

@@ -1,0 +1,155 @@
+// Package store keeps lobbies, games and quotas in SQLite or PostgreSQL.
+//
+// A Write is atomic, synced before it returns, and harmless to repeat. Each lobby has an epoch, which
+// every Claim raises, and a change under an older epoch is refused. Every record carries a checksum,
+// so that damage costs the one game or lobby that it hit.
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/rs/zerolog"
+
+	"github.com/wizard/wizard/messages"
+)
+
+// Store is safe for concurrent use, and reading never waits for writing.
+type Store interface {
+	// Write stores a batch, except for the lobbies whose codes it returns: those have a newer owner.
+	Write(ctx context.Context, batch Batch) (fenced []string, err error)
+	// Claim reads a lobby and raises its epoch. Without create, a code that nobody uses leaves no trace.
+	Claim(ctx context.Context, code string, create bool) (Claim, error)
+	// Runs returns what is stored of a game, for Events to decode.
+	Runs(ctx context.Context, code string, game uint64) ([]Run, error)
+	// LatestGame returns the highest game that is kept under a code, or 0.
+	LatestGame(ctx context.Context, code string) (uint64, error)
+	// Seats returns a player's seats in lobbies that have not expired.
+	Seats(ctx context.Context, player string) ([]Seat, error)
+	// Tables returns up to limit lobbies whose codes come after the given one. Of a damaged lobby it
+	// returns the code alone.
+	Tables(ctx context.Context, after string, limit int) ([]*messages.StoredTable, error)
+	// Quotas returns the quotas that are not full.
+	Quotas(ctx context.Context) ([]*messages.Quota, error)
+	// Sweep deletes some of what had expired by then, and reports whether more is left.
+	Sweep(ctx context.Context, now time.Time) (more bool, err error)
+
+	// Secret is the key that signs tokens. It is made with the database and never changes.
+	Secret() []byte
+	// Backup writes a consistent copy to a new file, while the store is in use.
+	Backup(ctx context.Context, path string) error
+	// Local is nil if other processes may write to the store.
+	Local() Local
+	Close(ctx context.Context) error
+}
+
+// Local is what only a store with a single writing process can do.
+type Local interface {
+	// Owns reports, without waiting, whether a change under this epoch would be accepted.
+	Owns(code string, epoch uint64) bool
+	// Fold moves some events to where they stay, and reports whether more are due.
+	Fold(ctx context.Context, now time.Time) (more bool, err error)
+}
+
+// Batch is one transaction.
+type Batch struct {
+	// Changes holds each code once at most.
+	Changes []*Change
+	// Quotas holds each address once at most.
+	Quotas []*messages.Quota
+}
+
+// Change is all that a batch stores for one lobby.
+type Change struct {
+	Code  string
+	Epoch uint64
+	// Owned says that Local.Owns has agreed already, so that no later Claim may refuse the change.
+	Owned bool
+	// Lobby replaces the lobby's row, and Delete removes it. At most one of them is set.
+	Lobby  *messages.LobbyRecord
+	Delete bool
+	// Keep says until when games stay, in Unix milliseconds.
+	Keep map[uint64]int64
+	Runs []Run
+}
+
+// Claim is a lobby as its new owner finds it.
+type Claim struct {
+	// Lobby is nil if there is none, or it has expired or is damaged.
+	Lobby *messages.LobbyRecord
+	Epoch uint64
+	// Damage says why the row cannot be read, if it cannot.
+	Damage string
+	// Fenced says that another living node owns the lobby.
+	Fenced bool
+}
+
+// Seat says where a player sits, and since when.
+type Seat struct {
+	Code    string
+	SinceMs int64
+}
+
+// The errors that callers tell apart.
+var (
+	ErrDamaged = errors.New("the record is damaged")
+	ErrInUse   = errors.New("in use by another server")
+	ErrNewer   = errors.New("written by a newer version of Wizard")
+)
+
+// A game whose lobby never names it is kept this long.
+const orphanTTL = time.Hour
+
+// sweepStep bounds the rows of one kind that one Sweep deletes, since commits may wait behind it.
+const sweepStep = 64
+
+// Options say which store to open.
+type Options struct {
+	// Dir is DATA_DIR. It is created if need be, and locked until Close.
+	Dir string
+	// URL names a PostgreSQL database to use in place of SQLite.
+	URL string
+	Log zerolog.Logger
+}
+
+// Open opens a store and brings its schema up to date. It refuses one that is in use or is from a
+// newer version, and leaves that as it was.
+func Open(ctx context.Context, options Options) (Store, error) {
+	lock, err := lockDir(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	s, err := openSQLite(ctx, filepath.Join(options.Dir, FileName), lock, options.Log)
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return s, nil
+}
+
+// lockDir takes a lock that the operating system gives back however the process ends.
+func lockDir(dir string) (*flock.Flock, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("DATA_DIR %s cannot be created: %w", dir, err)
+	}
+	lock := flock.New(filepath.Join(dir, "wizard.lock"))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, fmt.Errorf("DATA_DIR %s cannot be written to: %w", dir, err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("DATA_DIR %s is %w: stop that one, or give this one its own DATA_DIR", dir, ErrInUse)
+	}
+	return lock, nil
+}
+
+func newSecret() []byte {
+	secret := make([]byte, 32)
+	_, _ = rand.Read(secret) // never fails
+	return secret
+}
