@@ -73,7 +73,8 @@ services:
     command: [caddy, run, --config, /etc/caddy/Caddyfile, --adapter, caddyfile]
     environment:
       SITE: ${DOMAIN:-:80}
-      UPSTREAM: wizard_server${LISTEN_ADDR:-:8080}
+      UPSTREAM_HOST: wizard_server
+      UPSTREAM_ADDR: ${LISTEN_ADDR:-:8080}
       HEALTH_PORT: "2080"
     ports: ["${HTTP_PORT:-80}:80", "${HTTPS_PORT:-443}:443"]
     cap_add: [NET_BIND_SERVICE]

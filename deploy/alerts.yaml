@@ -1,4 +1,4 @@
-# Prometheus alert rules for a scrape job named "wizard". docs/operating.md says what to do about each.
+# Prometheus alert rules for a scrape job named "wizard". docs/monitoring.md says what to do about each.
 groups:
   - name: wizard
     rules:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/wizard/wizard/internal/admin"
 	"github.com/wizard/wizard/internal/clean"
+	"github.com/wizard/wizard/internal/store"
 )
 
 type adminCmd struct {
@@ -26,6 +27,7 @@ type adminCmd struct {
 	Drain   adminDrain   `cmd:"" help:"Refuse new lobbies and games. Running games go on."`
 	Undrain adminUndrain `cmd:"" help:"Accept new lobbies and games again."`
 	Backup  adminBackup  `cmd:"" help:"Copy the database, consistently, while games run."`
+	Restore adminRestore `cmd:"" help:"Put a backup in the database's place, while the server is stopped."`
 }
 
 func (*adminCmd) Help() string {
@@ -171,4 +173,33 @@ func (c *adminBackup) Run(ctx context.Context, cmd *adminCmd) error {
 	}
 	_, err := cmd.client().Backup(ctx, os.Stdout)
 	return err
+}
+
+type adminRestore struct {
+	File        string `arg:"" help:"From \"wizard admin backup\". - is standard input."`
+	DatabaseURL string `setting:"DATABASE_URL" secret:"" hidden:""`
+}
+
+func (c *adminRestore) Run(ctx context.Context, cmd *adminCmd) (err error) {
+	if c.DatabaseURL != "" {
+		return usageError{errors.New("DATABASE_URL is set, and this restores SQLite only: use pg_restore")}
+	}
+	backup := os.Stdin
+	if c.File != "-" {
+		if backup, err = os.Open(c.File); err != nil {
+			return err
+		}
+		defer backup.Close()
+	} else if isatty.IsTerminal(backup.Fd()) {
+		return usageError{errors.New(`standard input is a terminal: add "< FILE", and give "docker compose run" its -T`)}
+	}
+	replaced, err := store.Restore(ctx, cmd.DataDir, backup)
+	if err != nil {
+		return err
+	}
+	note := ""
+	if replaced != "" {
+		note = " The database that was there is now in " + replaced + "."
+	}
+	return cmd.say(map[string]any{"replaced": replaced}, "Restored into %s.%s", cmd.DataDir, note)
 }

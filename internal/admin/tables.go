@@ -16,7 +16,7 @@ import (
 // Table is a lobby and its game. It holds no card and nothing derived from a token.
 type Table struct {
 	Code string `json:"code"`
-	// Stage is "gathering", "running" or "finished".
+	// Stage is "gathering", "running", "finished" or, if its row cannot be read, "damaged".
 	Stage string `json:"stage"`
 	// Awake says that the lobby is in some node's memory. A running game that is not awake is parked.
 	Awake bool `json:"awake"`
@@ -47,6 +47,9 @@ func describeTables(stored []*messages.StoredTable, tree []supervision.Entry) []
 		tables[i] = Table{
 			Code: lobby.GetCode(), Stage: word(lobby.GetStage()), Awake: awake[lobby.GetCode()] || s.Node != "", Node: s.Node,
 			Creator: lobby.GetCreator(), Expires: time.UnixMilli(lobby.GetExpiresMs()).UTC(), Seats: []Seat{},
+		}
+		if lobby.GetStage() == messages.Stage_STAGE_UNSPECIFIED {
+			tables[i].Stage = "damaged"
 		}
 		for _, seat := range lobby.GetSeats() {
 			tables[i].Seats = append(tables[i].Seats, Seat{Name: seat.Name, Bot: seat.Player == ""})
