@@ -438,6 +438,51 @@ func (x *Probe) GetId() uint64 {
 	return 0
 }
 
+// The monitor to admission, after every sample. No answer.
+type LoadMeasured struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Level         Load                   `protobuf:"varint,1,opt,name=level,proto3,enum=wizard.v1.Load" json:"level,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LoadMeasured) Reset() {
+	*x = LoadMeasured{}
+	mi := &file_wizard_v1_admission_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LoadMeasured) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LoadMeasured) ProtoMessage() {}
+
+func (x *LoadMeasured) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_admission_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LoadMeasured.ProtoReflect.Descriptor instead.
+func (*LoadMeasured) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_admission_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *LoadMeasured) GetLevel() Load {
+	if x != nil {
+		return x.Level
+	}
+	return Load_LOAD_UNSPECIFIED
+}
+
 var File_wizard_v1_admission_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_admission_proto_rawDesc = "" +
@@ -466,7 +511,9 @@ const file_wizard_v1_admission_proto_rawDesc = "" +
 	"\x05Drain\x12\x0e\n" +
 	"\x02on\x18\x01 \x01(\bR\x02on\"\x17\n" +
 	"\x05Probe\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\x04R\x02idB*Z(github.com/wizard/wizard/messagesb\x06proto3"
+	"\x02id\x18\x01 \x01(\x04R\x02id\"5\n" +
+	"\fLoadMeasured\x12%\n" +
+	"\x05level\x18\x01 \x01(\x0e2\x0f.wizard.v1.LoadR\x05levelB*Z(github.com/wizard/wizard/messagesb\x06proto3"
 
 var (
 	file_wizard_v1_admission_proto_rawDescOnce sync.Once
@@ -480,25 +527,28 @@ func file_wizard_v1_admission_proto_rawDescGZIP() []byte {
 	return file_wizard_v1_admission_proto_rawDescData
 }
 
-var file_wizard_v1_admission_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_wizard_v1_admission_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_wizard_v1_admission_proto_goTypes = []any{
-	(*AdmitLobby)(nil),  // 0: wizard.v1.AdmitLobby
-	(*AdmitGame)(nil),   // 1: wizard.v1.AdmitGame
-	(*Verdict)(nil),     // 2: wizard.v1.Verdict
-	(*TableReport)(nil), // 3: wizard.v1.TableReport
-	(*RollCall)(nil),    // 4: wizard.v1.RollCall
-	(*Called)(nil),      // 5: wizard.v1.Called
-	(*Drain)(nil),       // 6: wizard.v1.Drain
-	(*Probe)(nil),       // 7: wizard.v1.Probe
-	(*Error)(nil),       // 8: wizard.v1.Error
+	(*AdmitLobby)(nil),   // 0: wizard.v1.AdmitLobby
+	(*AdmitGame)(nil),    // 1: wizard.v1.AdmitGame
+	(*Verdict)(nil),      // 2: wizard.v1.Verdict
+	(*TableReport)(nil),  // 3: wizard.v1.TableReport
+	(*RollCall)(nil),     // 4: wizard.v1.RollCall
+	(*Called)(nil),       // 5: wizard.v1.Called
+	(*Drain)(nil),        // 6: wizard.v1.Drain
+	(*Probe)(nil),        // 7: wizard.v1.Probe
+	(*LoadMeasured)(nil), // 8: wizard.v1.LoadMeasured
+	(*Error)(nil),        // 9: wizard.v1.Error
+	(Load)(0),            // 10: wizard.v1.Load
 }
 var file_wizard_v1_admission_proto_depIdxs = []int32{
-	8, // 0: wizard.v1.Verdict.refusal:type_name -> wizard.v1.Error
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	9,  // 0: wizard.v1.Verdict.refusal:type_name -> wizard.v1.Error
+	10, // 1: wizard.v1.LoadMeasured.level:type_name -> wizard.v1.Load
+	2,  // [2:2] is the sub-list for method output_type
+	2,  // [2:2] is the sub-list for method input_type
+	2,  // [2:2] is the sub-list for extension type_name
+	2,  // [2:2] is the sub-list for extension extendee
+	0,  // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_admission_proto_init() }
@@ -513,7 +563,7 @@ func file_wizard_v1_admission_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_admission_proto_rawDesc), len(file_wizard_v1_admission_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   8,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -16,6 +16,7 @@ type Board struct {
 
 	// Written by admission.
 	Load           atomic.Int32 // a messages.Load
+	AdmissionReady atomic.Bool  // it has counted the games and read the quotas, once
 	AcceptingGames atomic.Bool
 	Draining       atomic.Bool
 	Admission      Word // the breaker's state
