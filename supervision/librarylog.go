@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
+	"strings"
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/rs/zerolog"
@@ -20,6 +22,11 @@ func libraryLogger(log zerolog.Logger) func(*actor.ActorSystem) *slog.Logger {
 // lowers its chatter to debug.
 type discreet struct{ slog.Handler }
 
+// linkTrouble begins the errors that come every two seconds while a peer is away. remoteGuard summarises them.
+var linkTrouble = []string{
+	"EndpointWriter failed to connect", "EndpointWriter failed to create", "EndpointWriter failed to receive", "EndpointWriter lost",
+}
+
 func lowered(level slog.Level) slog.Level {
 	if level == slog.LevelInfo {
 		return slog.LevelDebug
@@ -34,6 +41,11 @@ func (d discreet) Enabled(ctx context.Context, level slog.Level) bool {
 func (d discreet) Handle(ctx context.Context, record slog.Record) error {
 	if record.Message == "[ACTOR] Recovering" {
 		return nil // the guard has logged it, with the stack
+	}
+	if slices.ContainsFunc(linkTrouble, func(prefix string) bool { return strings.HasPrefix(record.Message, prefix) }) {
+		if record.Level = slog.LevelDebug; !d.Handler.Enabled(ctx, record.Level) {
+			return nil
+		}
 	}
 	clean := slog.NewRecord(record.Time, lowered(record.Level), record.Message, record.PC)
 	record.Attrs(func(attr slog.Attr) bool {
