@@ -22,7 +22,8 @@ import (
 )
 
 type commands struct {
-	Serve serveCmd `cmd:"" help:"Run the game server, with the browser client, the bots and the storage inside."`
+	Serve  serveCmd  `cmd:"" help:"Run the game server, with the browser client, the bots and the storage inside."`
+	Worker workerCmd `cmd:"" help:"Run a node that computes the moves of bots for servers."`
 
 	Replay replayCmd `cmd:"" help:"Play the record of a game through the rules."`
 

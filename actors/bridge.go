@@ -1,0 +1,281 @@
+package actors
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+	"github.com/rs/zerolog"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/wizard/wizard/internal/agent"
+	"github.com/wizard/wizard/internal/convert"
+	"github.com/wizard/wizard/internal/logging"
+	"github.com/wizard/wizard/internal/rules"
+	"github.com/wizard/wizard/messages"
+	"github.com/wizard/wizard/supervision"
+)
+
+// Bridge returns the AIBridgeActor, the only way from a game to a worker. Without AI_WORKER_ADDRS it
+// asks this node's aiworker.Pool.
+func Bridge(env *Env) supervision.Spec {
+	fallbacks := logging.NewRepeats(env.Log, zerolog.WarnLevel, "fallback move")
+	return supervision.Spec{Kind: "bridge", Policy: supervision.Restart, New: func() actor.Actor {
+		return &bridge{env: env, fallbacks: fallbacks, byJob: map[uint64]*decision{}, byGame: map[string]*decision{}}
+	}}
+}
+
+// bridge answers each DecideMove with a legal move within AI_DECISION_TIMEOUT, whatever the workers do.
+//
+// It owns each worker's breaker and in-flight budget. A restart forgets all: it finds the workers
+// again, and the games repeat their requests.
+type bridge struct {
+	env       *Env
+	fallbacks *logging.Repeats
+
+	workers []*worker
+	turn    int // rotates the choice among equally loaded workers
+	watch   workerWatch
+
+	// Both hold the decisions that are with a worker, which the in-flight budgets bound.
+	byJob  map[uint64]*decision
+	byGame map[string]*decision
+
+	alarm alarm
+	// expiry is no later than the first deadline in byJob. It is not moved when an answer comes, so
+	// that a decision costs no work on a timer.
+	expiry time.Time
+}
+
+// decision is one game's request.
+type decision struct {
+	request *messages.DecideMove
+	game    *actor.PID // nil once the request is void
+	view    rules.View
+	asked   time.Time
+
+	job    uint64
+	worker *worker
+}
+
+// The reasons for a fallback, in logs and metrics. These are shedding, and never count against a worker.
+const (
+	noWorker      = "no_worker"
+	breakerOpen   = "breaker_open"
+	rampingUp     = "recovering"
+	inflightFull  = "inflight_full"
+	gameHasAsked  = "game_has_request"
+	poolOverload  = "overloaded"
+	expiredInLine = "expired"
+)
+
+// These are failures.
+const (
+	timedOut       = "timeout"
+	connectionLost = "connection_lost"
+	unreadable     = "unreadable"
+	illegalMove    = "illegal"
+	agentCrashed   = "crashed"
+)
+
+func (b *bridge) Receive(ctx actor.Context) {
+	switch msg := ctx.Message().(type) {
+	case *messages.DecideMove:
+		b.decide(ctx, msg)
+	case *messages.WorkerEnvelope:
+		if result := msg.GetResult(); result != nil {
+			b.takeResult(ctx, result)
+		} else if beat := msg.GetHeartbeat(); beat != nil {
+			b.takeHeartbeat(ctx, beat)
+		}
+	case *messages.WorkersFound:
+		b.setWorkers(ctx, msg.Addresses)
+	case *messages.WorkerLost:
+		b.loseWorker(ctx, msg.Address)
+	case *messages.Alarm:
+		b.expire(ctx)
+		b.review(ctx)
+	case *messages.Probe:
+		ctx.Respond(msg)
+	case *actor.Started:
+		b.start(ctx)
+	case *actor.Restarting, *actor.Stopping:
+		b.stop()
+	}
+}
+
+func (b *bridge) decide(ctx actor.Context, request *messages.DecideMove) {
+	earlier := b.byGame[request.Code]
+	if earlier != nil && request.Agent == earlier.request.Agent && proto.Equal(request.View, earlier.request.View) {
+		// A repeat, or the same position after a pause or a restart: the answer under way will do.
+		earlier.request, earlier.game = request, ctx.Sender()
+		return
+	}
+	d := &decision{request: request, game: ctx.Sender(), asked: time.Now()}
+	var err error
+	if d.view, err = convert.FromBotView(request.View); err != nil {
+		b.env.Log.Error().Err(err).Msg("a game asked for a move where there is none")
+		return
+	}
+	if earlier != nil {
+		// The void request keeps the game's one place, or a game could fill a worker by changing its mind.
+		earlier.game = nil
+		b.fallBack(ctx, d, gameHasAsked)
+		return
+	}
+	if w, whyNot := b.choose(d.asked); w == nil {
+		b.fallBack(ctx, d, whyNot)
+	} else {
+		b.ask(ctx, w, d)
+	}
+}
+
+// patience is how long a worker is waited for: a little under the time-out, since timers fire late.
+func (b *bridge) patience() time.Duration {
+	return b.env.Config.AIDecisionTimeout - b.env.Config.AIDecisionTimeout/50
+}
+
+func (b *bridge) ask(ctx actor.Context, w *worker, d *decision) {
+	d.job, d.worker = newID(), w
+	b.byJob[d.job], b.byGame[d.request.Code] = d, d
+	w.inflight++
+	b.env.Board.AIPending.Store(int64(len(b.byJob)))
+
+	// The margin is for the way there and back, so that a worker's "expired" is not taken for silence.
+	patience := b.patience()
+	left := patience - min(patience/4, 500*time.Millisecond)
+	job := &messages.WorkerJob{Id: d.job, Agent: d.request.Agent, View: d.request.View, TimeLeftUs: left.Microseconds()}
+	ctx.Request(w.pid, &messages.WorkerEnvelope{Kind: &messages.WorkerEnvelope_Job{Job: job}})
+	if b.expiry.IsZero() {
+		b.expiry = d.asked.Add(patience)
+		b.setAlarm(ctx)
+	}
+}
+
+func (b *bridge) takeResult(ctx actor.Context, result *messages.WorkerResult) {
+	d := b.byJob[result.Id]
+	if d == nil {
+		return // too late: the fallback has moved
+	}
+	switch result.Outcome {
+	case messages.WorkerOutcome_WORKER_OUTCOME_DECIDED:
+		b.takeMove(ctx, d, result, "ok")
+	case messages.WorkerOutcome_WORKER_OUTCOME_DEGRADED:
+		b.takeMove(ctx, d, result, "degraded")
+	case messages.WorkerOutcome_WORKER_OUTCOME_OVERLOADED:
+		// A quick refusal proves that the worker is alive, so it does not count towards the breaker.
+		b.release(d)
+		b.fallBack(ctx, d, poolOverload)
+	case messages.WorkerOutcome_WORKER_OUTCOME_EXPIRED:
+		b.release(d)
+		b.fallBack(ctx, d, expiredInLine)
+	case messages.WorkerOutcome_WORKER_OUTCOME_CRASHED:
+		b.fail(ctx, d, agentCrashed)
+	default:
+		b.fail(ctx, d, unreadable)
+	}
+}
+
+func (b *bridge) takeMove(ctx actor.Context, d *decision, result *messages.WorkerResult, outcome string) {
+	move, err := convert.FromMove(result.Move)
+	if err != nil {
+		b.fail(ctx, d, unreadable)
+		return
+	}
+	if d.view.Check(move) != nil {
+		b.fail(ctx, d, illegalMove)
+		return
+	}
+	b.release(d)
+	d.worker.failures = 0
+	name := result.Agent
+	if _, err := agent.ByName(name); err != nil {
+		name = "other" // a worker's text must not become a metric's label
+	}
+	b.answer(ctx, d, move, name, outcome)
+}
+
+func (b *bridge) expire(ctx actor.Context) {
+	now := time.Now()
+	if !due(b.expiry, now) {
+		return
+	}
+	b.expiry = time.Time{}
+	for _, d := range b.byJob {
+		if deadline := d.asked.Add(b.patience()); due(deadline, now) {
+			b.fail(ctx, d, timedOut)
+		} else {
+			b.expiry = earliest(b.expiry, deadline)
+		}
+	}
+}
+
+func (b *bridge) fail(ctx actor.Context, d *decision, why string) {
+	b.release(d)
+	b.fallBack(ctx, d, why)
+	b.countFailure(ctx, d.worker, why)
+}
+
+func (b *bridge) release(d *decision) {
+	delete(b.byJob, d.job)
+	delete(b.byGame, d.request.Code)
+	d.worker.inflight--
+	b.env.Board.AIPending.Store(int64(len(b.byJob)))
+}
+
+// fallBack decides here, since no worker has.
+func (b *bridge) fallBack(ctx actor.Context, d *decision, why string) {
+	if d.game == nil {
+		return
+	}
+	var bot agent.Agent = agent.Heuristic{}
+	name := agent.HeuristicName
+	if d.request.Agent == agent.RandomName {
+		bot, name = agent.Random{}, agent.RandomName
+	}
+	move, sound := legalMove(bot, &d.view)
+	if !sound {
+		name = agent.RandomName
+	}
+	if why == inflightFull && name == d.request.Agent {
+		// A burst of simple bots has outrun the pool, and they have got just what they asked for.
+		b.answer(ctx, d, move, name, "ok")
+		return
+	}
+	b.fallbacks.Log(why, func(e *zerolog.Event) {
+		e.Str("reason", why).Str("agent", name).Stringer("waited", time.Since(d.asked)).Int("pending", len(b.byJob))
+		if d.worker != nil {
+			e.Str("worker", d.worker.address)
+		}
+	})
+	b.answer(ctx, d, move, name, why)
+}
+
+// legalMove returns the bot's move, or a random legal one and false if the bot panics or breaks a rule.
+func legalMove(bot agent.Agent, view *rules.View) (move rules.Move, sound bool) {
+	defer func() {
+		if recover() != nil || !sound {
+			moves := view.Moves()
+			move = moves[rand.N(len(moves))]
+		}
+	}()
+	move = bot.Decide(view, rand.Uint64(), time.Time{})
+	return move, view.Check(move) == nil
+}
+
+func (b *bridge) answer(ctx actor.Context, d *decision, move rules.Move, name, outcome string) {
+	if d.game == nil {
+		return
+	}
+	ctx.Send(d.game, &messages.MoveDecided{Id: d.request.Id, Move: convert.Move(move), Agent: name})
+	took := time.Since(d.asked)
+	b.env.Metrics.Decision(name, outcome)
+	b.env.Metrics.DecisionLatency(took)
+	if line := b.env.Log.Debug(); line.Enabled() {
+		if d.worker != nil {
+			line.Str("worker", d.worker.address)
+		}
+		line.Str("lobby", d.request.Code).Int("seat", d.view.Seat).Str("agent", name).Str("outcome", outcome).
+			Stringer("took", took).Msg("bot move decided")
+	}
+}

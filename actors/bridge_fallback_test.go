@@ -1,0 +1,29 @@
+package actors
+
+import (
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/wizard/wizard/internal/rules"
+)
+
+type brokenAgent func() rules.Move
+
+func (b brokenAgent) Decide(*rules.View, uint64, time.Time) rules.Move { return b() }
+
+func TestRandomLegalMoveIsTheLastResort(t *testing.T) {
+	game, _ := rules.NewGame(3, rules.Options{})
+	if err := game.Deal(game.NextDeal(rand.New(rand.NewPCG(1, 1)))); err != nil {
+		t.Fatal(err)
+	}
+	view := game.View(game.Turn())
+	for name, broken := range map[string]brokenAgent{
+		"panics":        func() rules.Move { panic("broken") },
+		"breaks a rule": func() rules.Move { return rules.PlaceBid(9) },
+	} {
+		if move, sound := legalMove(broken, &view); sound || view.Check(move) != nil {
+			t.Errorf("a heuristic that %s gave %v, sound: %v", name, move, sound)
+		}
+	}
+}

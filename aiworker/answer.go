@@ -1,0 +1,69 @@
+package aiworker
+
+import (
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+	"github.com/rs/zerolog"
+
+	"github.com/wizard/wizard/internal/agent"
+	"github.com/wizard/wizard/internal/logging"
+	"github.com/wizard/wizard/messages"
+)
+
+// outcomeLabels name the outcomes in logs and metrics.
+var outcomeLabels = map[messages.WorkerOutcome]string{
+	messages.WorkerOutcome_WORKER_OUTCOME_DECIDED:    "ok",
+	messages.WorkerOutcome_WORKER_OUTCOME_DEGRADED:   "degraded",
+	messages.WorkerOutcome_WORKER_OUTCOME_OVERLOADED: "overloaded",
+	messages.WorkerOutcome_WORKER_OUTCOME_EXPIRED:    "expired",
+	messages.WorkerOutcome_WORKER_OUTCOME_CRASHED:    "crashed",
+	messages.WorkerOutcome_WORKER_OUTCOME_UNREADABLE: "unreadable",
+}
+
+// reports are the log lines that may repeat.
+type reports struct {
+	shedding, degrading, panicking *logging.Repeats
+}
+
+func newReports(log zerolog.Logger) reports {
+	return reports{
+		shedding:  logging.NewRepeats(log, zerolog.WarnLevel, "worker pool is shedding"),
+		degrading: logging.NewRepeats(log, zerolog.WarnLevel, "worker pool is degrading to the heuristic"),
+		panicking: logging.NewRepeats(log, zerolog.ErrorLevel, "agent panicked"),
+	}
+}
+
+func (p *pool) answer(ctx actor.Context, j *job, result *messages.WorkerResult) {
+	p.Metrics.PoolAnswer(outcomeLabels[result.Outcome])
+	ctx.Send(j.from, &messages.WorkerEnvelope{Kind: &messages.WorkerEnvelope_Result{Result: result}})
+}
+
+func (p *pool) shed(ctx actor.Context, j *job, outcome messages.WorkerOutcome) {
+	why := outcomeLabels[outcome]
+	p.shedding.Log(why, func(e *zerolog.Event) {
+		e.Str("reason", why).Int("waiting", len(p.waiting)).Int("computing", p.computing()).Int("max_queue", p.Settings.AIMaxQueue)
+	})
+	p.answer(ctx, j, &messages.WorkerResult{Id: j.Id, Outcome: outcome})
+}
+
+func (p *pool) degrade(ctx actor.Context, j *job, why string) {
+	p.degrading.Log(why, func(e *zerolog.Event) {
+		e.Str("reason", why).Int("waiting", len(p.waiting)).Stringer("decision_time", p.pace.at(time.Now()))
+	})
+	result := p.decideNow(agent.HeuristicName, j.WorkerJob)
+	if result.Outcome == messages.WorkerOutcome_WORKER_OUTCOME_DECIDED {
+		result.Outcome = messages.WorkerOutcome_WORKER_OUTCOME_DEGRADED
+	}
+	p.answer(ctx, j, result)
+}
+
+// decideNow runs an agent that takes microseconds, inside the pool's own actor.
+func (p *pool) decideNow(name string, j *messages.WorkerJob) *messages.WorkerResult {
+	result, crash := p.decide(name, j, time.Time{})
+	if crash != "" {
+		p.panicking.Log(name, func(e *zerolog.Event) { e.Str("agent", name).Str("panic", crash) })
+		return &messages.WorkerResult{Id: j.Id, Outcome: messages.WorkerOutcome_WORKER_OUTCOME_CRASHED}
+	}
+	return result
+}

@@ -1,0 +1,16 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/wizard/wizard/aiworker"
+	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/logging"
+)
+
+type workerCmd struct{ config.Worker }
+
+func (c *workerCmd) Run(ctx context.Context) error {
+	return aiworker.Run(ctx, &c.Worker, logging.New(c.Log, os.Stderr), nil)
+}
