@@ -18,6 +18,7 @@ import (
 	"github.com/wizard/wizard/internal/config"
 	"github.com/wizard/wizard/internal/metrics"
 	"github.com/wizard/wizard/internal/status"
+	"github.com/wizard/wizard/internal/token"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
 )
@@ -29,6 +30,9 @@ type Env struct {
 	Log     zerolog.Logger
 	Metrics *metrics.Metrics
 	Board   *status.Board
+	Tokens  token.Signer
+	// Version is what clients are welcomed with.
+	Version string
 
 	// The shared actors of this node.
 	Admission, Journal, Bridge, Lobbies, Connections *actor.PID
@@ -36,6 +40,7 @@ type Env struct {
 	Directory *actor.PID
 
 	clients clients
+	guesses guesses
 }
 
 // lastID makes ids unique in the process, so that no instance of an actor takes an answer that was

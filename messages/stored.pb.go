@@ -443,7 +443,9 @@ type SeatRecord struct {
 	// When the player sat down. Of two seats of one player, the later one counts.
 	SinceMs int64 `protobuf:"varint,4,opt,name=since_ms,json=sinceMs,proto3" json:"since_ms,omitempty"`
 	// When the player loses the seat, unless they are connected or a game runs.
-	ExpiresMs     int64 `protobuf:"varint,5,opt,name=expires_ms,json=expiresMs,proto3" json:"expires_ms,omitempty"`
+	ExpiresMs int64 `protobuf:"varint,5,opt,name=expires_ms,json=expiresMs,proto3" json:"expires_ms,omitempty"`
+	// Its player went after the game had finished. It only keeps the others' numbers until the table moves on.
+	Vacated       bool `protobuf:"varint,6,opt,name=vacated,proto3" json:"vacated,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -511,6 +513,13 @@ func (x *SeatRecord) GetExpiresMs() int64 {
 		return x.ExpiresMs
 	}
 	return 0
+}
+
+func (x *SeatRecord) GetVacated() bool {
+	if x != nil {
+		return x.Vacated
+	}
+	return false
 }
 
 // What one address has spent of its lobby quota.
@@ -613,7 +622,7 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	" \x01(\tR\acreator\x12\x18\n" +
 	"\astarter\x18\v \x01(\tR\astarter\x12\x1f\n" +
 	"\vgame_failed\x18\f \x01(\bR\n" +
-	"gameFailed\"\x88\x01\n" +
+	"gameFailed\"\xa2\x01\n" +
 	"\n" +
 	"SeatRecord\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
@@ -621,7 +630,8 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\x05agent\x18\x03 \x01(\tR\x05agent\x12\x19\n" +
 	"\bsince_ms\x18\x04 \x01(\x03R\asinceMs\x12\x1d\n" +
 	"\n" +
-	"expires_ms\x18\x05 \x01(\x03R\texpiresMs\"U\n" +
+	"expires_ms\x18\x05 \x01(\x03R\texpiresMs\x12\x18\n" +
+	"\avacated\x18\x06 \x01(\bR\avacated\"U\n" +
 	"\x05Quota\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x17\n" +
 	"\afull_ms\x18\x02 \x01(\x03R\x06fullMs\x12\x19\n" +

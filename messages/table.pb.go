@@ -279,12 +279,13 @@ func (*Enter_Join) isEnter_Purpose() {}
 
 func (*Enter_Watch) isEnter_Purpose() {}
 
-// Lobby to connection: it is at this table now, and the table's states follow.
+// Lobby to connection: it is at this table now. If there is a game, its state follows.
 type Attached struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Answers       uint64                 `protobuf:"varint,1,opt,name=answers,proto3" json:"answers,omitempty"`
 	Code          string                 `protobuf:"bytes,2,opt,name=code,proto3" json:"code,omitempty"`
 	Seated        bool                   `protobuf:"varint,3,opt,name=seated,proto3" json:"seated,omitempty"`
+	Messages      []*ServerMessage       `protobuf:"bytes,4,rep,name=messages,proto3" json:"messages,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -338,6 +339,13 @@ func (x *Attached) GetSeated() bool {
 		return x.Seated
 	}
 	return false
+}
+
+func (x *Attached) GetMessages() []*ServerMessage {
+	if x != nil {
+		return x.Messages
+	}
+	return nil
 }
 
 // Lobby to connection: it is no longer at this table.
@@ -507,7 +515,9 @@ type Deliver struct {
 	Code     string           `protobuf:"bytes,2,opt,name=code,proto3" json:"code,omitempty"`
 	Messages []*ServerMessage `protobuf:"bytes,3,rep,name=messages,proto3" json:"messages,omitempty"`
 	// The sender is the table's game, and takes moves directly.
-	FromGame      bool `protobuf:"varint,4,opt,name=from_game,json=fromGame,proto3" json:"from_game,omitempty"`
+	FromGame bool `protobuf:"varint,4,opt,name=from_game,json=fromGame,proto3" json:"from_game,omitempty"`
+	// The sender has restarted, so a request that it had not answered is lost.
+	Afresh        bool `protobuf:"varint,5,opt,name=afresh,proto3" json:"afresh,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -570,6 +580,13 @@ func (x *Deliver) GetFromGame() bool {
 	return false
 }
 
+func (x *Deliver) GetAfresh() bool {
+	if x != nil {
+		return x.Afresh
+	}
+	return false
+}
+
 // Where an actor lives.
 type ActorRef struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -625,9 +642,11 @@ func (x *ActorRef) GetId() string {
 
 // Lobby to game: who is at the table. Each one replaces the last.
 type Roster struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Seats         []*RosterSeat          `protobuf:"bytes,1,rep,name=seats,proto3" json:"seats,omitempty"`
-	Watchers      []*RosterSeat          `protobuf:"bytes,2,rep,name=watchers,proto3" json:"watchers,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Seats    []*RosterSeat          `protobuf:"bytes,1,rep,name=seats,proto3" json:"seats,omitempty"`
+	Watchers []*RosterSeat          `protobuf:"bytes,2,rep,name=watchers,proto3" json:"watchers,omitempty"`
+	// The game is parked, and awake only to be looked at.
+	Parked        bool `protobuf:"varint,3,opt,name=parked,proto3" json:"parked,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -674,6 +693,13 @@ func (x *Roster) GetWatchers() []*RosterSeat {
 		return x.Watchers
 	}
 	return nil
+}
+
+func (x *Roster) GetParked() bool {
+	if x != nil {
+		return x.Parked
+	}
+	return false
 }
 
 type RosterSeat struct {
@@ -833,7 +859,9 @@ func (*GameFinished) Descriptor() ([]byte, []int) {
 
 // Game to lobby: no human has moved for so long that it should be parked.
 type GameIdle struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How long the seat in turn has been asked.
+	TurnElapsedMs int64 `protobuf:"varint,1,opt,name=turn_elapsed_ms,json=turnElapsedMs,proto3" json:"turn_elapsed_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -866,6 +894,13 @@ func (x *GameIdle) ProtoReflect() protoreflect.Message {
 // Deprecated: Use GameIdle.ProtoReflect.Descriptor instead.
 func (*GameIdle) Descriptor() ([]byte, []int) {
 	return file_wizard_v1_table_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *GameIdle) GetTurnElapsedMs() int64 {
+	if x != nil {
+		return x.TurnElapsedMs
+	}
+	return 0
 }
 
 // Game to lobby: its journal cannot be replayed.
@@ -1101,11 +1136,12 @@ const file_wizard_v1_table_proto_rawDesc = "" +
 	"\x06create\x18\x06 \x01(\v2\x16.wizard.v1.CreateLobbyH\x00R\x06create\x12*\n" +
 	"\x04join\x18\a \x01(\v2\x14.wizard.v1.JoinLobbyH\x00R\x04join\x12-\n" +
 	"\x05watch\x18\b \x01(\v2\x15.wizard.v1.WatchLobbyH\x00R\x05watchB\t\n" +
-	"\apurpose\"P\n" +
+	"\apurpose\"\x86\x01\n" +
 	"\bAttached\x12\x18\n" +
 	"\aanswers\x18\x01 \x01(\x04R\aanswers\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12\x16\n" +
-	"\x06seated\x18\x03 \x01(\bR\x06seated\"h\n" +
+	"\x06seated\x18\x03 \x01(\bR\x06seated\x124\n" +
+	"\bmessages\x18\x04 \x03(\v2\x18.wizard.v1.ServerMessageR\bmessages\"h\n" +
 	"\tDismissed\x12\x18\n" +
 	"\aanswers\x18\x01 \x01(\x04R\aanswers\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12-\n" +
@@ -1115,18 +1151,20 @@ const file_wizard_v1_table_proto_rawDesc = "" +
 	"\aRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x16\n" +
 	"\x06player\x18\x02 \x01(\tR\x06player\x122\n" +
-	"\amessage\x18\x03 \x01(\v2\x18.wizard.v1.ClientMessageR\amessage\"\x8a\x01\n" +
+	"\amessage\x18\x03 \x01(\v2\x18.wizard.v1.ClientMessageR\amessage\"\xa2\x01\n" +
 	"\aDeliver\x12\x18\n" +
 	"\aanswers\x18\x01 \x01(\x04R\aanswers\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x124\n" +
 	"\bmessages\x18\x03 \x03(\v2\x18.wizard.v1.ServerMessageR\bmessages\x12\x1b\n" +
-	"\tfrom_game\x18\x04 \x01(\bR\bfromGame\"4\n" +
+	"\tfrom_game\x18\x04 \x01(\bR\bfromGame\x12\x16\n" +
+	"\x06afresh\x18\x05 \x01(\bR\x06afresh\"4\n" +
 	"\bActorRef\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x0e\n" +
-	"\x02id\x18\x02 \x01(\tR\x02id\"h\n" +
+	"\x02id\x18\x02 \x01(\tR\x02id\"\x80\x01\n" +
 	"\x06Roster\x12+\n" +
 	"\x05seats\x18\x01 \x03(\v2\x15.wizard.v1.RosterSeatR\x05seats\x121\n" +
-	"\bwatchers\x18\x02 \x03(\v2\x15.wizard.v1.RosterSeatR\bwatchers\"\x9e\x01\n" +
+	"\bwatchers\x18\x02 \x03(\v2\x15.wizard.v1.RosterSeatR\bwatchers\x12\x16\n" +
+	"\x06parked\x18\x03 \x01(\bR\x06parked\"\x9e\x01\n" +
 	"\n" +
 	"RosterSeat\x12\x16\n" +
 	"\x06player\x18\x01 \x01(\tR\x06player\x12\x14\n" +
@@ -1137,9 +1175,9 @@ const file_wizard_v1_table_proto_rawDesc = "" +
 	"\x05visit\x18\x04 \x01(\x04R\x05visit\x12\x17\n" +
 	"\aaway_ms\x18\x05 \x01(\x03R\x06awayMs\"\v\n" +
 	"\tGetRoster\"\x0e\n" +
-	"\fGameFinished\"\n" +
-	"\n" +
-	"\bGameIdle\"$\n" +
+	"\fGameFinished\"2\n" +
+	"\bGameIdle\x12&\n" +
+	"\x0fturn_elapsed_ms\x18\x01 \x01(\x03R\rturnElapsedMs\"$\n" +
 	"\n" +
 	"GameBroken\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\"\a\n" +
@@ -1189,25 +1227,26 @@ var file_wizard_v1_table_proto_goTypes = []any{
 	(*CreateLobby)(nil),    // 20: wizard.v1.CreateLobby
 	(*JoinLobby)(nil),      // 21: wizard.v1.JoinLobby
 	(*WatchLobby)(nil),     // 22: wizard.v1.WatchLobby
-	(LeftReason)(0),        // 23: wizard.v1.LeftReason
-	(*ClientMessage)(nil),  // 24: wizard.v1.ClientMessage
-	(*ServerMessage)(nil),  // 25: wizard.v1.ServerMessage
+	(*ServerMessage)(nil),  // 23: wizard.v1.ServerMessage
+	(LeftReason)(0),        // 24: wizard.v1.LeftReason
+	(*ClientMessage)(nil),  // 25: wizard.v1.ClientMessage
 }
 var file_wizard_v1_table_proto_depIdxs = []int32{
 	20, // 0: wizard.v1.Enter.create:type_name -> wizard.v1.CreateLobby
 	21, // 1: wizard.v1.Enter.join:type_name -> wizard.v1.JoinLobby
 	22, // 2: wizard.v1.Enter.watch:type_name -> wizard.v1.WatchLobby
-	23, // 3: wizard.v1.Dismissed.reason:type_name -> wizard.v1.LeftReason
-	24, // 4: wizard.v1.Request.message:type_name -> wizard.v1.ClientMessage
-	25, // 5: wizard.v1.Deliver.messages:type_name -> wizard.v1.ServerMessage
-	11, // 6: wizard.v1.Roster.seats:type_name -> wizard.v1.RosterSeat
-	11, // 7: wizard.v1.Roster.watchers:type_name -> wizard.v1.RosterSeat
-	9,  // 8: wizard.v1.RosterSeat.connection:type_name -> wizard.v1.ActorRef
-	9,  // [9:9] is the sub-list for method output_type
-	9,  // [9:9] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	23, // 3: wizard.v1.Attached.messages:type_name -> wizard.v1.ServerMessage
+	24, // 4: wizard.v1.Dismissed.reason:type_name -> wizard.v1.LeftReason
+	25, // 5: wizard.v1.Request.message:type_name -> wizard.v1.ClientMessage
+	23, // 6: wizard.v1.Deliver.messages:type_name -> wizard.v1.ServerMessage
+	11, // 7: wizard.v1.Roster.seats:type_name -> wizard.v1.RosterSeat
+	11, // 8: wizard.v1.Roster.watchers:type_name -> wizard.v1.RosterSeat
+	9,  // 9: wizard.v1.RosterSeat.connection:type_name -> wizard.v1.ActorRef
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_table_proto_init() }

@@ -42,9 +42,7 @@ func (g *guard) Receive(ctx actor.Context) {
 		g.farewell(ctx)
 	case *actor.Stopped:
 		g.farewell(ctx)
-		g.system.mu.Lock()
-		defer g.system.mu.Unlock()
-		delete(g.system.nodes, g.node)
+		g.leave(ctx)
 	default:
 		if !g.retired {
 			g.deliver(ctx)
@@ -97,13 +95,26 @@ func (g *guard) deliver(ctx actor.Context) {
 // farewell delivers a message in which a panic must not reach Proto.Actor: one in Stopping would
 // revive the actor, and after one in Stopped its parent would never be told.
 func (g *guard) farewell(ctx actor.Context) {
-	defer func() {
-		if reason := recover(); reason != nil {
-			g.report(ctx, reason).Str("then", "ignore").Msg("actor panicked")
-		}
-	}()
+	defer g.ignorePanic(ctx)
 	if g.instance != nil {
 		g.receive(ctx)
+	}
+}
+
+func (g *guard) leave(ctx actor.Context) {
+	defer g.ignorePanic(ctx)
+	g.system.mu.Lock()
+	_, living := g.system.nodes[g.node]
+	delete(g.system.nodes, g.node)
+	g.system.mu.Unlock()
+	if living && g.spec.Cleanup != nil {
+		g.spec.Cleanup()
+	}
+}
+
+func (g *guard) ignorePanic(ctx actor.Context) {
+	if reason := recover(); reason != nil {
+		g.report(ctx, reason).Str("then", "ignore").Msg("actor panicked")
 	}
 }
 

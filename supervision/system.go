@@ -26,6 +26,8 @@ type Spec struct {
 	Policy Policy
 	// New makes an instance, at the start and for each restart. What it closes over outlives restarts.
 	New func() actor.Actor
+	// Cleanup, if set, runs once the actor has stopped, whatever became of its instances.
+	Cleanup func()
 }
 
 // Options are a System's surroundings.

@@ -13,7 +13,7 @@ import (
 	"github.com/wizard/wizard/supervision"
 )
 
-// Probe stands in for an actor, and keeps what it is sent. What a Deliver holds for a client is kept
+// Probe stands in for an actor, and keeps what it is sent. What a message holds for a client is kept
 // unwrapped as well, so a test can expect a *messages.GameState.
 type Probe struct {
 	PID *actor.PID
@@ -118,8 +118,10 @@ func (p *Probe) keep(message proto.Message, sender *actor.PID) {
 	p.mu.Unlock()
 
 	switch wrapper := message.(type) {
-	case *messages.Deliver:
-		for _, inner := range wrapper.Messages {
+	case interface {
+		GetMessages() []*messages.ServerMessage
+	}:
+		for _, inner := range wrapper.GetMessages() {
 			p.keep(inner, sender)
 		}
 	case *messages.ServerMessage:

@@ -1,0 +1,38 @@
+package actors
+
+import (
+	"sync"
+	"time"
+
+	"github.com/wizard/wizard/internal/limit"
+	"github.com/wizard/wizard/messages"
+)
+
+// At this rate one address needs five days to hit one of a thousand lobbies.
+const (
+	guessEvery = 3 * time.Second
+	guessBurst = 20
+	guessKeys  = 1 << 14
+)
+
+// guesses limits each address's wrong codes and passwords.
+type guesses struct {
+	once    sync.Once
+	buckets *limit.Keyed
+}
+
+func (g *guesses) keyed() *limit.Keyed {
+	g.once.Do(func() { g.buckets = limit.NewKeyed(1/guessEvery.Seconds(), guessBurst, guessKeys) })
+	return g.buckets
+}
+
+// check refuses an address that has used up its wrong guesses. It comes before the guess is looked
+// at, or a right one would still give itself away.
+func (g *guesses) check(address string) *messages.Error {
+	if wait := g.keyed().Wait(address, time.Now()); wait > 0 {
+		return refusalFor(wait, messages.ErrorCode_ERROR_CODE_RATE_LIMITED, "Too many wrong codes or passwords. Wait a moment.")
+	}
+	return nil
+}
+
+func (g *guesses) wrong(address string) { g.keyed().Take(address, time.Now()) }
