@@ -50,6 +50,8 @@ type lobby struct {
 	game       runningGame
 	gameRecord *messages.ServerMessage
 	parkAt     time.Time
+	// mustReport is set when admission's entry for this lobby may differ from the last report.
+	mustReport bool
 }
 
 // table is what a lobby knows that is stored nowhere. It outlives restarts.
@@ -115,7 +117,7 @@ func (l *lobby) start(ctx actor.Context) {
 		// Watching again also reports those who went during the restart.
 		l.audience.watch(ctx)
 		l.load(ctx, false, func() {
-			l.reported = nil
+			l.mustReport = true
 			l.announce(ctx, asker{}, true)
 		})
 	}
@@ -155,7 +157,8 @@ func (l *lobby) proceed(ctx actor.Context) {
 	for !l.retired && !l.question.open() && (l.doChore(ctx) || l.openNext(ctx)) {
 		continue
 	}
-	if !l.retired && l.record == nil && !l.question.open() && (l.loaded || l.reported != nil) {
+	// There is no such lobby, or admission has refused to let there be one.
+	if !l.retired && l.record == nil && !l.question.open() && (l.loaded || l.mustReport) {
 		l.retire(ctx)
 	}
 	if l.retired {

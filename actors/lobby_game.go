@@ -50,6 +50,10 @@ func (l *lobby) park() {
 
 // watchForQuiet sets the time at which a table without players is put away.
 func (l *lobby) watchForQuiet() {
+	if l.question.open() && due(l.parkDeadline(), time.Now()) {
+		// A slot comes back even while the journal keeps the lobby waiting.
+		l.park()
+	}
 	players, _ := l.audience.count()
 	inUse := players > 0 && (l.playing || !l.running())
 	switch {
@@ -57,9 +61,6 @@ func (l *lobby) watchForQuiet() {
 		l.parkAt = time.Time{}
 	case l.parkAt.IsZero():
 		l.parkAt = time.Now().Add(parkAfter)
-	case l.awake && due(l.parkAt, time.Now()):
-		// Even while the journal keeps the lobby waiting.
-		l.park()
 	}
 }
 

@@ -50,8 +50,7 @@ func (l *lobby) askingAdmission() bool { return samePID(l.question.to, l.env.Adm
 // admit asks admission, and runs then on a yes.
 func (l *lobby) admit(ctx actor.Context, from asker, request answer, then func()) {
 	await(ctx, l, l.env.Admission, request, func(verdict *messages.Verdict) {
-		// Admission's entry for this lobby may have changed, so the next report must not be skipped.
-		l.reported = &messages.TableReport{Sessions: -1}
+		l.mustReport = true
 		if verdict.Refusal != nil {
 			from.refuse(ctx, l.code, verdict.Refusal)
 			return
@@ -124,8 +123,8 @@ func (l *lobby) report(ctx actor.Context) {
 	}
 	report := &messages.TableReport{Exists: true, Creator: record.Creator, Starter: record.Starter, Sessions: int32(humans(record)),
 		Playing: l.playing && record.Stage == messages.Stage_STAGE_RUNNING}
-	if !proto.Equal(report, l.reported) {
-		l.reported = report
+	if l.mustReport || !proto.Equal(report, l.reported) {
+		l.reported, l.mustReport = report, false
 		ctx.Request(l.env.Admission, report)
 	}
 }

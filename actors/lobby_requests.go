@@ -106,7 +106,8 @@ func (l *lobby) startGame(ctx actor.Context, from asker, next *messages.LobbyRec
 		next.Stage, next.Starter, next.GameSeats, next.GameFailed = messages.Stage_STAGE_RUNNING, address, int32(len(next.Seats)), false
 		// The clock keeps numbers rising when a code is used again.
 		next.Game = max(next.Game+1, uint64(now.UnixMicro()))
-		l.awake, l.playing, l.turnElapsed, l.gameRecord, l.parkAt = true, true, 0, nil, time.Time{}
+		l.awake, l.playing, l.parkAt = true, true, time.Time{}
+		l.turnElapsed, l.gameRecord, l.failure = 0, nil, ""
 		l.audience.restartAbsence(now)
 		l.commit(ctx, next, func() {
 			l.env.Metrics.Game("started")
