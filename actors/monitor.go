@@ -140,7 +140,7 @@ func (m *monitor) sample(ctx actor.Context, now time.Time) {
 		line = m.env.Log.Warn
 	}
 	line().Stringer("from", before).Stringer("to", level).
-		Dur("lag", sample.Lag.Round(time.Millisecond)).Str("lag_of", worst.name).
+		Float64("lag_seconds", sample.Lag.Round(time.Millisecond).Seconds()).Str("lag_of", worst.name).
 		Float64("cpu", hundredths(sample.CPU)).Float64("throttled", hundredths(sample.Throttled)).
 		Float64("memory", hundredths(sample.Memory)).
 		Int64("active_games", board.ActiveGames.Load()).Int64("connections", board.Connections.Load()).
