@@ -20,6 +20,7 @@ func Admission(env *Env) supervision.Spec {
 	kept := &admissionMemory{
 		level:   wireLevels[unmeasured.Level()],
 		starts:  limit.NewGate(cfg.GameStartRate, cfg.GameStartBurst(), cfg.AdmissionRamp),
+		shares:  newStartShares(cfg),
 		quotas:  newLobbyQuotas(env),
 		denials: logging.NewRepeats(env.Log, zerolog.WarnLevel, "new table refused"),
 	}
@@ -50,6 +51,7 @@ type admission struct {
 type admissionMemory struct {
 	level   messages.Load
 	starts  *limit.Gate
+	shares  *limit.Keyed
 	quotas  *lobbyQuotas
 	denials *logging.Repeats
 }

@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	mostQuotaAddresses = 50_000
-	saveQuotasAgain    = 500 * time.Millisecond
-	firstQuotaWait     = 20 * time.Millisecond
+	mostAddresses   = 50_000
+	saveQuotasAgain = 500 * time.Millisecond
+	firstQuotaWait  = 20 * time.Millisecond
 	// In a cluster, this is how long one node may not know what an address has spent on another.
 	reloadQuotasEvery = 2 * time.Second
 )
@@ -34,7 +34,7 @@ type lobbyQuotas struct {
 func newLobbyQuotas(env *Env) *lobbyQuotas {
 	perMinute := env.Config.LobbyCreateRate
 	return &lobbyQuotas{
-		env: env, buckets: limit.NewKeyed(perMinute/60, int(perMinute), mostQuotaAddresses),
+		env: env, buckets: limit.NewKeyed(perMinute/60, int(perMinute), mostAddresses),
 		loadWait: firstQuotaWait, nextLoad: time.Now(), savedOnce: map[string]struct{}{},
 	}
 }

@@ -123,6 +123,27 @@ func TestAdmissionPacesStarts(t *testing.T) {
 	})
 }
 
+func TestOneAddressCannotTakeEveryStartWithShortGames(t *testing.T) {
+	withAdmission(t, nil, func(t *testing.T, d *admissionDesk) {
+		lobby, started := d.woken("hasty", false), 0
+		for range 1000 {
+			d.Advance(10 * time.Millisecond)
+			if refusal := d.start(lobby, "hasty"); refusal == nil {
+				started++
+				d.report(lobby, "hasty", false)
+			} else {
+				d.rateLimited(lobby, refusal)
+			}
+		}
+		if started < 100 {
+			t.Errorf("it started %d games in 10 s, although nobody else wanted the server's 100", started)
+		}
+		for i := range 15 {
+			d.admitted(d.newGame(strconv.Itoa(i)))
+		}
+	})
+}
+
 func TestAdmissionShedsWhileOverloadedAndRecoversOverARamp(t *testing.T) {
 	withAdmission(t, nil, func(t *testing.T, d *admissionDesk) {
 		d.tell(messages.Load_LOAD_BUSY)

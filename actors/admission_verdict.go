@@ -6,6 +6,8 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/rs/zerolog"
 
+	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/limit"
 	"github.com/wizard/wizard/messages"
 )
 
@@ -35,6 +37,7 @@ var (
 	noStartToken    = serverBusy("game_start_rate", 0, "Many games are starting at once. Try again in a moment.")
 
 	noLobbyToken   = addressLimited("lobby_create_rate", 0, "Too many lobbies were just made from your network. Wait a little.")
+	noStartShare   = addressLimited("game_start_share", 0, "Too many games were just started from your network. Wait a little.")
 	tooManyLobbies = addressLimited("max_lobbies_per_ip", 30*time.Second, "Too many lobbies are open from your network. Leave one first.")
 	tooManyGames   = addressLimited("max_games_per_ip", 30*time.Second, "Too many games are running from your network. Finish one first.")
 )
@@ -86,12 +89,25 @@ func (a *admission) admitGame(ctx actor.Context, address string, now time.Time) 
 	case a.ledger.games.full(address):
 		return a.deny(tooManyGames, 0, address)
 	}
+	if wait := a.shares.Wait(address, now); wait > 0 && a.starts.Scarce(now) {
+		return a.deny(noStartShare, wait, address)
+	}
 	if ok, wait := a.starts.Take(now); !ok {
 		return a.deny(noStartToken, wait, address)
 	}
+	a.shares.Take(address, now)
 	held.playing, held.starter = true, address
 	a.enter(ctx, held)
 	return nil
+}
+
+// newStartShares gives each address the share of the start rate that it may have of the game slots.
+// It binds only while starts are scarce. Without it, one address could take every token with
+// one-round games, and never pass a limit.
+func newStartShares(cfg *config.Serve) *limit.Keyed {
+	share := float64(cfg.MaxGamesPerIP) / float64(cfg.MaxActiveGames)
+	burst := max(cfg.MaxGamesPerIP, int(min(share, 1)*float64(cfg.GameStartBurst())))
+	return limit.NewKeyed(share*cfg.GameStartRate, burst, mostAddresses)
 }
 
 func (a *admission) deny(why *denial, wait time.Duration, address string) *messages.Error {

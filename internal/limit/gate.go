@@ -34,6 +34,11 @@ func (g *Gate) Take(now time.Time) (ok bool, wait time.Duration) {
 	return g.bucket.Take(now)
 }
 
+// Scarce reports whether the bucket is less than half full.
+func (g *Gate) Scarce(now time.Time) bool {
+	return g.State(now) == Shedding || g.bucket.Tokens(now) < float64(g.bucket.burst)/2
+}
+
 // State is where the breaker stands.
 func (g *Gate) State(now time.Time) State {
 	if end := g.breaker.RampEnd(); !end.IsZero() && !now.Before(g.filled) {

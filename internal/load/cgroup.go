@@ -23,6 +23,14 @@ type quota struct {
 	throttled int64 // periods, since the cgroup was made
 }
 
+// within is how many cores a process with that many threads can use.
+func (q quota) within(threads int) float64 {
+	if q.cores == 0 {
+		return float64(threads)
+	}
+	return min(q.cores, float64(threads))
+}
+
 // cgroups finds the quota that binds this process.
 type cgroups struct {
 	root fs.FS

@@ -29,9 +29,17 @@ type reading struct {
 	quota quota
 }
 
+// Cores is how much CPU this process may use: its cgroup's quota, or else its threads.
+func Cores() float64 {
+	own := cgroups{root: os.DirFS("/")}
+	return own.tightest().within(threads())
+}
+
+func threads() int { return min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) }
+
 // NewSampler begins measuring at now. highMemory is the share of memory that counts as an overload.
 func NewSampler(now time.Time, highMemory float64) *Sampler {
-	s := newSampler(now, os.DirFS("/"), cpuTime, func() int { return min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) })
+	s := newSampler(now, os.DirFS("/"), cpuTime, threads)
 	s.highMemory = highMemory
 	return s
 }
@@ -51,11 +59,8 @@ func (s *Sampler) Sample(now time.Time) Sample {
 	if elapsed <= 0 {
 		return sample
 	}
-	q, cores := s.last.quota, float64(s.cores())
-	if q.cores > 0 {
-		cores = min(cores, q.cores)
-	}
-	sample.CPU = share((s.last.cpu - before.cpu).Seconds() / elapsed / cores)
+	q := s.last.quota
+	sample.CPU = share((s.last.cpu - before.cpu).Seconds() / elapsed / q.within(s.cores()))
 	if q.cores > 0 && q.cgroup == before.quota.cgroup {
 		// The kernel's nr_periods leaves out idle periods, so that one short burst would look like a full second.
 		sample.Throttled = share(float64(q.throttled-before.quota.throttled) * q.period.Seconds() / elapsed)
