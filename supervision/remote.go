@@ -93,7 +93,7 @@ func (s *System) RemoteConfig(settings config.Remote, kinds ...*remote.Kind) (*r
 			grpc.MaxConcurrentStreams(4),
 			grpc.MaxHeaderListSize(8<<10),
 			grpc.KeepaliveParams(keepalive.ServerParameters{MaxConnectionIdle: pingAfter, Time: pingAfter, Timeout: pingTimeout}),
-			grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: pingAfter / 2, PermitWithoutStream: true}),
+			grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: time.Second, PermitWithoutStream: true}),
 		),
 		// These replace the library's defaults, and so must include the transport.
 		remote.WithDialOptions(
