@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"slices"
+	"sync/atomic"
 
 	"github.com/asynkron/protoactor-go/remote"
 	"github.com/rs/zerolog"
@@ -155,7 +156,7 @@ func (g *remoteGuard) dial(ctx context.Context, desc *grpc.StreamDesc, conn *grp
 		g.reportUnreachable(conn.Target(), err)
 		return nil, err
 	}
-	return outbound{stream, g, conn.Target()}, nil
+	return &outbound{ClientStream: stream, guard: g, address: conn.Target()}, nil
 }
 
 // reportUnreachable names the cause, which to the sender of a message looks like a time-out.
@@ -173,11 +174,15 @@ type outbound struct {
 	grpc.ClientStream
 	guard   *remoteGuard
 	address string
+
+	broken, retired atomic.Bool
 }
 
-func (out outbound) SendMsg(m any) error {
+func (out *outbound) SendMsg(m any) error {
 	if batch := m.(*remote.RemoteMessage).GetMessageBatch(); batch != nil {
-		return out.sendBatch(batch, batch.Envelopes)
+		err := out.sendBatch(batch, batch.Envelopes)
+		out.broken.CompareAndSwap(false, err != nil)
+		return err
 	}
 	// If the greeting is refused, only the read that follows learns why.
 	if err := out.ClientStream.SendMsg(m); !errors.Is(err, io.EOF) {
@@ -186,7 +191,7 @@ func (out outbound) SendMsg(m any) error {
 	return nil
 }
 
-func (out outbound) sendBatch(batch *remote.MessageBatch, envelopes []*remote.MessageEnvelope) error {
+func (out *outbound) sendBatch(batch *remote.MessageBatch, envelopes []*remote.MessageEnvelope) error {
 	size := 0
 	for _, envelope := range envelopes {
 		size += len(envelope.MessageData)
@@ -206,10 +211,21 @@ func (out outbound) sendBatch(batch *remote.MessageBatch, envelopes []*remote.Me
 	return out.sendBatch(batch, envelopes[half:])
 }
 
-func (out outbound) RecvMsg(m any) error {
+func (out *outbound) CloseSend() error {
+	out.retired.Store(!out.broken.Load())
+	return out.ClientStream.CloseSend()
+}
+
+func (out *outbound) RecvMsg(m any) error {
 	err := out.ClientStream.RecvMsg(m)
-	if err != nil && !errors.Is(err, io.EOF) && status.Code(err) != codes.Canceled {
-		out.guard.reportUnreachable(out.address, err)
+	if err == nil || errors.Is(err, io.EOF) {
+		return err
 	}
+	if out.retired.Load() {
+		// On an error the library ends whatever link it has to the address by then. That is this one's
+		// successor, whose end would end the next, and so on.
+		return io.EOF
+	}
+	out.guard.reportUnreachable(out.address, err)
 	return err
 }

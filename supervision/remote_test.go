@@ -253,6 +253,19 @@ func TestRemoteAnswersToAnAddressThatItDoesNotAdvertise(t *testing.T) {
 	node.expect(t, "hello")
 }
 
+func TestRemoteLinkThatIsEndedOnPurposeSparesItsSuccessor(t *testing.T) {
+	node, sender := newNode(t, config.Remote{}), newNode(t, config.Remote{})
+	lost := sender.whenLost()
+	for range 20 {
+		sender.say(node.Address(), "hello")
+		node.expect(t, "hello")
+		sender.EventStream.Publish(&remote.EndpointTerminatedEvent{Address: node.Address()})
+	}
+	if len(lost) != 20 {
+		t.Errorf("20 links were ended, and %d lost", len(lost))
+	}
+}
+
 func TestRemotePeerCostsLittleMemory(t *testing.T) {
 	node, sender := newNode(t, config.Remote{}), newNode(t, config.Remote{})
 	var before, after runtime.MemStats
