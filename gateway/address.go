@@ -1,0 +1,92 @@
+package gateway
+
+import (
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+// clientAddress is the key under which limits count the sender of a request.
+func (g *Gateway) clientAddress(r *http.Request) string {
+	peer, ok := parseIP(r.RemoteAddr)
+	if !ok {
+		return r.RemoteAddr // a listener without IP addresses
+	}
+	proxies := g.options.Config.TrustedProxies
+	if !isTrusted(proxies, peer) {
+		g.warnOfProxy(r, peer)
+	}
+	return addressKey(forwardedFor(proxies, peer, r.Header.Values("X-Forwarded-For")))
+}
+
+// forwardedFor walks the chain backwards for as long as a trusted proxy vouches for the next entry.
+// All that stands before the first untrusted one was written by the client.
+func forwardedFor(proxies []netip.Prefix, peer netip.Addr, header []string) netip.Addr {
+	chain := strings.Join(header, ",")
+	for chain != "" && isTrusted(proxies, peer) {
+		comma := strings.LastIndexByte(chain, ',')
+		next, ok := parseIP(strings.TrimSpace(chain[comma+1:]))
+		if !ok {
+			break
+		}
+		peer, chain = next, chain[:max(comma, 0)]
+	}
+	return peer
+}
+
+// warnOfProxy speaks once an hour. Anybody can send the header, so public and private senders are
+// counted apart, and a stranger cannot use up the warning about the operator's own proxy.
+func (g *Gateway) warnOfProxy(r *http.Request, peer netip.Addr) {
+	if r.Header.Get("X-Forwarded-For") == "" && r.Header.Get("Forwarded") == "" && r.Header.Get("X-Real-Ip") == "" {
+		return
+	}
+	kind := "public"
+	if peer.IsPrivate() || peer.IsLoopback() {
+		kind = "private"
+	}
+	if due, _ := g.logs.proxyWarnings.Take(kind, time.Now()); due {
+		g.options.Log.Warn().Stringer("address", peer).Msg("an untrusted proxy seems to be in front: " +
+			"if this address is your proxy, add it to TRUSTED_PROXIES, or all its clients share the limits of one address")
+	}
+}
+
+func isTrusted(proxies []netip.Prefix, ip netip.Addr) bool {
+	return slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(ip) })
+}
+
+// parseIP reads an address with or without a port.
+func parseIP(text string) (netip.Addr, bool) {
+	if withPort, err := netip.ParseAddrPort(text); err == nil {
+		return withPort.Addr().Unmap().WithZone(""), true
+	}
+	ip, err := netip.ParseAddr(strings.Trim(text, "[]"))
+	return ip.Unmap().WithZone(""), err == nil
+}
+
+// addressKey counts IPv6 by /64, since one household gets at least that.
+func addressKey(ip netip.Addr) string {
+	if ip.Is4() {
+		return ip.String()
+	}
+	return netip.PrefixFrom(ip, 64).Masked().String()
+}
+
+// allowsOrigin is checked before the upgrade, since gws has no such check. The scheme is no part of
+// "the same origin", because behind a proxy that ends TLS the server cannot see it.
+func allowsOrigin(allowed []string, r *http.Request) bool {
+	header := strings.ToLower(r.Header.Get("Origin"))
+	if header == "" || slices.Contains(allowed, "*") {
+		return true
+	}
+	origin, err := url.Parse(header)
+	if err != nil || origin.Host == "" {
+		return false
+	}
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[origin.Scheme]
+	host := strings.TrimSuffix(origin.Host, defaultPort)
+	return host == strings.TrimSuffix(strings.ToLower(r.Host), defaultPort) ||
+		slices.Contains(allowed, origin.Scheme+"://"+host)
+}

@@ -1,0 +1,70 @@
+package gateway
+
+import (
+	"net"
+	"net/http"
+	"net/netip"
+	"sync"
+
+	"github.com/wizard/wizard/internal/config"
+)
+
+// arrivals bounds the connections that are not websockets, or not yet. At a bound the oldest goes and
+// the newest stays, so that connections which say nothing keep nobody out.
+type arrivals struct {
+	maxTotal, maxPerAddress int
+	proxies                 []netip.Prefix
+	evicted                 func(address string)
+
+	mu   sync.Mutex
+	open line[net.Conn]
+}
+
+func newArrivals(cfg *config.Serve, evicted func(address string)) *arrivals {
+	// Each costs net/http some 30 KB, so the total does not follow MAX_CONNECTIONS all the way up.
+	total := 2 * min(max(cfg.MaxConnections, 512), 2048)
+	// A browser opens up to six to load the page. Half the total is left for the other addresses.
+	perAddress := min(6*min(max(cfg.MaxConnectionsPerIP, 10), total), total/2)
+	return &arrivals{maxTotal: total, maxPerAddress: perAddress, proxies: cfg.TrustedProxies, evicted: evicted}
+}
+
+// track is net/http's ConnState hook.
+func (a *arrivals) track(c net.Conn, state http.ConnState) {
+	if state == http.StateNew {
+		if oldest, address := a.add(c); oldest != nil {
+			_ = oldest.Close()
+			a.evicted(address)
+		}
+		return
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if state == http.StateActive {
+		a.open.renew(c)
+	} else if state != http.StateIdle {
+		a.open.remove(c)
+	}
+}
+
+// add returns the connection that must make room, if any, and the address of the one that came.
+func (a *arrivals) add(c net.Conn) (oldest net.Conn, address string) {
+	address = c.RemoteAddr().String()
+	maxOwn := a.maxPerAddress
+	if ip, ok := parseIP(address); ok {
+		address = addressKey(ip)
+		if isTrusted(a.proxies, ip) { // it speaks for many, and has not yet said for whom
+			maxOwn = a.maxTotal
+		}
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	switch {
+	case a.open.lenOf(address) >= maxOwn:
+		oldest = a.open.oldestOf(address)
+	case a.open.len() >= a.maxTotal:
+		oldest = a.open.oldest()
+	}
+	a.open.remove(oldest)
+	a.open.add(c, address)
+	return oldest, address
+}

@@ -1,0 +1,169 @@
+package gateway
+
+import (
+	"io"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/rs/zerolog"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/wizard/wizard/internal/socket"
+	"github.com/wizard/wizard/messages"
+)
+
+const (
+	// closeGrace is how long a closing socket has to take its last bytes and hang up.
+	closeGrace = 2 * time.Second
+	// maxDiscard bounds what is read and thrown away in that time.
+	maxDiscard = 16 << 20
+)
+
+// past is a deadline that ends a read or write at once.
+var past = time.Unix(1, 0)
+
+// conn is one websocket, and implements socket.Socket.
+//
+// It has one goroutine, run, which reads. Anybody may begin to close it, and that never waits: run
+// is woken and does the rest.
+type conn struct {
+	g       *Gateway
+	address string
+	binary  bool
+	born    time.Time
+
+	// Touched by run alone.
+	in    inbound
+	meter meter
+
+	out     outbox
+	heard   atomic.Int64 // the age at the last whole message or control frame
+	closing atomic.Bool  // set under mu
+
+	mu        sync.Mutex
+	changed   sync.Cond // wakes run while it waits for the actor
+	deliver   func(proto.Message)
+	unhandled int
+	ended     bool   // run delivers nothing more
+	token     string // from the hello, until Admit
+	clock     clock
+}
+
+func newConn(g *Gateway, netConn net.Conn, address string, binary bool) *conn {
+	c := &conn{g: g, address: address, binary: binary, born: time.Now(), meter: newMeter(&g.options.Config.Limits)}
+	c.in = inbound{Conn: netConn, owner: c}
+	c.out.init(netConn, c.close)
+	c.changed.L = &c.mu
+	return c
+}
+
+func (c *conn) Address() string { return c.address }
+
+func (c *conn) Listen(deliver func(proto.Message)) {
+	c.mu.Lock()
+	missedEnd := c.ended && c.deliver == nil
+	if c.deliver == nil {
+		c.deliver = deliver
+	}
+	c.mu.Unlock()
+	c.changed.Signal()
+	if missedEnd {
+		deliver(&messages.SocketClosed{})
+	}
+}
+
+func (c *conn) Handled() {
+	c.mu.Lock()
+	c.unhandled = max(c.unhandled-1, 0)
+	c.mu.Unlock()
+	c.changed.Signal()
+}
+
+func (c *conn) Admit(seated bool) bool {
+	c.mu.Lock()
+	token, repeated := c.token, c.clock.overdue == nil
+	c.token, c.clock.overdue = "", nil
+	c.mu.Unlock()
+	if !repeated {
+		refused, older := c.g.door.admit(c, seated, token)
+		if older != nil {
+			older.close(replaced)
+		}
+		if refused != nil {
+			c.close(refused)
+		}
+	}
+	return !c.closing.Load()
+}
+
+func (c *conn) Send(all ...*messages.ServerMessage) {
+	if c.closing.Load() {
+		return
+	}
+	buffer := buffers.Get().(*[]byte)
+	defer recycle(buffer)
+	for _, m := range all {
+		var err error
+		if *buffer, err = appendMessage(*buffer, m, c.binary); err != nil {
+			c.g.logs.panicked.Log("encode", func(e *zerolog.Event) { e.Err(err) })
+			c.close(crashed)
+			return
+		}
+		if welcome := m.GetWelcome(); welcome != nil {
+			c.g.door.welcomed(c, welcome.Token)
+		}
+	}
+	c.out.write(*buffer)
+}
+
+func (c *conn) Close(given socket.Reason) { c.close(reasonOf(given)) }
+
+func (c *conn) close(why *reason) { c.closeWith(why, jittered(why.wait)) }
+
+// closeWith gives the socket's place back at once. Only the first reason counts.
+func (c *conn) closeWith(why *reason, wait time.Duration) {
+	c.mu.Lock()
+	if c.closing.Swap(true) {
+		c.mu.Unlock()
+		return
+	}
+	c.clock.stop()
+	c.g.door.leave(c)
+	// Counted before the client can hear of it, and the log's line is never written under the lock.
+	c.g.options.Metrics.Closed(why.name)
+	if why.refusal == busy {
+		c.g.options.Metrics.Refused(why.name)
+	}
+	c.out.finish(c.lastFrames(why, wait))
+	_ = c.in.Conn.SetReadDeadline(past)
+	c.mu.Unlock()
+	c.changed.Signal()
+
+	c.g.logs.closed[why.level].Log(why.name, func(e *zerolog.Event) { e.Str("reason", why.name).Str("address", c.address) })
+}
+
+func (c *conn) lastFrames(why *reason, wait time.Duration) (frames []byte) {
+	if why.code == 0 {
+		return nil
+	}
+	if why.refusal != 0 {
+		frames, _ = appendMessage(nil, refusal(why.refusal, why.text, wait), c.binary) // a fixed text always encodes
+	}
+	return appendClose(frames, why)
+}
+
+// linger discards input until the client hangs up, because closing with input unread sends a TCP
+// reset, which can swallow the close code. Closing sockets hold no place, so they have a bound of
+// their own, beyond which they go at once.
+func (c *conn) linger() {
+	defer c.g.closing.Add(-1)
+	hasRoom := c.g.closing.Add(1)/4 <= int64(max(c.g.options.Config.MaxConnections, 256))
+	if hasRoom && !c.out.isCutOff() {
+		_ = c.in.Conn.SetReadDeadline(time.Now().Add(closeGrace))
+		_, _ = io.CopyN(io.Discard, c.in.Conn, maxDiscard)
+		c.out.wait()
+	}
+	_ = c.in.Conn.Close()
+}

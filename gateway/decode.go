@@ -1,0 +1,120 @@
+package gateway
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/wizard/wizard/internal/agent"
+	"github.com/wizard/wizard/internal/clean"
+	"github.com/wizard/wizard/internal/rules"
+	"github.com/wizard/wizard/messages"
+)
+
+// maxTokenBytes is far more than any token that the server issues.
+const maxTokenBytes = 1024
+
+// decode returns either a message whose fields are present, in range and clean, or its refusal.
+// No refusal quotes what the client sent.
+func decode(payload []byte, binaryFrame, wantProto bool) (*messages.ClientMessage, *messages.Error) {
+	m := &messages.ClientMessage{}
+	var err error
+	switch {
+	case binaryFrame && !wantProto:
+		err = errors.New("send JSON in text frames, or offer the subprotocol " + protoSubprotocol)
+	case !binaryFrame && wantProto:
+		err = errors.New("send protobuf in binary frames")
+	case !wantProto:
+		err = messages.UnmarshalJSON(payload, m)
+	case proto.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(payload, m) != nil:
+		err = errors.New("the message is not a protobuf ClientMessage")
+	}
+	if err == nil {
+		err = validate(m)
+	}
+	switch {
+	case err == nil:
+		return m, nil
+	case errors.Is(err, clean.ErrNoSuchCode):
+		return nil, &messages.Error{Code: messages.ErrorCode_ERROR_CODE_NOT_FOUND, Message: "No lobby has this code."}
+	default:
+		return nil, &messages.Error{Code: messages.ErrorCode_ERROR_CODE_BAD_MESSAGE, Message: err.Error()}
+	}
+}
+
+func validate(m *messages.ClientMessage) error {
+	switch kind := m.Kind.(type) {
+	case nil:
+		return errors.New("type is missing or unknown")
+	case *messages.ClientMessage_Hello:
+		if len(kind.Hello.GetToken()) > maxTokenBytes {
+			kind.Hello.Token = nil // unknown, like any other that was never issued
+		}
+	case *messages.ClientMessage_CreateLobby:
+		return tidy(&kind.CreateLobby.Name, clean.Name)
+	case *messages.ClientMessage_JoinLobby:
+		return both(tidy(&kind.JoinLobby.Name, clean.Name), tidy(&kind.JoinLobby.Code, clean.Code))
+	case *messages.ClientMessage_WatchLobby:
+		return tidy(&kind.WatchLobby.Code, clean.Code)
+	case *messages.ClientMessage_AddBot:
+		if name := kind.AddBot.Agent; name != nil && !slices.Contains(agent.Names(), *name) {
+			return errors.New("agent must be one of " + strings.Join(agent.Names(), ", "))
+		}
+	case *messages.ClientMessage_RemoveSeat:
+		return number("seat", kind.RemoveSeat.Seat, rules.MaxSeats-1)
+	case *messages.ClientMessage_CoverSeat:
+		return number("seat", kind.CoverSeat.Seat, rules.MaxSeats-1)
+	case *messages.ClientMessage_SetOptions:
+		o := kind.SetOptions
+		return both(number("rounds", new(o.GetRounds()), rules.MaxCards), number("turn_seconds", new(o.GetTurnSeconds()), rules.MaxTurnSeconds))
+	case *messages.ClientMessage_ChooseTrump:
+		return both(sequence(kind.ChooseTrump.Seq), choice("suit", int32(kind.ChooseTrump.Suit), messages.Suit_name))
+	case *messages.ClientMessage_PlaceBid:
+		return both(sequence(kind.PlaceBid.Seq), number("bid", kind.PlaceBid.Bid, rules.MaxCards))
+	case *messages.ClientMessage_PlayCard:
+		return both(sequence(kind.PlayCard.Seq), choice("card", int32(kind.PlayCard.Card), messages.Card_name))
+	}
+	return nil
+}
+
+// both names each of two fields that is at fault.
+func both(a, b error) error {
+	switch {
+	case a == nil:
+		return b
+	case b == nil || errors.Is(b, clean.ErrNoSuchCode):
+		return a
+	}
+	return fmt.Errorf("%w; %w", a, b)
+}
+
+func tidy(field *string, cleaned func(string) (string, error)) (err error) {
+	*field, err = cleaned(*field)
+	return err
+}
+
+func sequence(seq *int32) error { return number("seq", seq, math.MaxInt32) }
+
+func number(name string, value *int32, most int) error {
+	switch {
+	case value == nil:
+		return errors.New(name + " is missing")
+	case *value < 0 || int(*value) > most:
+		return fmt.Errorf("%s must be from 0 to %d", name, most)
+	}
+	return nil
+}
+
+func choice(name string, value int32, known map[int32]string) error {
+	switch {
+	case value == 0:
+		return errors.New(name + " is missing")
+	case known[value] == "":
+		return errors.New(name + " is unknown")
+	}
+	return nil
+}

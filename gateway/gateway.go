@@ -1,0 +1,180 @@
+// Package gateway is the server's front door: HTTP and websockets in, protobuf messages out.
+//
+// It hands each websocket to the actors as a socket.Socket, and keeps from them all that they need
+// not see: foreign origins, connections beyond the limits, floods, and messages with a field missing
+// or out of range. Messages keep their order in both directions. Sending never waits: a client that
+// does not keep up is cut off, and costs nobody else anything.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"log"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/lxzan/gws"
+	"github.com/rs/zerolog"
+
+	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/limit"
+	"github.com/wizard/wizard/internal/logging"
+	"github.com/wizard/wizard/internal/metrics"
+	"github.com/wizard/wizard/internal/socket"
+	"github.com/wizard/wizard/internal/status"
+)
+
+const (
+	requestTimeout  = 5 * time.Second
+	responseTimeout = 30 * time.Second
+	idleTimeout     = 15 * time.Second
+	maxHeaderBytes  = 16 << 10
+	// maxAddresses bounds the addresses whose connect rate is remembered.
+	maxAddresses = 50_000
+)
+
+// Options is what a Gateway needs. Only Metrics may be nil.
+type Options struct {
+	Config  *config.Serve
+	Log     zerolog.Logger
+	Metrics *metrics.Metrics
+	// Board is read for /health and /ready, and gets the number of connections.
+	Board *status.Board
+	// Accept hands an upgraded socket to the actors. It must not block. False means that there is no
+	// room, and the client is told "busy".
+	Accept func(socket.Socket) bool
+	// Page serves the browser client. It sees paths as if the base path were "/".
+	Page http.Handler
+}
+
+// Gateway serves the page, the websocket and the health checks.
+type Gateway struct {
+	options   Options
+	server    *http.Server
+	upgraders map[string]*gws.Upgrader // by subprotocol
+	logs      logs
+
+	arrivals *arrivals
+	connects *limit.Keyed
+	door     *door
+
+	// running counts sockets from their upgrade until their last byte, and closing those of them
+	// that have left the door's count.
+	running sync.WaitGroup
+	closing atomic.Int64
+}
+
+// logs are the lines that a client can cause, so each is summarised when it repeats.
+type logs struct {
+	refused, http, panicked *logging.Repeats
+	closed                  map[zerolog.Level]*logging.Repeats
+	proxyWarnings           *limit.Keyed
+}
+
+// New returns a Gateway that does nothing until Serve is called.
+func New(options Options) *Gateway {
+	cfg := options.Config
+	g := &Gateway{
+		options:   options,
+		upgraders: newUpgraders(),
+		logs:      newLogs(options.Log),
+		connects:  limit.NewKeyed(cfg.ConnectRate, cfg.ConnectBurst(), maxAddresses),
+		door:      newDoor(cfg.MaxConnections, cfg.MaxConnectionsPerIP, &options.Board.Connections),
+	}
+	g.arrivals = newArrivals(cfg, func(address string) { g.refused("waiting_requests", address) })
+	g.server = &http.Server{
+		Handler:        http.HandlerFunc(g.route),
+		ConnState:      g.arrivals.track,
+		ReadTimeout:    requestTimeout,
+		WriteTimeout:   responseTimeout,
+		IdleTimeout:    idleTimeout,
+		MaxHeaderBytes: maxHeaderBytes,
+		ErrorLog:       log.New(httpLog{g.logs.http}, "", 0),
+	}
+	return g
+}
+
+func newLogs(log zerolog.Logger) logs {
+	closed := map[zerolog.Level]*logging.Repeats{}
+	for _, level := range []zerolog.Level{zerolog.DebugLevel, zerolog.InfoLevel, zerolog.WarnLevel} {
+		closed[level] = logging.NewRepeats(log, level, "connection closed")
+	}
+	return logs{
+		refused:       logging.NewRepeats(log, zerolog.WarnLevel, "connection refused"),
+		http:          logging.NewRepeats(log, zerolog.WarnLevel, "HTTP server error"),
+		panicked:      logging.NewRepeats(log, zerolog.ErrorLevel, "connection failed"),
+		closed:        closed,
+		proxyWarnings: limit.NewKeyed(1/time.Hour.Seconds(), 1, 2),
+	}
+}
+
+// Serve answers on listener until Shutdown, and then returns nil. It closes the listener.
+func (g *Gateway) Serve(listener net.Listener) error {
+	if err := g.server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// Shutdown takes no more sockets, tells every client when to come back, and closes. It waits two
+// seconds at most for clients that do not answer, and returns an error only if ctx ends sooner.
+func (g *Gateway) Shutdown(ctx context.Context) error {
+	defer g.server.Close()
+	open := g.door.shut()
+	// A thousand returns a second are no overload for the next process.
+	spread := min(max(time.Duration(len(open))*time.Millisecond, restarting.wait), 15*time.Second)
+	for _, c := range open {
+		c.closeWith(restarting, between(restarting.wait, restarting.wait+spread))
+	}
+	gone := make(chan struct{})
+	go func() {
+		g.running.Wait()
+		close(gone)
+	}()
+	select {
+	case <-gone:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (g *Gateway) route(w http.ResponseWriter, r *http.Request) {
+	base := strings.TrimSuffix(g.options.Config.BasePath, "/")
+	path, under := strings.CutPrefix(r.URL.Path, base)
+	switch {
+	case !under || (path != "" && path[0] != '/'):
+		http.NotFound(w, r)
+	case path == "":
+		// The page's URLs are relative, so they need the slash.
+		target := *r.URL
+		target.Scheme, target.Host, target.Path, target.RawPath = "", "", base+"/", ""
+		http.Redirect(w, r, target.String(), http.StatusTemporaryRedirect)
+	case path == "/ws":
+		g.upgrade(w, r)
+	case path == "/health" || path == "/api/health":
+		g.serveHealth(w, r)
+	case path == "/ready":
+		g.serveReady(w, r)
+	default:
+		http.StripPrefix(base, g.options.Page).ServeHTTP(w, r)
+	}
+}
+
+// refused notes a connection that never became a websocket.
+func (g *Gateway) refused(reason, address string) {
+	g.options.Metrics.Refused(reason)
+	g.logs.refused.Log(reason, func(e *zerolog.Event) { e.Str("reason", reason).Str("address", address) })
+}
+
+// httpLog brings net/http's own complaints into the log.
+type httpLog struct{ repeats *logging.Repeats }
+
+func (l httpLog) Write(line []byte) (int, error) {
+	l.repeats.Log("http", func(e *zerolog.Event) { e.Str("error", strings.TrimSpace(string(line))) })
+	return len(line), nil
+}

@@ -1,0 +1,33 @@
+package gateway
+
+import (
+	"time"
+
+	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/limit"
+)
+
+// dropFades is the time without a drop for which one drop is forgotten.
+const dropFades = time.Second
+
+// meter is one socket's message rate.
+type meter struct {
+	bucket   limit.Bucket
+	drops    int
+	lastDrop time.Time
+}
+
+func newMeter(limits *config.Limits) meter {
+	return meter{bucket: limit.NewBucket(limits.MessageRate, limits.MessageBurst)}
+}
+
+// take spends a token and returns 0, or returns the number of this drop and the wait for a token.
+func (m *meter) take(now time.Time) (drop int, wait time.Duration) {
+	ok, wait := m.bucket.Take(now)
+	if ok {
+		return 0, 0
+	}
+	faded := int(min(now.Sub(m.lastDrop)/dropFades, time.Duration(m.drops)))
+	m.drops, m.lastDrop = m.drops-faded+1, now
+	return m.drops, wait
+}

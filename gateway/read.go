@@ -1,0 +1,217 @@
+package gateway
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"net"
+	"runtime/debug"
+	"time"
+
+	"github.com/lxzan/gws"
+	"github.com/rs/zerolog"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/wizard/wizard/internal/socket"
+	"github.com/wizard/wizard/messages"
+)
+
+const (
+	// maxFraming bounds the frame headers of one message, to about a thousand fragments. gws counts
+	// only payload, and would take empty fragments for ever.
+	maxFraming = 8 << 10
+	// controlHeader is the size of a control frame from a client, without its payload.
+	controlHeader = 6
+)
+
+// run reads until the socket closes, and then sees it out.
+func (c *conn) run(ws *gws.Conn) {
+	defer c.g.running.Done()
+	if c.awaitActor() != nil {
+		c.guarded(ws.ReadLoop)
+	}
+	c.close(lost)
+
+	c.mu.Lock()
+	c.ended = true
+	deliver := c.deliver
+	c.mu.Unlock()
+	if deliver != nil {
+		c.in.handling = true
+		c.guarded(func() { deliver(&messages.SocketClosed{}) })
+	}
+	c.linger()
+}
+
+// guarded keeps a panic to this socket. gws itself panics on a frame whose length has the top bit
+// set, and its Recovery option does not cover that.
+func (c *conn) guarded(work func()) {
+	defer func() {
+		switch cause := recover(); {
+		case cause == nil:
+		case !c.in.handling:
+			c.close(brokenFrame)
+		default:
+			c.g.logs.panicked.Log("panic", func(e *zerolog.Event) {
+				e.Str("panic", fmt.Sprint(cause)).Bytes("stack", debug.Stack())
+			})
+			c.close(crashed)
+		}
+	}()
+	work()
+}
+
+// awaitActor pauses reading until the actor can take a message, and returns nil if the socket closes first.
+func (c *conn) awaitActor() func(proto.Message) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for !c.closing.Load() {
+		if c.deliver != nil && c.unhandled < socket.MaxUnhandled {
+			return c.deliver
+		}
+		c.changed.Wait()
+	}
+	return nil
+}
+
+func (c *conn) onMessage(opcode gws.Opcode, payload []byte) {
+	if framing := c.in.endMessage() - len(payload); framing > maxFraming {
+		c.close(tooLarge)
+	}
+	if !c.spendToken() {
+		return
+	}
+	m, refused := decode(payload, opcode == gws.OpcodeBinary, c.binary)
+	if hello := m.GetHello(); hello != nil {
+		c.noteHello(hello.GetToken())
+	}
+	deliver := c.awaitActor()
+	if deliver == nil {
+		return
+	}
+	c.mu.Lock()
+	c.unhandled++
+	c.mu.Unlock()
+	if refused != nil {
+		deliver(refused)
+	} else {
+		deliver(m)
+	}
+}
+
+// spendToken notes a sign of life, and says whether to look at it. A drop costs no decoding.
+func (c *conn) spendToken() bool {
+	if c.closing.Load() {
+		return false
+	}
+	now := time.Now()
+	c.heard.Store(int64(now.Sub(c.born)))
+	drop, wait := c.meter.take(now)
+	if drop == 0 {
+		return true
+	}
+	c.g.options.Metrics.Refused("message_rate")
+	switch {
+	case drop >= c.g.options.Config.MaxRateViolations:
+		c.close(flood)
+	case drop == 1 || drop%10 == 0:
+		c.Send(refusal(messages.ErrorCode_ERROR_CODE_RATE_LIMITED, "Too many messages. Please slow down.", jittered(wait)))
+	}
+	return false
+}
+
+// events passes what gws reads to the socket that it belongs to.
+type events struct{}
+
+func inboundOf(ws *gws.Conn) *inbound { return ws.NetConn().(*inbound) }
+
+func (events) OnOpen(*gws.Conn) {}
+
+func (events) OnMessage(ws *gws.Conn, message *gws.Message) {
+	in := inboundOf(ws)
+	in.handling = true
+	in.owner.onMessage(message.Opcode, message.Bytes())
+	in.handling = false
+	_ = message.Close()
+}
+
+// OnPing answers with the ping's payload, as RFC 6455 asks.
+func (events) OnPing(ws *gws.Conn, payload []byte) {
+	in := inboundOf(ws)
+	if in.taken -= controlHeader + len(payload); in.owner.spendToken() {
+		in.owner.out.write(appendControl(nil, gws.OpcodePong, payload))
+	}
+}
+
+func (events) OnPong(ws *gws.Conn, payload []byte) {
+	in := inboundOf(ws)
+	in.taken -= controlHeader + len(payload)
+	in.owner.spendToken()
+}
+
+func (events) OnClose(ws *gws.Conn, err error) {
+	in := inboundOf(ws)
+	var fromClient *gws.CloseError
+	switch {
+	case in.verdict == closeProtocolError:
+		in.owner.close(brokenFrame)
+	case in.verdict == closeInvalidText:
+		in.owner.close(invalidText)
+	case in.verdict == closeTooLarge:
+		in.owner.close(tooLarge)
+	case errors.As(err, &fromClient):
+		in.owner.close(clientClosed)
+	}
+}
+
+// inbound is the connection as gws sees it. gws may read and shake hands, but not write or close:
+// its writes block or queue without bound, and its close loses what is queued and resets the peer.
+type inbound struct {
+	net.Conn
+	owner  *conn
+	buffer *bufio.Reader
+	early  []byte // what net/http had read beyond the request
+
+	taken    int    // bytes read since the last whole message, without control frames
+	verdict  uint16 // the code with which gws meant to close
+	upgraded bool
+	handling bool // the goroutine is in our code, not in gws's parser
+}
+
+func (in *inbound) Read(p []byte) (n int, err error) {
+	if in.taken > maxMessageBytes+maxFraming {
+		in.owner.close(tooLarge)
+	}
+	switch {
+	case in.owner.closing.Load():
+		return 0, net.ErrClosed
+	case len(in.early) > 0:
+		n = copy(p, in.early)
+		in.early = in.early[n:]
+	default:
+		n, err = in.Conn.Read(p)
+	}
+	in.taken += n
+	return n, err
+}
+
+// endMessage returns how many bytes the message took on the wire.
+func (in *inbound) endMessage() int {
+	size := in.taken - in.buffer.Buffered()
+	in.taken -= size
+	return size
+}
+
+// Write gets the answer to the handshake, and after that at most a close frame.
+func (in *inbound) Write(p []byte) (int, error) {
+	if !in.upgraded {
+		in.owner.out.hold(p) // until the socket is counted
+	} else if len(p) >= 4 {
+		in.verdict = binary.BigEndian.Uint16(p[2:])
+	}
+	return len(p), nil
+}
+
+func (*inbound) Close() error                { return nil }
+func (*inbound) SetDeadline(time.Time) error { return nil }
