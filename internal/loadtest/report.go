@@ -1,0 +1,114 @@
+package loadtest
+
+import (
+	"math"
+	"time"
+)
+
+// Report is the result of a run, and its JSON form is that of `wizard loadtest --json`.
+//
+// It covers the whole run, the ramp included. Games, refusals and errors include the crowd's. Moves,
+// latency and returns are those of the paced games alone.
+type Report struct {
+	URL      string `json:"url"`
+	Scenario string `json:"scenario"`
+
+	GamesStarted int64 `json:"games_started"`
+	// GamesRefused counts a game once, however often it was refused. It may have started later.
+	GamesRefused  int64 `json:"games_refused"`
+	GamesFinished int64 `json:"games_finished"`
+	// Moves are the scripted players', and TableMoves include the bots'.
+	Moves      int64   `json:"moves"`
+	TableMoves int64   `json:"table_moves"`
+	Errors     int64   `json:"errors"`
+	Latency    Latency `json:"latency_ms"`
+
+	Refusals   map[string]int64 `json:"refusals"`
+	ErrorKinds map[string]int64 `json:"error_kinds"`
+	// Problems are the first few errors, in words.
+	Problems []string `json:"problems"`
+
+	// ConnectionsLost leaves out the sockets that players dropped on purpose.
+	ConnectionsLost int64   `json:"connections_lost"`
+	Returns         int64   `json:"returns"`
+	ReturnsFailed   int64   `json:"returns_failed"`
+	ReturnTime      Latency `json:"return_ms"`
+
+	Phases []Phase      `json:"phases"`
+	Crowd  *Crowd       `json:"crowd,omitempty"`
+	Nodes  []NodeReport `json:"nodes"`
+	// GeneratorLimited says that the latency is in good part a load node's own.
+	GeneratorLimited bool `json:"generator_limited"`
+	Interrupted      bool `json:"interrupted"`
+
+	Options  Options `json:"-"`
+	Timeline []Point `json:"-"`
+}
+
+// Latency is in milliseconds.
+type Latency struct {
+	P50 float64 `json:"p50"`
+	P99 float64 `json:"p99"`
+	Max float64 `json:"max"`
+}
+
+func (h histogram) latency() Latency {
+	return Latency{P50: float64(h.ValueAtQuantile(50)) / 1000, P99: float64(h.ValueAtQuantile(99)) / 1000, Max: float64(h.Max()) / 1000}
+}
+
+// Phase is the paced games during one phase. The last includes the answers that came after its end.
+type Phase struct {
+	Name       string  `json:"name"`
+	Seconds    float64 `json:"seconds"`
+	Moves      int64   `json:"moves"`
+	TableMoves int64   `json:"table_moves"`
+	Latency    Latency `json:"latency_ms"`
+}
+
+// Crowd is what became of the disturbance.
+type Crowd struct {
+	Size          int              `json:"size"`
+	GamesStarted  int64            `json:"games_started"`
+	GamesRefused  int64            `json:"games_refused"`
+	Moves         int64            `json:"moves"`
+	Latency       Latency          `json:"latency_ms"`
+	Connections   int64            `json:"connections"`
+	FloodMessages int64            `json:"flood_messages"`
+	Refusals      map[string]int64 `json:"refusals"`
+}
+
+// NodeReport is one node's share.
+type NodeReport struct {
+	Address string `json:"address"`
+	// Players is the most that it had at a time, and Games how many paced games it was given.
+	Players int   `json:"players"`
+	Games   int   `json:"games"`
+	Moves   int64 `json:"moves"`
+	// CPU is the mean share of its cores or quota, and Lag how late its own timers and moves were.
+	CPU float64 `json:"cpu"`
+	Lag Latency `json:"lag_ms"`
+	// Limit says why this node was the limit, if it was.
+	Limit string `json:"limit,omitempty"`
+	// Lost says when and why the node dropped out, if it did.
+	Lost string `json:"lost,omitempty"`
+}
+
+// Point is about one second of a run, on all nodes.
+type Point struct {
+	// At is its end, as the time since the start.
+	At    time.Duration
+	Phase string
+	// Running counts the paced games, and Away their players who are on the way back to a seat.
+	Running, CrowdRunning, Away int64
+	Moves, TableMoves           int64
+	Refusals, Errors            int64
+	Latency                     Latency
+	// Lag is the 99th percentile of the nodes' own lateness, in milliseconds.
+	Lag float64
+	// Level is one of Levels.
+	Level string
+}
+
+func round(x float64, digits int) float64 {
+	return math.Round(x*math.Pow10(digits)) / math.Pow10(digits)
+}
