@@ -27,6 +27,9 @@ type commands struct {
 
 	Replay replayCmd `cmd:"" help:"Play the record of a game through the rules."`
 
+	Loadtest loadtestCmd `cmd:"" help:"Play many games against a server, and report what the players saw."`
+	Loadnode loadnodeCmd `cmd:"" help:"Run a node on which loadtest --nodes spawns its players."`
+
 	Admin  adminCmd  `cmd:"" help:"Look into the running server, close a table, drain it, back it up."`
 	Health healthCmd `cmd:"" help:"Ask the local server or worker whether it is alive."`
 

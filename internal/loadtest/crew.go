@@ -43,8 +43,8 @@ type crew struct {
 	games, crowd *tally
 	meter        *meter
 	waves        []*wave
-	vacant       []*slot          // in the order in which they may be filled
-	players      map[string]*slot // by actor ID
+	vacant       []*slot            // in the order in which they may be filled
+	players      map[string]*slot   // by actor ID
 	calm         context.CancelFunc // ends a storm or flood
 
 	phase  string

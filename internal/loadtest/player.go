@@ -55,8 +55,8 @@ type player struct {
 	playing
 
 	leaveAt, giveUpAt time.Time // set once the player is to leave
-	askedToLeave      bool // on this socket
-	triedToLeave      bool // on any
+	askedToLeave      bool      // on this socket
+	triedToLeave      bool      // on any
 	failed, done      bool
 }
 
