@@ -34,7 +34,8 @@ type bridge struct {
 	fallbacks *logging.Repeats
 
 	workers []*worker
-	turn    int // rotates the choice among equally loaded workers
+	turn    int  // rotates the choice among equally loaded workers
+	met     bool // some worker has answered
 	watch   workerWatch
 
 	// Both hold the decisions that are with a worker, which the in-flight budgets bound.

@@ -366,6 +366,16 @@ func TestFrozenWorkerIsNoticedWithoutARequest(t *testing.T) {
 	})
 }
 
+func TestWorkerThatNeverAnswersIsNamedOnce(t *testing.T) {
+	withBridge(t, actortest.Settings{}, oneWorker, func(t *testing.T, r *bridgeRig) {
+		r.game.Send(r.bridge, &messages.WorkersFound{Addresses: []string{"127.0.0.1:99"}})
+		r.k.Advance(time.Minute)
+		if n := strings.Count(r.k.Log(), "REMOTE_ADVERTISE"); n != 1 {
+			t.Errorf("%d hints", n)
+		}
+	})
+}
+
 func TestTwoAddressesOfOneProcessAreOneWorker(t *testing.T) {
 	withBridge(t, actortest.Settings{}, []string{"a", "a"}, func(_ *testing.T, r *bridgeRig) {
 		r.k.Advance(10 * time.Second)
@@ -373,15 +383,18 @@ func TestTwoAddressesOfOneProcessAreOneWorker(t *testing.T) {
 	})
 }
 
-func TestWorkerThatLeavesTheNameFinishesItsJobAndGetsNoMore(t *testing.T) {
+func TestWorkerThatLeavesTheNameFinishesItsJobAndReturnsInSteps(t *testing.T) {
 	withBridge(t, actortest.Settings{}, oneWorker, func(t *testing.T, r *bridgeRig) {
 		r.ask()
 		r.game.Send(r.bridge, &messages.WorkersFound{})
 		r.bid(r.job(), 0)
 		r.expectMoveBy("search")
-		if n := r.served(1); n != 0 || r.k.Env.Board.AIAvailable.Load() {
-			t.Errorf("asked %d times, and available is %v", n, r.k.Env.Board.AIAvailable.Load())
+		if n := r.served(1); n != 0 {
+			t.Errorf("asked %d times", n)
 		}
+		r.expectBoard("shedding", 0)
+		r.game.Send(r.bridge, &messages.WorkersFound{Addresses: []string{r.workers[0].address}})
+		r.expectBoard("recovering", 1)
 	})
 }
 

@@ -153,6 +153,12 @@ func (b *bridge) takeHeartbeat(ctx actor.Context, beat *messages.WorkerHeartbeat
 	if slices.ContainsFunc(b.workers, func(other *worker) bool { return other.reachable && other.instance == beat.Instance }) {
 		return
 	}
+	if b.env.Board.AIPaused.Load() {
+		// Even a new worker starts with a ramp if all the traffic is about to fall on it.
+		w.breaker.Trip()
+		w.shown = limit.Shedding
+		b.env.Metrics.SetBreaker(w.address, w.shown.String())
+	}
 	w.instance, w.reachable = beat.Instance, true
 	b.env.Log.Info().Str("worker", w.address).Msg("AI worker connected")
 	b.review(ctx)
@@ -180,15 +186,25 @@ func (b *bridge) markUnreachable(w *worker, why string) {
 	}
 }
 
+func (b *bridge) checkSilence(w *worker) {
+	switch {
+	case w.unanswered < heartbeatsMissed:
+	case w.reachable:
+		b.markUnreachable(w, "silent")
+	case w.unanswered == 3*heartbeatsMissed && w.instance == "":
+		// Nothing else shows here that the way back is broken.
+		b.env.Log.Warn().Str("worker", w.address).Str("advertised", b.env.System.Address()).
+			Msg("AI worker has not answered yet: it must be running, and able to reach this node at REMOTE_ADVERTISE")
+	}
+}
+
 // review does what is due for each worker, and shows the result.
 func (b *bridge) review(ctx actor.Context) {
 	now := time.Now()
 	beat := b.watch.tick(now)
 	for _, w := range b.workers {
 		if beat {
-			if w.unanswered >= heartbeatsMissed {
-				b.markUnreachable(w, "silent")
-			}
+			b.checkSilence(w)
 			b.sendHeartbeat(ctx, w)
 		}
 		if due(w.cooldown, now) {
@@ -209,17 +225,17 @@ func (b *bridge) review(ctx actor.Context) {
 
 func (b *bridge) publish() {
 	var connections int64
-	var met, serving, recovering bool
+	var serving, recovering bool
 	for _, w := range b.workers {
-		met = met || w.instance != ""
 		if w.reachable {
+			b.met = true
 			connections++
 			serving = serving || w.shown == limit.Serving
 			recovering = recovering || w.shown == limit.Recovering
 		}
 	}
 	best := limit.Shedding
-	if serving || !met {
+	if serving || !b.met {
 		best = limit.Serving // before any worker has answered, none has failed either
 	} else if recovering {
 		best = limit.Recovering
