@@ -18,6 +18,7 @@ type arrivals struct {
 
 	mu   sync.Mutex
 	open line[net.Conn]
+	idle map[net.Conn]bool // between two requests, so that closing it refuses nothing
 }
 
 func newArrivals(cfg *config.Serve, evicted func(address string)) *arrivals {
@@ -25,37 +26,49 @@ func newArrivals(cfg *config.Serve, evicted func(address string)) *arrivals {
 	total := 2 * min(max(cfg.MaxConnections, 512), 2048)
 	// A browser opens up to six to load the page. Half the total is left for the other addresses.
 	perAddress := min(6*min(max(cfg.MaxConnectionsPerIP, 10), total), total/2)
-	return &arrivals{maxTotal: total, maxPerAddress: perAddress, proxies: cfg.TrustedProxies, evicted: evicted}
+	return &arrivals{
+		maxTotal: total, maxPerAddress: perAddress, proxies: cfg.TrustedProxies, evicted: evicted,
+		idle: map[net.Conn]bool{},
+	}
 }
 
 // track is net/http's ConnState hook.
 func (a *arrivals) track(c net.Conn, state http.ConnState) {
 	if state == http.StateNew {
-		if oldest, address := a.add(c); oldest != nil {
-			_ = oldest.Close()
-			a.evicted(address)
-		}
+		a.arrive(c)
 		return
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if state == http.StateActive {
+	delete(a.idle, c)
+	switch state {
+	case http.StateActive:
 		a.open.renew(c)
-	} else if state != http.StateIdle {
+	case http.StateIdle:
+		a.idle[c] = true
+	default:
 		a.open.remove(c)
 	}
 }
 
-// add returns the connection that must make room, if any, and the address of the one that came.
-func (a *arrivals) add(c net.Conn) (oldest net.Conn, address string) {
-	address = c.RemoteAddr().String()
-	maxOwn := a.maxPerAddress
+func (a *arrivals) arrive(c net.Conn) {
+	address, maxOwn := c.RemoteAddr().String(), a.maxPerAddress
 	if ip, ok := parseIP(address); ok {
 		address = addressKey(ip)
 		if isTrusted(a.proxies, ip) { // it speaks for many, and has not yet said for whom
 			maxOwn = a.maxTotal
 		}
 	}
+	if oldest, wasIdle := a.add(c, address, maxOwn); oldest != nil {
+		_ = oldest.Close()
+		if !wasIdle {
+			a.evicted(address)
+		}
+	}
+}
+
+// add returns the connection that must make room, if any.
+func (a *arrivals) add(c net.Conn, address string, maxOwn int) (oldest net.Conn, wasIdle bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	switch {
@@ -66,5 +79,5 @@ func (a *arrivals) add(c net.Conn) (oldest net.Conn, address string) {
 	}
 	a.open.remove(oldest)
 	a.open.add(c, address)
-	return oldest, address
+	return oldest, a.idle[oldest]
 }

@@ -159,7 +159,7 @@ func (c *conn) lastFrames(why *reason, wait time.Duration) (frames []byte) {
 // their own, beyond which they go at once.
 func (c *conn) linger() {
 	defer c.g.closing.Add(-1)
-	hasRoom := c.g.closing.Add(1)/4 <= int64(max(c.g.options.Config.MaxConnections, 256))
+	hasRoom := c.g.closing.Add(1) <= 2*int64(max(c.g.options.Config.MaxConnections, 512))
 	if hasRoom && !c.out.isCutOff() {
 		_ = c.in.Conn.SetReadDeadline(time.Now().Add(closeGrace))
 		_, _ = io.CopyN(io.Discard, c.in.Conn, maxDiscard)

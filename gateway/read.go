@@ -25,12 +25,11 @@ const (
 	controlHeader = 6
 )
 
-// run reads until the socket closes, and then sees it out.
+// run reads until the socket closes, and then sees it out. It reads the first message before the
+// actor listens, so that a hello is never late through the server's own delay.
 func (c *conn) run(ws *gws.Conn) {
 	defer c.g.running.Done()
-	if c.awaitActor() != nil {
-		c.guarded(ws.ReadLoop)
-	}
+	c.guarded(ws.ReadLoop)
 	c.close(lost)
 
 	c.mu.Lock()

@@ -216,7 +216,7 @@ func TestHelloMustComeWithinTenSeconds(t *testing.T) {
 
 func TestAHelloThatNoActorAnswersEndsInBusy(t *testing.T) {
 	virtual(t, nil, func(r *rig) {
-		r.accept = func(s socket.Socket) bool { s.Listen(func(proto.Message) {}); return true }
+		r.accept = func(s socket.Socket) bool { s.Listen(ignore); return true }
 		r.open(home).hello("").wantBusy("unanswered")
 		r.accept = func(socket.Socket) bool { return false }
 		r.open(home).wantBusy("no_actor")
