@@ -232,10 +232,10 @@ func TestAdmissionCountsTheGamesAgainAfterARestart(t *testing.T) {
 		d.wantBoard(3, 2, true)
 		d.busy(d.newLobby("d"))
 
-		d.answerCall(2)
 		d.report(first, "a", true)
 		// A lobby that woke after the call makes up the number, while a game is still uncounted.
 		newcomer := d.woken("d", false)
+		d.answerCall(2)
 		d.answerCall(3)
 		d.busy(nil, d.start(newcomer, "d"))
 
