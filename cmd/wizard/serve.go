@@ -2,17 +2,15 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"github.com/wizard/wizard/internal/config"
 	"github.com/wizard/wizard/internal/logging"
+	"github.com/wizard/wizard/internal/server"
 )
 
 type serveCmd struct{ config.Serve }
 
 func (c *serveCmd) Run(ctx context.Context) error {
-	log := logging.New(c.Log, os.Stderr)
-	_, _ = ctx, log
-	return errors.New("this build has no server")
+	return server.Run(ctx, &c.Serve, logging.New(c.Log, os.Stderr))
 }
