@@ -19,7 +19,7 @@ const (
 	wakeEvery = time.Second / 700
 	wakeBurst = 200
 	// Enough to hide the round trips to a shared store.
-	sharedReaders = 4
+	sharedReaders = 3
 )
 
 // read is one request to read, from when it comes until it is answered.

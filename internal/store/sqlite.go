@@ -145,9 +145,9 @@ func (s *sqlite) Close(ctx context.Context) error {
 	closed := make(chan error, 1)
 	go func() {
 		// A tail that stays is read again at the next start, so failing to fold it loses nothing.
-		for more, until := true, time.Now().Add(time.Second); more && time.Now().Before(until); {
-			more, _ = s.Fold(ctx, until.Add(foldAfter))
-		}
+		brief, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_ = s.foldAll(brief)
 		s.writing.Lock()
 		defer s.writing.Unlock()
 		closed <- errors.Join(s.reader.close(), s.writer.close(), s.lock.Close())

@@ -131,6 +131,15 @@ func (s *sqlite) Fold(_ context.Context, now time.Time) (more bool, err error) {
 	return len(due) == foldStep, nil
 }
 
+func (s *sqlite) foldAll(ctx context.Context) error {
+	for ctx.Err() == nil {
+		if more, err := s.Fold(ctx, time.Now().Add(foldAfter)); !more {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
 func (s *sqlite) fold(game *unfolded, now time.Time) error {
 	code, number := game.key.code, int64(game.key.game)
 	for _, run := range game.runs {

@@ -115,7 +115,9 @@ type Options struct {
 	Dir string
 	// URL names a PostgreSQL database to use in place of SQLite.
 	URL string
-	Log zerolog.Logger
+	// Cluster names the cluster that shares that database. The store is then a Membership too.
+	Cluster string
+	Log     zerolog.Logger
 }
 
 // Open opens a store and brings its schema up to date. It refuses one that is in use or is from a
@@ -125,7 +127,12 @@ func Open(ctx context.Context, options Options) (Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := openSQLite(ctx, filepath.Join(options.Dir, FileName), lock, options.Log)
+	var s Store
+	if options.URL == "" {
+		s, err = openSQLite(ctx, filepath.Join(options.Dir, FileName), lock, options.Log)
+	} else {
+		s, err = openPostgres(ctx, options, lock)
+	}
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}

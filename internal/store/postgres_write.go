@@ -1,0 +1,184 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/wizard/wizard/messages"
+)
+
+// writeEvents is all that a batch of moves needs. The lock on a lobby's row makes a claim wait for the
+// commit, so the new owner either reads these events or has fenced them.
+const writeEvents = `
+WITH held AS MATERIALIZED (
+	SELECT code FROM unnest($1::text[], $2::bigint[]) AS c (code, epoch),
+		LATERAL (SELECT FROM lobbies l WHERE l.code = c.code AND l.epoch = c.epoch FOR SHARE) AS owner
+), stored AS (
+	INSERT INTO events SELECT * FROM unnest($3::text[], $4::bigint[], $5::integer[], $6::bytea[]) AS e (code, game, first, body)
+	WHERE code IN (SELECT code FROM held)
+	ON CONFLICT (code, game, first) DO UPDATE SET body = excluded.body WHERE length(excluded.body) > length(events.body)
+)`
+
+const writeRest = `, rewritten AS (
+	UPDATE lobbies l SET expires_ms = r.expires_ms, record = r.record, players = string_to_array(r.players, ' ')
+	FROM unnest($7::text[], $8::bigint[], $9::bytea[], $10::text[]) AS r (code, expires_ms, record, players)
+	WHERE l.code = r.code AND r.code IN (SELECT code FROM held)
+), kept AS (
+	INSERT INTO games SELECT * FROM unnest($11::text[], $12::bigint[], $13::bigint[]) AS g (code, game, expires_ms)
+	WHERE code IN (SELECT code FROM held)
+	ON CONFLICT (code, game) DO UPDATE SET expires_ms = excluded.expires_ms
+), adopted AS (
+	INSERT INTO games SELECT code, game, $16::bigint FROM unnest($14::text[], $15::bigint[]) AS g (code, game)
+	WHERE code IN (SELECT code FROM held)
+	ON CONFLICT DO NOTHING
+), spent AS (
+	INSERT INTO quotas SELECT * FROM unnest($17::text[], $18::bigint[]) AS q (address, full_ms)
+	ON CONFLICT (address) DO UPDATE
+	SET full_ms = greatest(excluded.full_ms, quotas.full_ms + ($19::bigint[])[array_position($17, excluded.address)])
+)`
+
+const listFenced = ` SELECT code FROM unnest($1) AS c (code) WHERE code NOT IN (SELECT code FROM held)`
+
+// A row without a record stays this long, for its owner's next commit.
+const emptyRowTTL = time.Minute
+
+// columns is a batch as the arrays that those statements take.
+type columns struct {
+	held struct {
+		codes  []string
+		epochs []int64
+	}
+	events struct {
+		codes  []string
+		games  []int64
+		firsts []int32
+		bodies [][]byte
+	}
+	rows struct {
+		codes, players []string
+		expiries       []int64
+		records        [][]byte
+	}
+	// Those adopted have begun, and get a row in case their lobby never names them.
+	kept, adopted struct {
+		codes           []string
+		games, expiries []int64
+	}
+	quotas struct {
+		addresses   []string
+		full, spent []int64
+	}
+}
+
+func (p *postgres) Write(ctx context.Context, batch Batch) (fenced []string, err error) {
+	var c columns
+	now := time.Now()
+	for _, change := range batch.Changes {
+		if err := c.add(change, now); err != nil {
+			return nil, err
+		}
+	}
+	// In one order on all nodes, or two could deadlock.
+	for _, quota := range slices.SortedFunc(slices.Values(batch.Quotas), byAddress) {
+		c.quotas.addresses = append(c.quotas.addresses, quota.Address)
+		c.quotas.full, c.quotas.spent = append(c.quotas.full, quota.FullMs), append(c.quotas.spent, quota.SpentMs)
+	}
+
+	query := writeEvents + listFenced
+	args := []any{c.held.codes, c.held.epochs, c.events.codes, c.events.games, c.events.firsts, c.events.bodies}
+	if len(c.rows.codes)+len(c.kept.codes)+len(c.adopted.codes)+len(c.quotas.addresses) > 0 {
+		query = writeEvents + writeRest + listFenced
+		args = append(args, c.rows.codes, c.rows.expiries, c.rows.records, c.rows.players,
+			c.kept.codes, c.kept.games, c.kept.expiries, c.adopted.codes, c.adopted.games, now.Add(orphanTTL).UnixMilli(),
+			c.quotas.addresses, c.quotas.full, c.quotas.spent)
+	}
+	rows, _ := p.pool.Query(ctx, query, args...) // the rows carry the error
+	return pgx.CollectRows(rows, pgx.RowTo[string])
+}
+
+func byAddress(a, b *messages.Quota) int { return strings.Compare(a.Address, b.Address) }
+
+func (c *columns) add(change *Change, now time.Time) error {
+	code := change.Code
+	c.held.codes, c.held.epochs = append(c.held.codes, code), append(c.held.epochs, int64(change.Epoch))
+	for i, run := range change.Runs {
+		if covered(change.Runs, i) {
+			continue // one statement may not write a row twice
+		}
+		e := &c.events
+		e.codes, e.games = append(e.codes, code), append(e.games, int64(run.Game))
+		e.firsts, e.bodies = append(e.firsts, int32(run.First)), append(e.bodies, sealRun(nil, code, run))
+		if _, kept := change.Keep[run.Game]; run.First == 0 && !kept {
+			c.adopted.codes, c.adopted.games = append(c.adopted.codes, code), append(c.adopted.games, int64(run.Game))
+		}
+	}
+	for game, until := range change.Keep {
+		k := &c.kept
+		k.codes, k.games, k.expiries = append(k.codes, code), append(k.games, int64(game)), append(k.expiries, until)
+	}
+	switch {
+	case change.Delete:
+		c.addRow(code, now.Add(emptyRowTTL).UnixMilli(), nil, nil)
+	case change.Lobby != nil:
+		record, err := sealLobby(code, change.Lobby)
+		if err != nil {
+			return err
+		}
+		c.addRow(code, change.Lobby.ExpiresMs, record, playersOf(change.Lobby))
+	}
+	return nil
+}
+
+func (c *columns) addRow(code string, expires int64, record []byte, players []string) {
+	r := &c.rows
+	r.codes, r.expiries = append(r.codes, code), append(r.expiries, expires)
+	r.records, r.players = append(r.records, record), append(r.players, strings.Join(players, " "))
+}
+
+// covered reports whether another run begins at the same event and is the better of the two.
+func covered(runs []Run, i int) bool {
+	for j, other := range runs {
+		if other.Game == runs[i].Game && other.First == runs[i].First && (other.Count > runs[i].Count || other.Count == runs[i].Count && j < i) {
+			return true
+		}
+	}
+	return false
+}
+
+func playersOf(lobby *messages.LobbyRecord) []string {
+	players := []string{}
+	for _, seat := range lobby.GetSeats() {
+		if seat.Player != "" {
+			players = append(players, seat.Player)
+		}
+	}
+	return players
+}
+
+// Nodes that sweep at once skip each other's rows.
+const sweep = `
+WITH old_lobbies AS (
+	DELETE FROM lobbies WHERE code = ANY (ARRAY (SELECT code FROM lobbies WHERE expires_ms <= $1 LIMIT $2 FOR UPDATE SKIP LOCKED))
+	RETURNING code
+), old_games AS (
+	DELETE FROM games WHERE (code, game) IN (SELECT code, game FROM games WHERE expires_ms <= $1 LIMIT $2 FOR UPDATE SKIP LOCKED)
+	RETURNING code, game
+), old_events AS (
+	DELETE FROM events e USING old_games g WHERE e.code = g.code AND e.game = g.game
+), old_quotas AS (
+	DELETE FROM quotas WHERE address = ANY (ARRAY (SELECT address FROM quotas WHERE full_ms <= $1 FOR UPDATE SKIP LOCKED))
+)
+SELECT (SELECT count(*) FROM old_lobbies) = $2 OR (SELECT count(*) FROM old_games) = $2`
+
+func (p *postgres) Sweep(ctx context.Context, now time.Time) (more bool, err error) {
+	// This is the one call that comes regularly, and a restart of PostgreSQL drops the lock.
+	if err := p.holdServerLock(ctx); err != nil {
+		return false, err
+	}
+	err = p.pool.QueryRow(ctx, sweep, now.UnixMilli(), sweepStep).Scan(&more)
+	return more, err
+}
