@@ -33,6 +33,8 @@ type commands struct {
 	Admin  adminCmd  `cmd:"" help:"Look into the running server, close a table, drain it, back it up."`
 	Health healthCmd `cmd:"" help:"Ask the local server or worker whether it is alive."`
 
+	CopyDatabase copyDatabaseCmd `cmd:"" help:"Copy the SQLite database into PostgreSQL, while the server is stopped."`
+
 	Version versionCmd `cmd:"" help:"Print the version."`
 }
 
