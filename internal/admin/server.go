@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -89,7 +90,7 @@ func (s *server) tree(w http.ResponseWriter, _ *http.Request) error {
 // list sends one page, so that the server's memory does not grow with its database.
 func (s *server) list(w http.ResponseWriter, r *http.Request) error {
 	page, err := ask[*messages.TablesListed](r.Context(), s.env.System.Root, s.env.Journal,
-		&messages.ListTables{Id: 1, After: r.FormValue("after")})
+		&messages.ListTables{Id: rand.Uint64(), After: r.FormValue("after")})
 	if err != nil {
 		return err
 	}
@@ -113,7 +114,7 @@ func (s *server) close(_ http.ResponseWriter, r *http.Request) error {
 // bug report needs, so they are sent with the fault in a header.
 func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 	code := r.PathValue("code")
-	game, err := ask[*messages.GameLoaded](r.Context(), s.env.System.Root, s.env.Journal, &messages.ExportGame{Id: 1, Code: code})
+	game, err := ask[*messages.GameLoaded](r.Context(), s.env.System.Root, s.env.Journal, &messages.ExportGame{Id: rand.Uint64(), Code: code})
 	if err != nil {
 		return err
 	}
