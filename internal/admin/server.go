@@ -106,7 +106,6 @@ func (s *server) close(_ http.ResponseWriter, r *http.Request) error {
 	if !closed.Found {
 		return fmt.Errorf("no lobby has the code %s", code)
 	}
-	s.env.Log.Info().Str("code", code).Msg("an operator closed a lobby")
 	return nil
 }
 
@@ -138,6 +137,7 @@ func (s *server) drain(w http.ResponseWriter, r *http.Request) error {
 	if _, err := ask[*messages.ServerStatus](r.Context(), s.env.System.Root, s.env.Admission, &messages.Drain{On: on}); err != nil {
 		return err
 	}
+	s.env.Log.Info().Bool("draining", on).Int64("active_games", s.env.Board.ActiveGames.Load()).Msg("an operator set draining")
 	return s.status(w, r)
 }
 

@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"strings"
 	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -14,6 +15,7 @@ import (
 // Watch adds a server's gauges. They are read from the board at each scrape,
 // so they cost nothing in between and answer even when an actor is stuck.
 func (m *Metrics) Watch(board *status.Board, settings config.Serve) {
+	m.startAtZero()
 	with := promauto.With(m.registry)
 	gauge := func(name, help string, read func() float64) {
 		with.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, read)
@@ -51,4 +53,21 @@ func (m *Metrics) Watch(board *status.Board, settings config.Serve) {
 			ConstLabels: prometheus.Labels{"state": state},
 		}, func() float64 { return oneIf(board.Admission.Load() == state) })
 	}
+}
+
+// startAtZero shows the series that operators alert on before their first event. Prometheus sees no
+// increase in a counter that appears with the value 1.
+func (m *Metrics) startAtZero() {
+	for counter, labels := range map[*prometheus.CounterVec]string{
+		m.games:    "started finished failed parked woken",
+		m.restarts: "admission bridge connection connections game journal lobbies lobby monitor pool thinker",
+		m.closes:   "client_closed lost flood slow_reader crashed",
+		m.refusals: "max_connections max_connections_per_ip connect_rate message_rate lobby_create_rate max_lobbies " +
+			"max_lobbies_per_ip max_active_games max_games_per_ip game_start_rate overloaded draining storage_degraded",
+	} {
+		for label := range strings.FieldsSeq(labels) {
+			counter.WithLabelValues(label)
+		}
+	}
+	m.decisions.WithLabelValues("heuristic", "ok")
 }

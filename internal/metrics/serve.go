@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/pprof"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -34,6 +35,9 @@ func (m *Metrics) Serve(addr string, log zerolog.Logger) (stop func(), err error
 	}
 	server := &http.Server{Handler: m.Handler(), ReadHeaderTimeout: 5 * time.Second, IdleTimeout: 2 * time.Minute}
 	go func() { _ = server.Serve(listener) }()
-	log.Info().Stringer("metrics_addr", listener.Addr()).Msg("serving metrics")
+	// Any other address is among the settings that are logged once the start has succeeded.
+	if strings.HasSuffix(addr, ":0") {
+		log.Info().Stringer("metrics_addr", listener.Addr()).Msg("serving metrics")
+	}
 	return func() { _ = server.Close() }, nil
 }

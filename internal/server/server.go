@@ -91,6 +91,9 @@ func (s *Server) start(ctx context.Context, seams Seams) (err error) {
 		}
 	}
 	s.onStop(func() { _ = listener.Close() })
+	if err := s.serveMetrics(); err != nil {
+		return err
+	}
 	if err := s.openJournal(ctx, seams); err != nil {
 		return err
 	}
@@ -99,6 +102,10 @@ func (s *Server) start(ctx context.Context, seams Seams) (err error) {
 		return err
 	}
 	s.awaitAdmission()
+	if err := s.serveAdmin(seams); err != nil {
+		return err
+	}
+	s.announce()
 	s.openGateway(listener, accept)
 	return nil
 }
