@@ -1,0 +1,76 @@
+// The parts of the browser that may be missing or forbidden, on plain HTTP or with storage blocked.
+import { SUBPROTOCOL } from "./net/protocol";
+import { type Link, linkUrl } from "./session/links";
+import type { Platform } from "./session/session";
+
+type Remembered = "token" | "name" | "muted";
+
+// Two servers under different base paths share one origin, and so one storage.
+const storageKey = (what: Remembered) => `wizard:${new URL(".", location.href).pathname}:${what}`;
+
+export function recall(what: Remembered): string | undefined {
+  try {
+    return localStorage.getItem(storageKey(what)) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function remember(what: Remembered, value: string): void {
+  try {
+    localStorage.setItem(storageKey(what), value);
+  } catch {
+    // Storage is blocked or full, so the value lasts as long as the page.
+  }
+}
+
+let reloading = false;
+
+/** Puts a link in the address bar, where a reload finds it. */
+export function showLink(link?: Link): void {
+  const url = linkUrl(location.href, link);
+  if (url !== location.href && !reloading) history.replaceState(history.state, "", url);
+}
+
+/** Copies a field's text. The clipboard API exists on HTTPS only, and the old command works anywhere. */
+export async function copyFrom(field: HTMLInputElement): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(field.value);
+    return true;
+  } catch {
+    field.select();
+    return document.execCommand("copy");
+  }
+}
+
+function openSocket(): WebSocket {
+  const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"), SUBPROTOCOL);
+  socket.binaryType = "arraybuffer";
+  return socket;
+}
+
+function upgradeTo(version: string, token: string): void {
+  const build = document.querySelector<HTMLMetaElement>("meta[name=build]")?.content ?? "";
+  // One reload for each version: a cache in between that keeps the old page must not cause a loop.
+  if (import.meta.env.DEV || version.includes(build) || history.state?.reloadedFor === version) return;
+  history.replaceState({ reloadedFor: version }, "");
+  if (recall("token") !== token) showLink({ to: "seat", value: token });
+  reloading = true;
+  location.reload();
+}
+
+function saveRecord(code: string, text: string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/jsonl" }));
+  link.download = `wizard-${code}.jsonl`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export const platform: Platform = {
+  openSocket,
+  loadToken: () => recall("token"),
+  saveToken: (token) => remember("token", token),
+  upgradeTo,
+  saveRecord,
+};

@@ -1,0 +1,131 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { retryDelay } from "./backoff";
+import { Connection, type Status } from "./connection";
+import { FakeNetwork } from "./fake";
+import { ErrorCode } from "./protocol";
+
+let network: FakeNetwork;
+let connection: Connection;
+let status: Status;
+
+const wait = () => (status.is === "waiting" ? status.until - Date.now() : undefined);
+
+beforeEach(() => {
+  vi.useFakeTimers();
+  network = new FakeNetwork();
+  const statusChanged = (next: Status) => {
+    status = next;
+  };
+  connection = new Connection(network.open, { token: () => "mine", statusChanged, received() {} }, () => 0.5);
+  connection.connect();
+});
+afterEach(() => void vi.clearAllTimers());
+
+function waitsAfter(failures: number, fail: () => void): (number | undefined)[] {
+  return Array.from({ length: failures }, () => {
+    fail();
+    const delay = wait();
+    vi.advanceTimersByTime(delay ?? 0);
+    return delay;
+  });
+}
+
+test("it says hello with the token, and nothing else before the welcome", () => {
+  network.latest.onopen?.();
+  connection.send({ case: "startGame", value: {} });
+  expect(network.latest.sent).toMatchObject([{ case: "hello", value: { token: "mine" } }]);
+});
+
+test("a quiet socket that answers its pings stays live", () => {
+  network.latest.welcome();
+  vi.advanceTimersByTime(600_000);
+  expect([status.is, network.sockets.length]).toEqual(["live", 1]);
+});
+
+test("a silent socket stops looking live after 4 s, and is given up after 7.5 s", () => {
+  network.latest.welcome();
+  network.latest.answersPings = false;
+  vi.advanceTimersByTime(4000);
+  expect(status.is).toBe("silent");
+  vi.advanceTimersByTime(3500);
+  expect([status.is, network.latest.closed]).toEqual(["waiting", true]);
+});
+
+test("a socket that is never welcomed is given up", () => {
+  vi.advanceTimersByTime(10_000);
+  expect(status.is).toBe("waiting");
+});
+
+test("a page that wakes is not live until the server has answered", () => {
+  network.latest.welcome();
+  vi.setSystemTime(Date.now() + 60_000);
+  connection.check();
+  connection.check();
+  expect([status.is, network.latest.count("ping")]).toEqual(["silent", 1]);
+  vi.advanceTimersByTime(1);
+  expect(status.is).toBe("live");
+});
+
+test("waits double up to a ceiling, also when the server welcomes and then drops", () => {
+  const fail = () => {
+    network.latest.welcome();
+    network.latest.drop();
+  };
+  expect(waitsAfter(6, fail)).toEqual([500, 1000, 2000, 4000, 5000, 5000]);
+  network.latest.welcome();
+  vi.advanceTimersByTime(10_000);
+  network.latest.drop();
+  expect(wait()).toBe(500);
+});
+
+test("jitter is full, and comes on top of the server's wait", () => {
+  expect([0, 1].map((chance) => retryDelay("lost", 2, 0, chance))).toEqual([0, 4000]);
+  expect([0, 1].map((chance) => retryDelay("restarting", 0, 3000, chance))).toEqual([3000, 4000]);
+  expect([0, 1].map((chance) => retryDelay("full", 0, 0, chance))).toEqual([12_000, 18_000]);
+  expect(retryDelay("full", 0, 90_000, 1)).toBe(90_000);
+});
+
+test("a full server is tried again after 15, 30, 60 and 60 s, whatever failed before", () => {
+  waitsAfter(3, () => network.latest.drop());
+  expect(waitsAfter(4, () => network.latest.refuse(ErrorCode.BUSY, 1000))).toEqual([15_000, 30_000, 60_000, 60_000]);
+});
+
+test("the network's return ends a wait, but not one that the server asked for", () => {
+  network.latest.drop();
+  connection.check();
+  expect(network.sockets).toHaveLength(2);
+
+  network.latest.refuse(ErrorCode.RESTARTING, 3000);
+  connection.check();
+  expect(status).toMatchObject({ is: "waiting", after: "restarting" });
+  vi.advanceTimersByTime(3500);
+  network.latest.drop(1013);
+  connection.check();
+  expect(status).toMatchObject({ is: "waiting", after: "full" });
+});
+
+test("busy after the welcome refuses a request, and not the socket", () => {
+  network.latest.welcome();
+  network.latest.refuse(ErrorCode.BUSY, 1000);
+  expect(status.is).toBe("live");
+});
+
+test.each([
+  ["its error", () => network.latest.refuse(ErrorCode.REPLACED)],
+  ["its close code", () => network.latest.drop(4001)],
+])("replaced by %s, it stops for good", (_, replace) => {
+  network.latest.welcome();
+  replace();
+  connection.check();
+  vi.advanceTimersByTime(600_000);
+  expect([status.is, network.sockets.length]).toEqual(["replaced", 1]);
+});
+
+test("an unknown message is ignored, and an unreadable one costs the socket", () => {
+  network.latest.welcome();
+  const field99 = [0x9a, 0x06, 0];
+  network.latest.onmessage?.({ data: new Uint8Array(field99).buffer });
+  expect(status.is).toBe("live");
+  network.latest.onmessage?.({ data: new Uint8Array([0xff]).buffer });
+  expect(status.is).toBe("waiting");
+});

@@ -1,0 +1,166 @@
+import { type Outage, retryDelay } from "./backoff";
+import { decode, ErrorCode, encode, type Incoming, type Outgoing, type Refusal } from "./protocol";
+
+export type Status =
+  | { is: "connecting"; after?: Outage }
+  | { is: "live" }
+  /** The socket is open, but a ping is overdue. */
+  | { is: "silent" }
+  | { is: "waiting"; after: Outage; until: number }
+  /** The token connected elsewhere. Only `connect` ends this. */
+  | { is: "replaced" };
+
+export type Socket = Pick<WebSocket, "send" | "close" | "onopen" | "onmessage" | "onclose">;
+
+export interface Listener {
+  token(): string | undefined;
+  statusChanged(status: Status): void;
+  received(message: Incoming): void;
+}
+
+const WELCOME_WITHIN_MS = 10_000;
+const PING_AFTER_MS = 2500;
+const SILENT_AFTER_MS = 1500;
+const LOST_AFTER_MS = 3500;
+/** A socket that dies sooner counts as one more failure, so that a server which accepts and drops is not hammered. */
+const STABLE_AFTER_MS = 5000;
+
+const CLOSE_REPLACED = 4001;
+const outageByCloseCode: Record<number, Outage> = { 1012: "restarting", 1013: "full" };
+
+/**
+ * Connection owns the socket, and alone decides when to open another.
+ *
+ * It has one timer, for whatever it awaits: the welcome, the time to ping, the pong or the next attempt.
+ */
+export class Connection {
+  private status: Status = { is: "connecting" };
+  private socket: Socket | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private welcomedAt: number | undefined;
+  private heardAt = 0;
+  private pinging = false;
+  private failures = 0;
+  private lastOutage: Outage | undefined;
+  private notBefore = 0;
+  /** The wait named by the latest message, if that was a refusal: it belongs to a close that follows. */
+  private retryAfterMs = 0;
+
+  constructor(
+    private readonly open: () => Socket,
+    private readonly listener: Listener,
+    private readonly random: () => number = Math.random,
+  ) {}
+
+  /** Opens a socket now, in place of any other. */
+  connect(): void {
+    this.hangUp();
+    this.setStatus({ is: "connecting", after: this.lastOutage });
+    this.after(WELCOME_WITHIN_MS, () => this.retry("lost"));
+    const socket = this.open();
+    socket.onopen = () => socket.send(encode({ case: "hello", value: { token: this.listener.token() } }));
+    socket.onmessage = (event) => this.read(event.data);
+    socket.onclose = (event) => this.closed(event.code);
+    this.socket = socket;
+  }
+
+  /** Sends nothing before the welcome. Whoever needs an answer sends again after the next one. */
+  send(message: Outgoing): void {
+    if (this.welcomedAt !== undefined) this.socket?.send(encode(message));
+  }
+
+  /** Finds out at once whether the server is there: the network has changed, or the page has woken. */
+  check(): void {
+    const now = Date.now();
+    if (this.status.is === "waiting") {
+      if (this.status.after !== "full" && now >= this.notBefore) this.connect();
+    } else if (this.welcomedAt !== undefined) {
+      if (now - this.heardAt > PING_AFTER_MS + SILENT_AFTER_MS) this.setStatus({ is: "silent" });
+      if (!this.pinging) this.ping();
+    }
+  }
+
+  private read(data: ArrayBuffer): void {
+    let message: Incoming;
+    try {
+      message = decode(data);
+    } catch {
+      // It may have been a state, and a new socket brings all of those again.
+      this.retry("lost");
+      return;
+    }
+    this.retryAfterMs = message.case === "error" ? message.value.retryAfterMs : 0;
+    if (message.case === "error" && this.endedBy(message.value)) return;
+    if (message.case === "welcome") this.welcomedAt = Date.now();
+    if (this.welcomedAt === undefined) return;
+
+    this.heardAt = Date.now();
+    this.pinging = false;
+    this.after(PING_AFTER_MS, () => this.ping());
+    const socket = this.socket;
+    this.listener.received(message);
+    if (this.socket === socket) this.setStatus({ is: "live" });
+  }
+
+  /** Acts on a refusal of the socket itself without waiting for the close, whose code a proxy may lose. */
+  private endedBy({ code }: Refusal): boolean {
+    if (code === ErrorCode.REPLACED) this.stop();
+    else if (code === ErrorCode.RESTARTING) this.retry("restarting");
+    else if (code === ErrorCode.BUSY && this.welcomedAt === undefined) this.retry("full");
+    else return false;
+    return true;
+  }
+
+  private closed(code: number): void {
+    if (code === CLOSE_REPLACED) this.stop();
+    else this.retry(outageByCloseCode[code] ?? "lost");
+  }
+
+  private ping(): void {
+    this.pinging = true;
+    this.send({ case: "ping", value: {} });
+    this.after(SILENT_AFTER_MS, () => {
+      this.setStatus({ is: "silent" });
+      this.after(LOST_AFTER_MS, () => this.retry("lost"));
+    });
+  }
+
+  private retry(outage: Outage): void {
+    const now = Date.now();
+    const wasStable = this.welcomedAt !== undefined && this.heardAt - this.welcomedAt >= STABLE_AFTER_MS;
+    if (wasStable || (outage === "full" && this.lastOutage !== "full")) this.failures = 0;
+    const delay = retryDelay(outage, this.failures++, this.retryAfterMs, this.random());
+    this.notBefore = now + this.retryAfterMs;
+    this.lastOutage = outage;
+    this.hangUp();
+    this.after(delay, () => this.connect());
+    this.setStatus({ is: "waiting", after: outage, until: now + delay });
+  }
+
+  private stop(): void {
+    this.hangUp();
+    this.lastOutage = undefined;
+    this.setStatus({ is: "replaced" });
+  }
+
+  private hangUp(): void {
+    clearTimeout(this.timer);
+    if (this.socket) {
+      this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
+      this.socket.close();
+    }
+    this.socket = this.welcomedAt = undefined;
+    this.retryAfterMs = 0;
+  }
+
+  private after(ms: number, act: () => void): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(act, ms);
+  }
+
+  private setStatus(status: Status): void {
+    if (status.is === this.status.is && (status.is === "live" || status.is === "silent")) return;
+    this.status = status;
+    this.listener.statusChanged(status);
+  }
+}

@@ -1,0 +1,32 @@
+// The wire: the generated types, and the two functions between them and bytes.
+import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { ClientMessageSchema } from "../gen/wizard/v1/client_pb";
+import { type ServerMessage, ServerMessageSchema } from "../gen/wizard/v1/server_pb";
+
+export { Card, type Options, Phase, type Play, Suit, Trump } from "../gen/wizard/v1/game_pb";
+export {
+  type Error as Refusal,
+  ErrorCode,
+  type GameState,
+  type LastTrick,
+  LeftReason,
+  type LobbySeat,
+  type LobbyState,
+  type RoundScore,
+  Stage,
+  type Welcome,
+} from "../gen/wizard/v1/server_pb";
+
+export const SUBPROTOCOL = "wizard.v1.proto";
+
+export type Outgoing = NonNullable<MessageInitShape<typeof ClientMessageSchema>["kind"]>;
+export type Incoming = ServerMessage["kind"];
+
+export function encode(kind: Outgoing): Uint8Array<ArrayBuffer> {
+  return toBinary(ClientMessageSchema, create(ClientMessageSchema, { kind }));
+}
+
+/** A message of a type that this client does not know has no `case`. Unreadable bytes throw. */
+export function decode(data: ArrayBuffer): Incoming {
+  return fromBinary(ServerMessageSchema, new Uint8Array(data)).kind;
+}

@@ -1,0 +1,135 @@
+// All that the screens show, and how each message from the server changes it.
+import { closingView } from "../game/view";
+import type { Status } from "../net/connection";
+import {
+  ErrorCode,
+  type GameState,
+  type Incoming,
+  LeftReason,
+  type LobbySeat,
+  type LobbyState,
+  Phase,
+  type RoundScore,
+  Stage,
+} from "../net/protocol";
+import type { Progress } from "./mover";
+
+/** A finished game, kept for as long as the player reads it, whatever the others do meanwhile. */
+export interface Result {
+  game: GameState;
+  seats: LobbySeat[];
+  rounds: RoundScore[];
+}
+
+/** Something that happened to the player's seat, shown until they dismiss it or move on. */
+export type Notice = "removed" | "closed" | "gameFailed" | "linkExpired";
+
+/** Why a table could not be entered. */
+export interface Obstacle {
+  is: "notFound" | "full" | "running" | "noRoomToWatch" | "wrongPassword" | "badName";
+  code: string;
+}
+
+export interface Toast {
+  is: "slowDown" | "tooManyTables" | "busy" | "unanswered" | "refused";
+  /** The server's own words, in English. */
+  detail?: string;
+}
+
+export interface State {
+  status: Status;
+  /** This socket has brought the present state of the player's table, or word that there is none. */
+  synced: boolean;
+  /** The page has just opened, and may have a table to return to. */
+  arriving: boolean;
+  acceptingGames: boolean;
+  needsPassword: boolean;
+  lobby?: LobbyState;
+  game?: GameState;
+  /** When `game` arrived, by Date.now. */
+  gameAt: number;
+  rounds: RoundScore[];
+  /** Shown in place of `game` while a finished trick lies on the table. */
+  closing?: GameState;
+  result?: Result;
+  /** The code of an invitation that has been neither taken nor declined. */
+  invite?: string;
+  /** A game against bots is being set up. */
+  preparing: boolean;
+  /** The keys of intents that await an answer. */
+  pending: string[];
+  moving: Progress;
+  notice?: Notice;
+  obstacle?: Obstacle;
+  toast?: Toast;
+}
+
+export const initialState: State = {
+  status: { is: "connecting" },
+  synced: false,
+  arriving: false,
+  acceptingGames: true,
+  needsPassword: false,
+  gameAt: 0,
+  rounds: [],
+  preparing: false,
+  pending: [],
+  moving: "no",
+};
+
+export const noTable = { lobby: undefined, game: undefined, closing: undefined, result: undefined, rounds: [] };
+
+export const isLive = (state: State): boolean => state.status.is === "live" && state.synced;
+
+const noticeByReason: Partial<Record<LeftReason, Notice>> = {
+  [LeftReason.REMOVED]: "removed",
+  [LeftReason.CLOSED]: "closed",
+};
+
+/** What a message changes. */
+export function changes(state: State, message: Incoming, now: number): Partial<State> {
+  switch (message.case) {
+    case "serverStatus":
+      return { acceptingGames: message.value.acceptingGames };
+    case "lobbyState":
+      return lobbyChanges(state, message.value);
+    case "scoreboard":
+      return { rounds: message.value.rounds };
+    case "gameState":
+      return { ...gameChanges(state, message.value), gameAt: now };
+    case "left":
+      return { ...noTable, synced: true, notice: noticeByReason[message.value.reason] };
+    case "error":
+      if (message.value.code !== ErrorCode.GAME_FAILED) return {};
+      return { game: undefined, closing: undefined, notice: "gameFailed" };
+    default:
+      return {};
+  }
+}
+
+function lobbyChanges(state: State, lobby: LobbyState): Partial<State> {
+  const entered = lobby.code !== state.lobby?.code;
+  return {
+    ...(entered && { ...noTable, obstacle: undefined }),
+    ...(lobby.stage === Stage.GATHERING && { game: undefined }),
+    lobby,
+    synced: state.synced || lobby.stage !== Stage.RUNNING,
+    invite: state.invite === lobby.code ? undefined : state.invite,
+  };
+}
+
+function gameChanges(state: State, game: GameState): Partial<State> {
+  const { lobby, game: before } = state;
+  if (!lobby) return {};
+  const closing = before && before.seq === game.seq ? state.closing : closingView(before, game, state.rounds);
+  if (game.phase !== Phase.FINISHED) {
+    // A new game brings no scoreboard, so the rounds of the one before are dropped here.
+    const rounds = state.rounds.slice(0, game.round - 1);
+    return { game, closing, rounds, result: undefined, synced: true, notice: before && state.notice };
+  }
+  const cameLate = lobby.you !== undefined && lobby.you >= game.seats.length;
+  const isRepeat =
+    before?.phase === Phase.FINISHED && game.seats.every(({ score }, seat) => score === before.seats[seat]?.score);
+  const result = isRepeat || cameLate ? state.result : { game, seats: lobby.seats, rounds: state.rounds };
+  return { game, closing, result, synced: true };
+}

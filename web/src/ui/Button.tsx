@@ -1,0 +1,78 @@
+import type { ComponentChildren } from "preact";
+import type { Intent } from "../session/outbox";
+import { isLive } from "../session/state";
+import { Icon, type IconName } from "./art/Icon";
+import { useSession } from "./hooks";
+
+interface ButtonProps {
+  look?: "primary" | "danger" | "quiet" | "item" | "icon";
+  icon?: IconName;
+  /** Names a button that shows only its icon. */
+  label?: string;
+  /** Unlike a disabled button, it keeps the focus. */
+  off?: boolean;
+  submit?: boolean;
+  onClick?: () => void;
+  children?: ComponentChildren;
+}
+
+export function Button({ look, icon, label, off, submit, onClick, children }: ButtonProps) {
+  const click = (event: MouseEvent) => {
+    // The second click of a double click would land on whatever the first one brought up.
+    if (off || event.detail > 1) event.preventDefault();
+    else onClick?.();
+  };
+  return (
+    <button
+      type={submit ? "submit" : "button"}
+      class={`button ${look ?? ""}`}
+      aria-label={label}
+      title={label}
+      aria-disabled={off}
+      onClick={click}
+    >
+      {icon && <Icon name={icon} />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton(props: ButtonProps & { icon: IconName; label: string }) {
+  return <Button look="icon" {...props} />;
+}
+
+/** Asks the server for something, and is off until the answer. */
+export function IntentButton({ intent, off, onClick, ...props }: ButtonProps & { intent: Intent }) {
+  const { session, state } = useSession();
+  const ask = () => {
+    void session.ask(intent);
+    onClick?.();
+  };
+  return <Button {...props} off={off || !isLive(state) || state.pending.includes(intent.key)} onClick={ask} />;
+}
+
+interface SwitchProps {
+  label: string;
+  hint?: string;
+  on: boolean;
+  off?: boolean;
+  onChange(on: boolean): void;
+}
+
+export function Switch({ label, hint, on, off, onChange }: SwitchProps) {
+  return (
+    <button
+      type="button"
+      class="setting"
+      role="switch"
+      aria-checked={on}
+      aria-disabled={off}
+      onClick={() => off || onChange(!on)}
+    >
+      <span>
+        {label} {hint && <small>{hint}</small>}
+      </span>
+      <span class="switch" />
+    </button>
+  );
+}

@@ -1,0 +1,87 @@
+import { useState } from "preact/hooks";
+import { isMuted, setMuted } from "../cue";
+import { type LobbyState, Stage } from "../net/protocol";
+import * as intents from "../session/intents";
+import { t } from "../text";
+import { Button, IconButton, IntentButton, Switch } from "./Button";
+import { Dialog } from "./Dialog";
+import { useSession } from "./hooks";
+import { Share } from "./Share";
+import { Rules } from "./start/Rules";
+
+type Page = "menu" | "rules" | "invite" | "device" | "leave";
+
+const titles: Record<Page, string> = {
+  menu: t.menu.title,
+  rules: t.rules.title,
+  invite: t.menu.invite,
+  device: t.menu.device,
+  leave: t.menu.leave,
+};
+
+export function Menu({ lobby }: { lobby: LobbyState }) {
+  const { session } = useSession();
+  const [page, setPage] = useState<Page>();
+  const close = () => setPage(undefined);
+  return (
+    <>
+      <IconButton icon="menu" label={t.menu.title} onClick={() => setPage("menu")} />
+      {page && (
+        <Dialog title={titles[page]} onClose={close}>
+          {page === "menu" && <Items lobby={lobby} open={setPage} />}
+          {page === "rules" && <Rules />}
+          {page === "invite" && (
+            <Share link={{ to: "watch", value: lobby.code }} label={t.lobby.inviteLink} code={lobby.code} />
+          )}
+          {page === "device" && session.token && (
+            <>
+              <p>{t.menu.deviceDetail}</p>
+              <Share link={{ to: "seat", value: session.token }} label={t.menu.personalLink} />
+            </>
+          )}
+          {page === "leave" && (
+            <>
+              <p>{t.menu.leaveDetail}</p>
+              <div class="row">
+                <Button onClick={close}>{t.menu.stay}</Button>
+                <IntentButton look="danger" intent={intents.leave}>
+                  {t.menu.leave}
+                </IntentButton>
+              </div>
+            </>
+          )}
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Items({ lobby, open }: { lobby: LobbyState; open(page: Page): void }) {
+  const [sound, setSound] = useState(!isMuted());
+  const changeSound = (on: boolean) => {
+    setMuted(!on);
+    setSound(on);
+  };
+  const seated = lobby.you !== undefined;
+  const running = lobby.stage === Stage.RUNNING;
+  const item = (page: Page, icon: "book" | "eye" | "phone" | "leave") => (
+    <Button look="item" icon={icon} onClick={() => open(page)}>
+      {titles[page]}
+    </Button>
+  );
+  return (
+    <div class="items">
+      {seated && <Switch label={t.menu.sound} on={sound} onChange={changeSound} />}
+      {item("rules", "book")}
+      {running && item("invite", "eye")}
+      {seated && item("device", "phone")}
+      {seated && running ? (
+        item("leave", "leave")
+      ) : (
+        <IntentButton look="item" icon="leave" intent={intents.leave}>
+          {t.menu.leave}
+        </IntentButton>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import { points, runningTotals, signedPoints } from "../game/scores";
+import type { LobbySeat, RoundScore } from "../net/protocol";
+import { seatName, t } from "../text";
+import { Avatar } from "./Avatar";
+
+export function ScorePad({ seats, rounds }: { seats: LobbySeat[]; rounds: RoundScore[] }) {
+  const totals = rounds[0]?.scores.map((_, seat) => runningTotals(rounds, seat));
+  if (!totals) return <p class="muted">{t.pad.empty}</p>;
+  return (
+    <table class="score-pad">
+      <caption>{t.pad.legend}</caption>
+      <thead>
+        <tr>
+          <th scope="col">
+            <span class="unseen">{t.table.round}</span>
+          </th>
+          {totals.map((_, seat) => (
+            <th key={seat} scope="col">
+              <Avatar seat={seat} who={seats[seat]} />
+              <bdi>{seatName(seats, seat)}</bdi>
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rounds.map(({ bids, tricks, scores }, round) => (
+          <tr key={round}>
+            <th scope="row">{round + 1}</th>
+            {scores.map((score, seat) => (
+              <td key={seat} data-exact={score > 0}>
+                <strong>{points(totals[seat]?.[round] ?? 0)}</strong>
+                <small>
+                  <span>
+                    {tricks[seat]}/{bids[seat]}
+                  </span>{" "}
+                  <b>{signedPoints(score)}</b>
+                </small>
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

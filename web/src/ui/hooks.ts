@@ -1,0 +1,42 @@
+import { createContext } from "preact";
+import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { Session } from "../session/session";
+import type { State } from "../session/state";
+
+export const SessionContext = createContext<{ session: Session; state: State } | undefined>(undefined);
+
+export function useSession(): { session: Session; state: State } {
+  const current = useContext(SessionContext);
+  if (!current) throw new Error("useSession is called outside App");
+  return current;
+}
+
+/** Date.now, with a new render every second. */
+export function useNow(): number {
+  const [, setTicks] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setTicks((ticks) => ticks + 1), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return Date.now();
+}
+
+export function useMedia(query: string): boolean {
+  const [matches, setMatches] = useState(() => matchMedia(query).matches);
+  useLayoutEffect(() => {
+    const media = matchMedia(query);
+    media.onchange = () => setMatches(media.matches);
+    return () => {
+      media.onchange = null;
+    };
+  }, [query]);
+  return matches;
+}
+
+/** Focuses what `selector` finds if the focused element has gone. It never takes the focus from anything. */
+export function useFocusRescue(selector: string | undefined): void {
+  useLayoutEffect(() => {
+    if (!selector || document.activeElement !== document.body) return;
+    document.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
+  });
+}

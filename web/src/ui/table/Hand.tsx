@@ -1,0 +1,40 @@
+import { isTrump, sortHand } from "../../game/cards";
+import { Phase } from "../../net/protocol";
+import { cardName, t } from "../../text";
+import { CardArt } from "../art/Card";
+import { useMedia } from "../hooks";
+import { ChoiceGroup, type ChoicesProps, type Item } from "./Choices";
+
+/** More would leave too little of each card to tap. */
+const MOST_IN_A_NARROW_ROW = 10;
+
+export function Hand({ game, selection }: ChoicesProps) {
+  const cards = sortHand(game.hand);
+  const twoRows = useMedia("(max-width: 599px)") && cards.length > MOST_IN_A_NARROW_ROW;
+  const perRow = Math.max(1, twoRows ? Math.ceil(cards.length / 2) : cards.length);
+
+  const items = cards.map(({ card, key }, index): Item => {
+    const row = Math.floor(index / perRow);
+    const inRow = Math.min(perRow, cards.length - row * perRow);
+    const trump = isTrump(card, game.trump);
+    return {
+      key,
+      move: { card },
+      label: trump ? `${cardName(card)}, ${t.table.trump}` : cardName(card),
+      content: <CardArt card={card} />,
+      class: trump ? "is-trump" : undefined,
+      style: { "--row": row, "--at": (index % perRow) - (inRow - 1) / 2, "--nth": index },
+    };
+  });
+  return (
+    <ChoiceGroup
+      game={game}
+      selection={selection}
+      class="hand"
+      label={t.table.hand}
+      items={items}
+      perRow={perRow}
+      idle={game.phase !== Phase.PLAYING}
+    />
+  );
+}

@@ -1,0 +1,83 @@
+import { points, signedPoints } from "../../game/scores";
+import { hasBid } from "../../game/view";
+import { type GameState, Phase } from "../../net/protocol";
+import { seatName, t } from "../../text";
+import { Avatar } from "../Avatar";
+import { Icon } from "../art/Icon";
+import { useSession } from "../hooks";
+import { Clock } from "./Clock";
+import type { TableProps } from "./Table";
+
+export function Seat({ lobby, game, seat }: TableProps & { seat: number }) {
+  const { state } = useSession();
+  const who = lobby.seats[seat];
+  const { score = 0, standIn } = game.seats[seat] ?? {};
+  const name = seatName(lobby.seats, seat);
+  const inTurn = game.turn === seat;
+  const absence = [who?.connected === false && t.lobby.away, standIn && t.table.covered].filter(Boolean);
+  // The last round's points stay beside the total until the seat has bid again.
+  const gain = game.phase === Phase.PLAYING || hasBid(game, seat) ? undefined : state.rounds.at(-1)?.scores[seat];
+
+  return (
+    <section class="seat" aria-label={name} aria-current={inTurn} data-seat={seat}>
+      <div class="portrait">
+        <Avatar seat={seat} who={who} covered={standIn} />
+        {game.dealer === seat && (
+          <span class="dealer" role="img" aria-label={t.table.dealer} title={t.table.dealer}>
+            {t.table.dealerMark}
+          </span>
+        )}
+        {inTurn && <Clock game={game} limitSeconds={lobby.options?.turnSeconds ?? 0} />}
+      </div>
+      <bdi class="name" title={name}>
+        {name}
+      </bdi>
+      <Tally game={game} seat={seat} gain={gain} />
+      <span class="score">
+        {points(score)} {t.table.points}
+      </span>
+      {absence.length > 0 && (
+        <span class="absence">
+          {absence.map((text) => (
+            <span key={text}>{text} </span>
+          ))}
+        </span>
+      )}
+    </section>
+  );
+}
+
+/** The seat's tricks against its bid. */
+function Tally({ game, seat, gain }: { game: GameState; seat: number; gain: number | undefined }) {
+  const { bid, tricks = 0 } = game.seats[seat] ?? {};
+  if (gain !== undefined) {
+    return (
+      <span class="tally gain" data-is={gain > 0 ? "met" : "over"} title={t.table.lastRound}>
+        {signedPoints(gain)}
+      </span>
+    );
+  }
+  if (bid === undefined) {
+    const secret = hasBid(game, seat);
+    return (
+      <span class="tally" data-is="open" role="img" aria-label={secret ? t.table.secretBid : t.table.noBid}>
+        {secret ? <Icon name="check" /> : "–"}
+      </span>
+    );
+  }
+  const standing = tricks === bid ? "met" : tricks > bid ? "over" : "under";
+  const label = t.table.tricksOfBid(tricks, bid);
+  return (
+    <span
+      class="tally"
+      data-is={game.phase === Phase.PLAYING ? standing : "under"}
+      role="img"
+      aria-label={label}
+      title={label}
+    >
+      {tricks}
+      <i>/</i>
+      {bid}
+    </span>
+  );
+}

@@ -1,0 +1,75 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { GameState, Play } from "../../net/protocol";
+import { CLOSING_MS } from "../../session/session";
+import { seatName, t } from "../../text";
+import { CardArt } from "../art/Card";
+import type { TableProps } from "./Table";
+
+const ARRIVE_MS = 300;
+const SWEEP_MS = 380;
+
+/**
+ * Where a seat is, for the style sheet: `--slot` counts places from the middle of the far side, and `--side`
+ * goes from -1 at the far left to 1 at the far right.
+ */
+export function placeOf(game: GameState, seat: number) {
+  const count = game.seats.length;
+  const clockwise = (seat - (game.you ?? 0) + count) % count;
+  const slot = clockwise === 0 ? 0 : clockwise - count / 2;
+  return { "--slot": slot, "--side": slot / Math.max(1, count / 2 - 1) };
+}
+
+export function Trick({ lobby, game }: TableProps) {
+  const winner = game.trick.length === game.seats.length ? game.lastTrick?.winner : undefined;
+  return (
+    <ol class="trick" aria-label={t.table.trick}>
+      {game.trick.map((play) => (
+        <PlayedCard key={`${play.seat} ${play.card}`} lobby={lobby} game={game} play={play} winner={winner} />
+      ))}
+    </ol>
+  );
+}
+
+function PlayedCard({ lobby, game, play, winner }: TableProps & { play: Play; winner: number | undefined }) {
+  const element = useRef<HTMLLIElement>(null);
+  const seatSelector = (seat: number) => `.seat[data-seat="${seat}"] .avatar`;
+  const from = play.seat === game.you ? ".hand" : seatSelector(play.seat);
+  useLayoutEffect(() => fly(element.current, from, { duration: ARRIVE_MS, direction: "reverse" }), [from]);
+  useLayoutEffect(() => {
+    if (winner === undefined) return undefined;
+    return fly(element.current, seatSelector(winner), {
+      duration: SWEEP_MS,
+      delay: CLOSING_MS - SWEEP_MS,
+      fill: "forwards",
+    });
+  }, [winner]);
+  return (
+    <li
+      ref={element}
+      style={placeOf(game, play.seat)}
+      data-near={play.seat === (game.you ?? 0)}
+      data-wins={winner === undefined ? undefined : winner === play.seat}
+    >
+      <span class="unseen">{seatName(lobby.seats, play.seat)}</span>
+      <CardArt card={play.card} named />
+    </li>
+  );
+}
+
+/** Moves a card from its place to another element's, and returns what undoes that. */
+function fly(card: HTMLElement | null, to: string, timing: KeyframeAnimationOptions): (() => void) | undefined {
+  const end = document.querySelector(to)?.getBoundingClientRect();
+  const felt = card?.offsetParent?.getBoundingClientRect();
+  if (!card || !end || !felt || matchMedia("(prefers-reduced-motion: reduce)").matches) return undefined;
+  // Offsets give the card's place at rest, also while it is still arriving.
+  const x = end.x + end.width / 2 - (felt.x + card.offsetLeft + card.offsetWidth / 2);
+  const y = end.y + end.height / 2 - (felt.y + card.offsetTop + card.offsetHeight / 2);
+  const flight = card.animate(
+    [
+      { opacity: 1, offset: 0.7 },
+      { opacity: 0, transform: `translate(${x}px, ${y}px) scale(0.4)` },
+    ],
+    { easing: "ease-in", ...timing },
+  );
+  return () => flight.cancel();
+}
