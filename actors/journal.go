@@ -10,7 +10,9 @@ import (
 )
 
 // Journal is the actor through which all others read and write the store.
-func Journal(_ *Env, j *journal.Journal) supervision.Spec {
+func Journal(env *Env, j *journal.Journal) supervision.Spec {
+	// Admission looks at the board after each message.
+	j.OnDegraded(func() { env.System.Root.Send(env.Admission, ring) })
 	return supervision.Spec{Kind: "journal", Policy: supervision.Restart, New: func() actor.Actor { return journalActor{j} }}
 }
 

@@ -19,6 +19,7 @@ type batch struct {
 	since    time.Time // when its oldest part came
 	size     int       // roughly, in bytes of memory
 	promised bool      // some of it was answered before it was stored
+	probe    bool      // it is written even with nothing in it
 }
 
 // entry is one lobby's part of a batch, and who waits for it.
@@ -38,6 +39,7 @@ type waiter struct {
 type settlement struct {
 	stored, fenced []waiter
 	reads          []*read
+	news           bool // Board.StorageDegraded has changed
 }
 
 const (
@@ -183,7 +185,7 @@ func (b *batch) contents() store.Batch {
 	return store.Batch{Changes: changes, Quotas: slices.Collect(maps.Values(b.quotas))}
 }
 
-func (b *batch) empty() bool { return len(b.entries) == 0 && len(b.quotas) == 0 }
+func (b *batch) empty() bool { return len(b.entries) == 0 && len(b.quotas) == 0 && !b.probe }
 
 // find works on nil.
 func (b *batch) find(code string) *entry {

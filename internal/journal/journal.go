@@ -13,6 +13,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -49,6 +50,7 @@ type Journal struct {
 	flushed chan struct{}
 	stop    context.CancelFunc
 	workers sync.WaitGroup
+	notify  atomic.Pointer[func()]
 
 	mu       sync.Mutex
 	open     *batch // takes new commits
@@ -127,6 +129,9 @@ func (j *Journal) SaveQuotas(quotas []*messages.Quota) {
 	j.nudge()
 }
 
+// OnDegraded sets a function that is called whenever Board.StorageDegraded has changed. It must not wait.
+func (j *Journal) OnDegraded(notify func()) { j.notify.Store(&notify) }
+
 // OldestUncommitted is the age of the oldest commit that waits for the store. It is 0 while the
 // journal is degraded, since that is no sign of load.
 func (j *Journal) OldestUncommitted() time.Duration {
@@ -183,6 +188,9 @@ func (j *Journal) nudge() {
 
 // settle answers outside the lock.
 func (j *Journal) settle(s settlement) {
+	if notify := j.notify.Load(); s.news && notify != nil {
+		(*notify)()
+	}
 	for _, w := range s.stored {
 		w.answer(&messages.Committed{Id: w.id})
 	}

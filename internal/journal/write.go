@@ -52,6 +52,7 @@ func (j *Journal) write(ctx context.Context) {
 func (j *Journal) takeOff(now time.Time) (b *batch, window time.Duration, closed bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	j.open.probe = j.open.probe && !j.closed
 	if !j.open.empty() {
 		j.flight, j.open = j.open, newBatch()
 	}
@@ -82,8 +83,10 @@ func (j *Journal) writeBatch(ctx context.Context, b *batch) (stored bool) {
 		for _, e := range b.entries {
 			e.release(false, &settled)
 		}
-		j.recover(inTime)
-		j.Metrics.CommitLatency(time.Since(began))
+		j.recover(inTime, &settled)
+		if len(b.entries) > 0 {
+			j.Metrics.CommitLatency(time.Since(began))
+		}
 	}
 	j.mu.Unlock()
 	j.settle(settled)
@@ -110,17 +113,19 @@ func (j *Journal) degrade(cause error, settled *settlement) {
 	}
 	if !j.Board.StorageDegraded.Swap(true) {
 		j.Log.Error().Err(cause).Msg("storage is degraded: " + then)
+		settled.news = true
 	}
 }
 
 // recover follows a write that went through. Commits wait for the store again at once, but storage
 // counts as degraded until all that was promised meanwhile is stored too.
-func (j *Journal) recover(inTime bool) {
+func (j *Journal) recover(inTime bool, settled *settlement) {
 	if inTime || j.open.empty() {
 		j.troubled = false
 	}
 	if !j.troubled && !j.open.promised && j.Board.StorageDegraded.Swap(false) {
 		j.Log.Info().Msg("storage is back, and the journal has caught up")
+		settled.news = true
 	}
 }
 
@@ -131,11 +136,23 @@ func (j *Journal) tidy(ctx context.Context) {
 	for sleep(ctx, foldEvery) {
 		if j.local != nil {
 			j.repeat(ctx, "folding", j.local.Fold)
+		} else {
+			j.probe()
 		}
 		if time.Since(swept) >= sweepEvery {
 			swept = time.Now()
 			j.repeat(ctx, "sweeping", j.store.Sweep)
 		}
+	}
+}
+
+// probe finds out that a shared store is away even if nobody commits, so that new games hear "busy".
+func (j *Journal) probe() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.open.empty() && j.flight == nil && !j.closed {
+		j.open.probe, j.open.since = true, time.Now()
+		j.nudge()
 	}
 }
 
