@@ -43,6 +43,7 @@ type admission struct {
 	ledger    *ledger
 	call      rollCall
 	announcer announcer
+	published messages.Load
 	alarm     alarm
 	nextLook  time.Time // at the board, on which the journal says that storage is degraded
 }
@@ -129,7 +130,10 @@ func (a *admission) publish(now time.Time) {
 
 	status := a.status(now)
 	levelChanged := board.Load.Swap(int32(status.Load)) != int32(status.Load)
-	if board.AcceptingGames.Swap(status.AcceptingGames) != status.AcceptingGames || levelChanged {
+	acceptingChanged := board.AcceptingGames.Swap(status.AcceptingGames) != status.AcceptingGames
+	// The monitor may have put this status on the board already, and has told nobody.
+	if levelChanged || acceptingChanged || status.Load != a.published {
+		a.published = status.Load
 		a.announcer.changed()
 	}
 	if a.ready() {

@@ -44,7 +44,8 @@ type monitor struct {
 	nextSample time.Time
 	probeAgain time.Time
 	mailboxes  []*probedMailbox
-	slowest    lagSource // of the probes that were answered since the last sample
+	admission  *probedMailbox // one of them
+	slowest    lagSource      // of the probes that were answered since the last sample
 }
 
 // lagSource is a lag, and what it was measured on.
@@ -84,11 +85,11 @@ func (m *monitor) Receive(ctx actor.Context) {
 
 func (m *monitor) start(now time.Time) {
 	m.nextSample = now.Add(m.env.Config.LoadSampleInterval)
+	m.admission = &probedMailbox{name: "admission", pid: m.env.Admission}
 	m.mailboxes = []*probedMailbox{
-		{name: "admission", pid: m.env.Admission}, {name: "journal", pid: m.env.Journal}, {name: "bridge", pid: m.env.Bridge},
+		m.admission, {name: "journal", pid: m.env.Journal}, {name: "bridge", pid: m.env.Bridge},
 		{name: "lobbies", pid: m.env.Lobbies}, {name: "connections", pid: m.env.Connections},
 	}
-	m.mailboxes = slices.DeleteFunc(m.mailboxes, func(box *probedMailbox) bool { return box.pid == nil })
 }
 
 func (m *monitor) wake(ctx actor.Context, now time.Time) {
@@ -131,16 +132,24 @@ func (m *monitor) sample(ctx actor.Context, now time.Time) {
 
 	before := m.hysteresis.Level()
 	level := m.hysteresis.Observe(sample)
-	ctx.Send(m.env.Admission, &messages.LoadMeasured{Level: wireLevels[level]})
-	if level == before {
-		return
+	if level == load.Overloaded && m.admission.silent() {
+		// /health must not say that all is well because the actor that would say otherwise is stuck.
+		board.Load.Store(int32(messages.Load_LOAD_OVERLOADED))
+		board.AcceptingGames.Store(false)
 	}
-	line := m.env.Log.Info
+	ctx.Send(m.env.Admission, &messages.LoadMeasured{Level: wireLevels[level]})
+	if level != before {
+		m.logChange(before, level, sample, worst.name)
+	}
+}
+
+func (m *monitor) logChange(before, level load.Level, sample load.Sample, lagOf string) {
+	board, line := m.env.Board, m.env.Log.Info
 	if level == load.Overloaded {
 		line = m.env.Log.Warn
 	}
 	line().Stringer("from", before).Stringer("to", level).
-		Float64("lag_seconds", sample.Lag.Round(time.Millisecond).Seconds()).Str("lag_of", worst.name).
+		Float64("lag_seconds", sample.Lag.Round(time.Millisecond).Seconds()).Str("lag_of", lagOf).
 		Float64("cpu", hundredths(sample.CPU)).Float64("throttled", hundredths(sample.Throttled)).
 		Float64("memory", hundredths(sample.Memory)).
 		Int64("active_games", board.ActiveGames.Load()).Int64("connections", board.Connections.Load()).
@@ -154,9 +163,7 @@ func (m *monitor) worstLag(now time.Time) lagSource {
 	for _, box := range m.mailboxes {
 		worst.raise(box.name, box.silence(now))
 	}
-	if m.oldestUncommitted != nil {
-		worst.raise("commits", m.oldestUncommitted())
-	}
+	worst.raise("commits", m.oldestUncommitted())
 	return worst
 }
 

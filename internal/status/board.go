@@ -14,7 +14,7 @@ type Board struct {
 	// Written by the load monitor. Lag is in seconds; the others are shares of 1.
 	Lag, CPU, Throttled, Memory Float
 
-	// Written by admission.
+	// Written by admission. While that is stuck, the monitor writes an overload into Load and AcceptingGames.
 	Load           atomic.Int32 // a messages.Load
 	AdmissionReady atomic.Bool  // it has counted the games and read the quotas, once
 	AcceptingGames atomic.Bool

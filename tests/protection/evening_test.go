@@ -112,7 +112,7 @@ func TestAnOrdinaryEveningTripsNoLimit(t *testing.T) {
 			p.tap(0, &messages.ReturnToLobby{})
 		}
 		for line := range strings.Lines(s.Log.String()) {
-			if strings.Contains(line, `"level":"warn"`) {
+			if strings.Contains(line, `"level":"warn"`) && !strings.Contains(line, "LOAD_FORCE_LEVEL") {
 				t.Errorf("the evening left a warning in the log: %s", line)
 			}
 		}

@@ -59,7 +59,10 @@ func dealAndHold(t *testing.T, s *rig.Server, count int) (tables []*rig.Table, s
 func TestUnderAQuotaOfFifteenPercentEveryGameIsFinishedAndTheServerRecovers(t *testing.T) {
 	t.Parallel()
 	quota := cgroup.New(t, 0.15)
-	s := rig.NewServer(t, rig.Fast, ignoringLag, rig.Settings{"AI_AGENT": "search", "MAX_CONNECTIONS_PER_IP": "100", "LOBBY_CREATE_RATE": "100"})
+	s := rig.NewServer(t, rig.Fast, ignoringLag, rig.Settings{
+		"AI_AGENT": "search", "MAX_CONNECTIONS_PER_IP": "100", "LOBBY_CREATE_RATE": "100",
+		"LOAD_RECOVER_SAMPLES": "3", "ADMISSION_RAMP": "3s", // these only shorten the wait at the end
+	})
 	s.Prepare = quota.Wrap
 	s.Start()
 	newcomer := s.Dialer().Hello(t, "")

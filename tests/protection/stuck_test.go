@@ -37,6 +37,7 @@ func TestHealthAnswersAtOnceWithAnActorStuck(t *testing.T) {
 	for _, kind := range []string{"admission", "journal", "bridge", "lobbies", "connections"} {
 		t.Run(kind, func(t *testing.T) {
 			withStuck(t, kind, func(t *testing.T, s *rig.Inside, stick, release func()) {
+				client := from(s, home).Hello(t, "")
 				stick()
 				time.Sleep(5500 * time.Millisecond)
 				asked := time.Now()
@@ -48,6 +49,7 @@ func TestHealthAnswersAtOnceWithAnActorStuck(t *testing.T) {
 					t.Error("the log does not name the stuck actor")
 				}
 				release()
+				rig.Expect(t, client, func(status *messages.ServerStatus) bool { return !status.AcceptingGames })
 				s.AwaitHealth("it serves again", func(h rig.Health) bool { return h.AcceptingGames && h.Admission == "serving" })
 			})
 		})
