@@ -146,6 +146,9 @@ func (b *bridge) ask(ctx actor.Context, w *worker, d *decision) {
 	patience := b.patience()
 	left := patience - min(patience/4, 500*time.Millisecond)
 	job := &messages.WorkerJob{Id: d.job, Agent: d.request.Agent, View: d.request.View, TimeLeftUs: left.Microseconds()}
+	if job.Agent == agent.SearchName && b.env.Config.AIAgent == agent.SearchName {
+		job.Agent = "" // a server that names no other agent leaves it to each worker's own AI_AGENT
+	}
 	ctx.Request(w.pid, &messages.WorkerEnvelope{Kind: &messages.WorkerEnvelope_Job{Job: job}})
 	if b.expiry.IsZero() {
 		b.expiry = d.asked.Add(patience)
@@ -214,7 +217,10 @@ func (b *bridge) expire(ctx actor.Context) {
 func (b *bridge) fail(ctx actor.Context, d *decision, why string) {
 	b.release(d)
 	b.fallBack(ctx, d, why)
-	b.countFailure(ctx, d.worker, why)
+	// What was asked before the breaker last opened says nothing about the worker since.
+	if d.job > d.worker.openedAt {
+		b.countFailure(ctx, d.worker, why)
+	}
 }
 
 func (b *bridge) release(d *decision) {

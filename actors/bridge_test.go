@@ -262,6 +262,16 @@ func TestOneFailureEndsARecovery(t *testing.T) {
 	})
 }
 
+func TestFailureFromBeforeTheCooldownDoesNotEndARecovery(t *testing.T) {
+	withBridge(t, actortest.Settings{"AI_BREAKER_COOLDOWN": "4.5s"}, oneWorker, func(_ *testing.T, r *bridgeRig) {
+		r.ask()
+		r.job()
+		r.failTimes(5)
+		r.k.Advance(5 * time.Second)
+		r.expectBoard("recovering", 1)
+	})
+}
+
 func TestEachRequestHasItsOwnDeadlineAndALateAnswerIsDropped(t *testing.T) {
 	withBridge(t, actortest.Settings{"AI_DECISION_TIMEOUT": "2s"}, oneWorker, func(t *testing.T, r *bridgeRig) {
 		r.ask()

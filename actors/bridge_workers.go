@@ -31,6 +31,7 @@ type worker struct {
 	inflight int
 	failures int // in a row
 	breaker  limit.Breaker
+	openedAt uint64      // among the ids of jobs
 	cooldown time.Time   // until when it is left alone
 	credit   float64     // towards its next request, while it recovers
 	shown    limit.State // as last logged
@@ -119,9 +120,6 @@ func (b *bridge) choose(now time.Time) (best *worker, whyNot string) {
 
 func (b *bridge) countFailure(ctx actor.Context, w *worker, why string) {
 	now := time.Now()
-	if now.Before(w.cooldown) {
-		return // asked before the breaker opened
-	}
 	w.failures++
 	if w.failures < b.env.Config.AIBreakerFailures && w.breaker.State(now) != limit.Recovering {
 		return
@@ -129,7 +127,7 @@ func (b *bridge) countFailure(ctx actor.Context, w *worker, why string) {
 	b.env.Log.Warn().Str("worker", w.address).Int("failures", w.failures).Str("last", why).
 		Stringer("cooldown", b.env.Config.AIBreakerCooldown).Msg("AI breaker opened")
 	w.breaker.Trip()
-	w.failures, w.cooldown = 0, now.Add(b.env.Config.AIBreakerCooldown)
+	w.failures, w.openedAt, w.cooldown = 0, newID(), now.Add(b.env.Config.AIBreakerCooldown)
 	b.review(ctx)
 }
 
