@@ -131,7 +131,7 @@ func (c *conn) closeWith(why *reason, wait time.Duration) {
 	}
 	c.clock.stop()
 	c.g.door.leave(c)
-	// Counted before the client can hear of it, and the log's line is never written under the lock.
+	// Counted before the client can hear of it.
 	c.g.options.Metrics.Closed(why.name)
 	if why.refusal == busy {
 		c.g.options.Metrics.Refused(why.name)
@@ -141,7 +141,12 @@ func (c *conn) closeWith(why *reason, wait time.Duration) {
 	c.mu.Unlock()
 	c.changed.Signal()
 
-	c.g.logs.closed[why.level].Log(why.name, func(e *zerolog.Event) { e.Str("reason", why.name).Str("address", c.address) })
+	c.g.logs.closed[why.level].Log(why.name, func(e *zerolog.Event) {
+		c.g.describe(e, why.name, c.address)
+		if why == flood {
+			e.Int("dropped", c.g.options.Config.MaxRateViolations)
+		}
+	})
 }
 
 func (c *conn) lastFrames(why *reason, wait time.Duration) (frames []byte) {

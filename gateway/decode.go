@@ -15,8 +15,8 @@ import (
 	"github.com/wizard/wizard/messages"
 )
 
-// maxTokenBytes is far more than any token that the server issues.
-const maxTokenBytes = 1024
+// maxSecretBytes is far more than any token or password has, and keeps what waits for an actor small.
+const maxSecretBytes = 1024
 
 // decode returns either a message whose fields are present, in range and clean, or its refusal.
 // No refusal quotes what the client sent.
@@ -51,10 +51,13 @@ func validate(m *messages.ClientMessage) error {
 	case nil:
 		return errors.New("type is missing or unknown")
 	case *messages.ClientMessage_Hello:
-		if len(kind.Hello.GetToken()) > maxTokenBytes {
+		if len(kind.Hello.GetToken()) > maxSecretBytes {
 			kind.Hello.Token = nil // unknown, like any other that was never issued
 		}
 	case *messages.ClientMessage_CreateLobby:
+		if len(kind.CreateLobby.GetPassword()) > maxSecretBytes {
+			return fmt.Errorf("password must have at most %d bytes", maxSecretBytes)
+		}
 		return tidy(&kind.CreateLobby.Name, clean.Name)
 	case *messages.ClientMessage_JoinLobby:
 		return both(tidy(&kind.JoinLobby.Name, clean.Name), tidy(&kind.JoinLobby.Code, clean.Code))

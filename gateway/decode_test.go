@@ -34,6 +34,8 @@ var badMessages = map[string]string{
 
 	`{"type":"choose_trump","seq":0,"suit":"none"}`:  "suit must be one of red, blue, green, yellow",
 	`{"type":"play_card","seq":1,"card":"purple_3"}`: "card must be one of red_1, red_2, …, yellow_13, wizard, jester",
+
+	`{"type":"create_lobby","name":"Ada","password":"` + strings.Repeat("x", 1025) + `"}`: "password must have at most 1024 bytes",
 }
 
 var goodMessages = map[string]string{

@@ -168,7 +168,11 @@ func (g *Gateway) route(w http.ResponseWriter, r *http.Request) {
 // refused notes a connection that never became a websocket.
 func (g *Gateway) refused(reason, address string) {
 	g.options.Metrics.Refused(reason)
-	g.logs.refused.Log(reason, func(e *zerolog.Event) { e.Str("reason", reason).Str("address", address) })
+	g.logs.refused.Log(reason, func(e *zerolog.Event) { g.describe(e, reason, address) })
+}
+
+func (g *Gateway) describe(e *zerolog.Event, reason, address string) {
+	e.Str("reason", reason).Str("address", address).Int64("connections", g.options.Board.Connections.Load())
 }
 
 // httpLog brings net/http's own complaints into the log.

@@ -141,7 +141,7 @@ func (o *outbox) next() (batch []byte) {
 		o.closeWrite()
 	case batch == nil:
 		o.draining = nil
-		_ = o.conn.SetWriteDeadline(time.Time{}) // or it would fail some later write
+		_ = o.conn.SetWriteDeadline(time.Time{}) // once expired, it would send the next write the slow way
 	case !o.finished:
 		_ = o.conn.SetWriteDeadline(time.Now().Add(writeTimeout))
 	}
