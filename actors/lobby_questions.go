@@ -130,5 +130,7 @@ func (l *lobby) report(ctx actor.Context) {
 }
 
 func (l *lobby) answerRollCall(ctx actor.Context) {
-	ctx.Request(l.env.Admission, cmp.Or(l.reported, &messages.TableReport{}))
+	if !l.askingAdmission() {
+		ctx.Request(l.env.Admission, cmp.Or(l.reported, &messages.TableReport{}))
+	}
 }

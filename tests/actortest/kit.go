@@ -1,7 +1,7 @@
 // Package actortest runs one real actor among probes, in virtual time.
 //
-// Run gives a test a Kit. Its Spawn methods start the actor under test, with the Kit's probes as its
-// neighbours. The test sends protobuf messages, moves the clock with Advance, and reads what came
+// Run gives a test a Kit. Its methods Game, Lobby, Connection and Spawn start the actor under test, with
+// probes as its neighbours. The test sends protobuf messages, moves the clock with Advance, and reads what came
 // out with Expect. Every call returns only when all actors are idle, so no test sleeps or polls.
 package actortest
 
@@ -19,6 +19,7 @@ import (
 	"github.com/wizard/wizard/actors"
 	"github.com/wizard/wizard/internal/config"
 	"github.com/wizard/wizard/internal/status"
+	"github.com/wizard/wizard/internal/token"
 	"github.com/wizard/wizard/supervision"
 )
 
@@ -29,7 +30,7 @@ type Settings map[string]string
 type Kit struct {
 	// The shared actors, as the actor under test knows them.
 	Admission, Journal, Bridge, Lobbies, Connections *Probe
-	// Env is for spawning a Spec that has no Spawn method here.
+	// Env is for spawning a Spec that has no method here.
 	Env *actors.Env
 
 	t   *testing.T
@@ -60,7 +61,7 @@ func newKit(t *testing.T, cfg *config.Serve) *Kit {
 	k := &Kit{t: t}
 	log := zerolog.New(&k.log).With().Timestamp().Logger()
 	system := supervision.NewSystem(supervision.Options{Log: log, Intercept: k.intercept, OnPanic: k.countPanic})
-	k.Env = &actors.Env{System: system, Config: cfg, Log: log, Board: &status.Board{}}
+	k.Env = &actors.Env{System: system, Config: cfg, Log: log, Board: &status.Board{}, Tokens: token.NewSigner([]byte("a test's key"))}
 	k.Admission, k.Journal, k.Bridge = k.Probe("admission"), k.Probe("journal"), k.Probe("bridge")
 	k.Lobbies, k.Connections = k.Probe("lobbies"), k.Probe("connections")
 	k.Env.Admission, k.Env.Journal, k.Env.Bridge = k.Admission.PID, k.Journal.PID, k.Bridge.PID

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
+	"github.com/wizard/wizard/tests/internal/envelope"
 )
 
 // Probe stands in for an actor, and keeps what it is sent. What a message holds for a client is kept
@@ -20,8 +21,9 @@ type Probe struct {
 	// Sender sent the message that Expect or All returned last.
 	Sender *actor.PID
 
-	kit  *Kit
-	name string
+	kit      *Kit
+	name     string
+	requests uint64
 
 	mu    sync.Mutex
 	inbox []letter
@@ -49,6 +51,14 @@ func (k *Kit) Probe(name string) *Probe {
 func (p *Probe) Send(to *actor.PID, message proto.Message) {
 	p.kit.Env.System.Root.RequestWithCustomSender(to, message, p.PID)
 	synctest.Wait()
+}
+
+// Request sends a client's message, such as &messages.PlaceBid{…}, as a connection would. The probe's
+// name is the player. It returns the request's id.
+func (p *Probe) Request(to *actor.PID, message proto.Message) uint64 {
+	p.requests++
+	p.Send(to, &messages.Request{Id: p.requests, Player: p.name, Message: envelope.Wrap(message)})
+	return p.requests
 }
 
 // Reply answers the message that Expect returned last.
@@ -125,10 +135,7 @@ func (p *Probe) keep(message proto.Message, sender *actor.PID) {
 			p.keep(inner, sender)
 		}
 	case *messages.ServerMessage:
-		m := wrapper.ProtoReflect()
-		if kind := m.WhichOneof(m.Descriptor().Oneofs().Get(0)); kind != nil {
-			p.keep(m.Get(kind).Message().Interface(), sender)
-		}
+		p.keep(envelope.Unwrap(wrapper), sender)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/wizard/wizard/messages"
+	"github.com/wizard/wizard/tests/internal/envelope"
 )
 
 // Dialer says how to reach a websocket.
@@ -138,26 +139,13 @@ func (c *Client) Drop() {
 	})
 }
 
-// Wrap puts a message, such as &messages.Ping{}, into a ClientMessage.
-func Wrap(message proto.Message) *messages.ClientMessage {
-	wrapper := &messages.ClientMessage{}
-	fields := wrapper.ProtoReflect().Descriptor().Fields()
-	for i := range fields.Len() {
-		if fields.Get(i).Message() == message.ProtoReflect().Descriptor() {
-			proto.Merge(wrapper.ProtoReflect().Mutable(fields.Get(i)).Message().Interface(), message)
-			return wrapper
-		}
-	}
-	panic(fmt.Sprintf("a client cannot send %T", message))
-}
-
 // Send sends a message, such as &messages.Ping{}. A broken socket shows when the test reads from it.
 func (c *Client) Send(message proto.Message) {
 	opcode, encode := gws.OpcodeBinary, proto.Marshal
 	if c.json {
 		opcode, encode = gws.OpcodeText, func(m proto.Message) ([]byte, error) { return messages.AppendJSON(nil, m) }
 	}
-	frame, err := encode(Wrap(message))
+	frame, err := encode(envelope.Wrap(message))
 	if err != nil {
 		panic(err)
 	}
@@ -188,8 +176,7 @@ func (c *Client) Next(within time.Duration) (proto.Message, error) {
 	if err := decode(c.Frame, wrapper); err != nil {
 		panic(fmt.Sprintf("the server sent %q: %v", c.Frame, err))
 	}
-	m := wrapper.ProtoReflect()
-	return m.Get(m.WhichOneof(m.Descriptor().Oneofs().Get(0))).Message().Interface(), nil
+	return envelope.Unwrap(wrapper), nil
 }
 
 // Expect skips messages until one has type M and satisfies every condition. An error that is not
