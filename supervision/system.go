@@ -42,7 +42,8 @@ type Options struct {
 // System is an actor system and the supervision tree in it.
 type System struct {
 	*actor.ActorSystem
-	options Options
+	options    Options
+	dispatcher *dispatcher
 
 	mu    sync.Mutex
 	nodes map[*node]struct{} // every actor that has started and not stopped
@@ -54,6 +55,7 @@ func NewSystem(options Options) *System {
 	return &System{
 		ActorSystem: actor.NewActorSystem(actor.WithLoggerFactory(libraryLogger(options.Log))),
 		options:     options,
+		dispatcher:  newDispatcher(),
 		nodes:       map[*node]struct{}{},
 	}
 }
@@ -88,6 +90,7 @@ func (s *System) props(spec Spec) *actor.Props {
 	return actor.PropsFromProducer(
 		func() actor.Actor { return &guard{node: n} },
 		actor.WithSupervisor(strategy{}),
+		actor.WithDispatcher(s.dispatcher),
 		// The default mailbox keeps the memory of its largest burst, and the bounded ones spin.
 		actor.WithMailbox(actor.UnboundedLockfree()),
 	)
