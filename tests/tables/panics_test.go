@@ -86,6 +86,7 @@ func TestAPanicInASharedActorCostsNoGameAndNoCount(t *testing.T) {
 				if h := s.Health(); h.ActiveGames != 1 || !h.AcceptingGames || !strings.Contains(s.Log.String(), "cursed") {
 					t.Errorf("health says %+v", h)
 				}
+				c.cast("", "", 0)
 				play(theEnd, ann, ben)
 				ann.expectTheEnd()
 			})

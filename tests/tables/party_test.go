@@ -86,7 +86,7 @@ func (p *person) do(all ...proto.Message) *person {
 		p.Send(message)
 	}
 	if p.catchUp(); len(p.errors) > 0 {
-		p.t.Fatalf("%T was refused: %v", all[0], p.errors)
+		p.t.Fatalf("refused: %v", p.errors)
 	}
 	return p
 }
@@ -132,9 +132,19 @@ func play(until int32, people ...*person) {
 		moved = false
 		for _, p := range people {
 			if move := rig.AnyMove(p.catchUp().game); move != nil && p.game.Seq < until {
-				p.do(move)
+				p.Send(move)
+				p.awaitNextMove()
 				moved = true
 			}
+		}
+	}
+}
+
+func (p *person) awaitNextMove() {
+	p.t.Helper()
+	for seq, began := p.game.Seq, time.Now(); p.do().game.Seq == seq; {
+		if time.Since(began) > 5*time.Second {
+			p.t.Fatalf("no answer to a move in %v", p.game)
 		}
 	}
 }
