@@ -44,6 +44,7 @@ type admission struct {
 	call      rollCall
 	announcer announcer
 	published messages.Load
+	offered   bool // what Board.OffersGames said then
 	alarm     alarm
 	nextLook  time.Time // at the board, on which the journal says that storage is degraded
 }
@@ -132,8 +133,8 @@ func (a *admission) publish(now time.Time) {
 	levelChanged := board.Load.Swap(int32(status.Load)) != int32(status.Load)
 	acceptingChanged := board.AcceptingGames.Swap(status.AcceptingGames) != status.AcceptingGames
 	// The monitor may have put this status on the board already, and has told nobody.
-	if levelChanged || acceptingChanged || status.Load != a.published {
-		a.published = status.Load
+	if offered := board.OffersGames(); levelChanged || acceptingChanged || status.Load != a.published || offered != a.offered {
+		a.published, a.offered = status.Load, offered
 		a.announcer.changed()
 	}
 	if a.ready() {

@@ -40,7 +40,7 @@ func (n *announcer) proceed(ctx actor.Context, env *Env, now time.Time) {
 	if len(n.waiting) == 0 || now.Before(n.nextSlice) {
 		return
 	}
-	status := &messages.ServerStatus{Load: messages.Load(env.Board.Load.Load()), AcceptingGames: env.Board.AcceptingGames.Load()}
+	status := &messages.ServerStatus{Load: messages.Load(env.Board.Load.Load()), AcceptingGames: env.Board.OffersGames()}
 	count := min(len(n.waiting), announceSlice)
 	for _, connection := range n.waiting[:count] {
 		ctx.Send(connection, status)

@@ -71,6 +71,12 @@ func (c *connection) Receive(ctx actor.Context) {
 		c.tellStatus(msg)
 	case *messages.Replaced:
 		c.end(ctx, socket.Replaced)
+	case *messages.Unreachable:
+		c.end(ctx, socket.Unanswered)
+	case *messages.Relink:
+		if c.table.lobby.GetAddress() == msg.Address {
+			c.lobbyGone(ctx)
+		}
 	case *messages.Attached:
 		c.attached(ctx, msg)
 	case *messages.Deliver:
@@ -164,6 +170,9 @@ func (c *connection) checkDeadlines(ctx actor.Context) {
 	}
 	c.answerPings()
 	c.finding.repeatIfDue(ctx, now)
+	if c.returning() {
+		c.entering.to = c.doorBack()
+	}
 	c.entering.repeatIfDue(ctx, now)
 	if due(c.request.again, now) {
 		// Not every request is harmless twice. Entering again is, and brings the table's whole state.

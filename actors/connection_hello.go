@@ -54,7 +54,7 @@ func (c *connection) welcome(ctx actor.Context, resumed bool, code string) {
 	// Read only now: admission writes the board before it tells the clients, so no change is missed.
 	c.status = &messages.ServerStatus{
 		Load:           max(messages.Load(c.env.Board.Load.Load()), messages.Load_LOAD_NORMAL),
-		AcceptingGames: c.env.Board.AcceptingGames.Load(),
+		AcceptingGames: c.env.Board.OffersGames(),
 	}
 	c.socket.Send(&messages.ServerMessage{Kind: &messages.ServerMessage_Welcome{Welcome: welcome}}, statusMessage(c.status))
 }

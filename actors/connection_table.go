@@ -18,6 +18,12 @@ type place struct {
 	code        string
 	seated      bool
 	lobby, game *actor.PID
+	// node is where the lobby was last. What comes from another is from an old copy.
+	node string
+}
+
+func (p place) hears(code string, sender *actor.PID) bool {
+	return code == p.code && (p.node == "" || sender.GetAddress() == p.node)
 }
 
 func (c *connection) create(ctx actor.Context, create *messages.CreateLobby) {
@@ -77,7 +83,19 @@ func (c *connection) visit(ctx actor.Context, enter *messages.Enter) {
 	}
 }
 
-func (c *connection) returnToTable(ctx actor.Context) { c.enter(ctx, c.wayBack()) }
+func (c *connection) returnToTable(ctx actor.Context) {
+	enter := c.wayBack()
+	c.sign(enter)
+	c.entering = ask(ctx, c.doorBack(), enter.Id, enter, tablePatience)
+}
+
+// doorBack is the directory, unless that needs a database which is away. The lobby can still say that it waits.
+func (c *connection) doorBack() *actor.PID {
+	if c.table.lobby != nil && c.env.Config.ClusterName != "" && c.env.Board.StorageDegraded.Load() {
+		return c.table.lobby
+	}
+	return c.env.Directory
+}
 
 func (c *connection) wayBack() *messages.Enter {
 	enter := &messages.Enter{Code: c.table.code}
@@ -126,9 +144,11 @@ func (c *connection) askTable(ctx actor.Context, m *messages.ClientMessage) {
 }
 
 func (c *connection) attached(ctx actor.Context, msg *messages.Attached) {
-	if !c.entering.answeredBy(msg.Answers) && msg.Code != c.table.code {
-		// A repeated Enter has succeeded after the client was told that it had failed.
-		c.slipAway(ctx, ctx.Sender())
+	if !c.entering.answeredBy(msg.Answers) && !c.table.hears(msg.Code, ctx.Sender()) {
+		if msg.Code != c.table.code {
+			// A repeated Enter has succeeded after the client was told that it had failed.
+			c.slipAway(ctx, ctx.Sender())
+		}
 		return
 	}
 	if msg.Code != c.table.code {
@@ -138,7 +158,7 @@ func (c *connection) attached(ctx actor.Context, msg *messages.Attached) {
 		c.forgetTable(ctx)
 		ctx.Watch(ctx.Sender())
 	}
-	c.table.code, c.table.seated, c.table.lobby = msg.Code, msg.Seated, ctx.Sender()
+	c.table.code, c.table.seated, c.table.lobby, c.table.node = msg.Code, msg.Seated, ctx.Sender(), ctx.Sender().Address
 	c.socket.Send(msg.Messages...)
 }
 
@@ -155,7 +175,7 @@ func (c *connection) deliver(ctx actor.Context, msg *messages.Deliver) {
 		c.turnedAway(ctx, msg)
 		return
 	}
-	if msg.Code != c.table.code {
+	if !c.table.hears(msg.Code, ctx.Sender()) {
 		return
 	}
 	if msg.FromGame && !samePID(ctx.Sender(), c.table.game) {
@@ -192,7 +212,7 @@ func (c *connection) dismissed(ctx actor.Context, msg *messages.Dismissed) {
 		c.enter(ctx, &messages.Enter{Code: clean.NewCode(), Purpose: enter.Purpose})
 		return
 	}
-	if msg.Code == c.table.code {
+	if c.table.hears(msg.Code, ctx.Sender()) || c.returning() && msg.Answers == c.entering.id {
 		c.leaveTable(ctx, msg.Reason)
 	}
 }

@@ -41,6 +41,8 @@ type Env struct {
 
 	clients clients
 	guesses guesses
+	// evictions counts the times that the cluster has taken all lobbies from this node.
+	evictions atomic.Int64
 }
 
 // lastID makes ids unique in the process, so that no instance of an actor takes an answer that was

@@ -25,10 +25,11 @@ func Lobbies(env *Env) supervision.Spec {
 // would stop them all. Admission bounds the real lobbies. Those of unknown codes retire at once, and
 // no connection asks for two at a time.
 type lobbies struct {
-	env      *Env
-	byCode   map[string]*actor.PID
-	codes    map[string]string // by the lobby's id
-	failures map[string]failure
+	env       *Env
+	byCode    map[string]*actor.PID
+	codes     map[string]string // by the lobby's id
+	failures  map[string]failure
+	evictions int64 // as many of Env's as the lobbies have been told of
 }
 
 // failure is a lobby that has used up its restarts.
@@ -38,6 +39,10 @@ type failure struct {
 }
 
 func (l *lobbies) Receive(ctx actor.Context) {
+	if evictions := l.env.evictions.Load(); evictions != l.evictions {
+		l.tellAll(ctx, &messages.Evict{})
+		l.evictions = evictions
+	}
 	switch msg := ctx.Message().(type) {
 	case *messages.Enter:
 		l.enter(ctx, msg)
@@ -53,10 +58,18 @@ func (l *lobbies) Receive(ctx actor.Context) {
 		if code, unasked := l.codes[msg.Who.Id]; unasked {
 			l.failed(ctx, code)
 		}
+	case *messages.Relink:
+		l.tellAll(ctx, msg)
 	case *messages.RollCall:
 		l.rollCall(ctx)
 	case *messages.Probe:
 		ctx.Respond(msg)
+	}
+}
+
+func (l *lobbies) tellAll(ctx actor.Context, message any) {
+	for _, pid := range l.byCode {
+		ctx.Send(pid, message)
 	}
 }
 

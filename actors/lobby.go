@@ -84,6 +84,7 @@ func (l *lobby) Receive(ctx actor.Context) {
 		return
 	case *actor.Stopping:
 		l.audience.unwatch(ctx)
+		l.release(ctx)
 		return
 	case *messages.Enter:
 		l.accept(ctx, letter{asker{ctx.Sender(), msg.Id}, msg})
@@ -95,6 +96,8 @@ func (l *lobby) Receive(ctx actor.Context) {
 		l.answerRollCall(ctx)
 	case *messages.Evict:
 		l.retire(ctx)
+	case *messages.Relink:
+		l.audience.watch(ctx)
 	case *messages.GetRoster, *messages.GameFinished, *messages.GameIdle, *messages.GameBroken:
 		l.hearGame(ctx)
 	case *actor.Terminated:
@@ -216,6 +219,13 @@ func (l *lobby) retire(ctx actor.Context) {
 	l.question.close()
 	l.parkAt = time.Now().Add(askAgainAfter)
 	ctx.Request(l.env.Lobbies, &messages.Retire{Code: l.code})
+}
+
+// release lets any node wake the lobby. If that is lost, it wakes on this one.
+func (l *lobby) release(ctx actor.Context) {
+	if l.env.Config.ClusterName != "" && l.record != nil {
+		ctx.Send(l.env.Journal, &messages.Commit{Id: newID(), Code: l.code, Epoch: l.epoch, Release: true})
+	}
 }
 
 func (l *lobby) handBack(ctx actor.Context, in letter) {

@@ -35,8 +35,10 @@ type Commit struct {
 	DeleteLobby bool         `protobuf:"varint,5,opt,name=delete_lobby,json=deleteLobby,proto3" json:"delete_lobby,omitempty"`
 	Game        uint64       `protobuf:"varint,6,opt,name=game,proto3" json:"game,omitempty"`
 	// The number of the first of `events`.
-	First         uint32   `protobuf:"varint,7,opt,name=first,proto3" json:"first,omitempty"`
-	Events        []*Event `protobuf:"bytes,8,rep,name=events,proto3" json:"events,omitempty"`
+	First  uint32   `protobuf:"varint,7,opt,name=first,proto3" json:"first,omitempty"`
+	Events []*Event `protobuf:"bytes,8,rep,name=events,proto3" json:"events,omitempty"`
+	// The lobby has left this node's memory, and any node may take it.
+	Release       bool `protobuf:"varint,9,opt,name=release,proto3" json:"release,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -125,6 +127,13 @@ func (x *Commit) GetEvents() []*Event {
 		return x.Events
 	}
 	return nil
+}
+
+func (x *Commit) GetRelease() bool {
+	if x != nil {
+		return x.Release
+	}
+	return false
 }
 
 // The commit is synced to disk or, while SQLite is degraded, safe in the backlog.
@@ -912,7 +921,7 @@ var File_wizard_v1_journal_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_journal_proto_rawDesc = "" +
 	"\n" +
-	"\x17wizard/v1/journal.proto\x12\twizard.v1\x1a\x16wizard/v1/stored.proto\"\xe7\x01\n" +
+	"\x17wizard/v1/journal.proto\x12\twizard.v1\x1a\x16wizard/v1/stored.proto\"\x81\x02\n" +
 	"\x06Commit\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12\x14\n" +
@@ -921,7 +930,8 @@ const file_wizard_v1_journal_proto_rawDesc = "" +
 	"\fdelete_lobby\x18\x05 \x01(\bR\vdeleteLobby\x12\x12\n" +
 	"\x04game\x18\x06 \x01(\x04R\x04game\x12\x14\n" +
 	"\x05first\x18\a \x01(\rR\x05first\x12(\n" +
-	"\x06events\x18\b \x03(\v2\x10.wizard.v1.EventR\x06events\"3\n" +
+	"\x06events\x18\b \x03(\v2\x10.wizard.v1.EventR\x06events\x12\x18\n" +
+	"\arelease\x18\t \x01(\bR\arelease\"3\n" +
 	"\tCommitted\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x16\n" +
 	"\x06fenced\x18\x02 \x01(\bR\x06fenced\"G\n" +

@@ -54,7 +54,7 @@ func newBatch() *batch {
 }
 
 func newEntry(commit *messages.Commit, run store.Run, w waiter, owned bool) *entry {
-	e := &entry{Change: store.Change{Code: commit.Code, Epoch: commit.Epoch, Owned: owned, Delete: commit.DeleteLobby}, waiters: []waiter{w}}
+	e := &entry{Change: store.Change{Code: commit.Code, Epoch: commit.Epoch, Owned: owned, Delete: commit.DeleteLobby, Release: commit.Release}, waiters: []waiter{w}}
 	if lobby := commit.Lobby; lobby != nil {
 		if !commit.DeleteLobby {
 			e.Lobby = proto.CloneOf(lobby)
@@ -95,6 +95,7 @@ func (e *entry) absorb(later *entry) {
 	if later.Lobby != nil || later.Delete {
 		e.Lobby, e.Delete = later.Lobby, later.Delete
 	}
+	e.Release = e.Release || later.Release
 	if e.Keep == nil {
 		e.Keep = later.Keep
 	} else {

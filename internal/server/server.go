@@ -15,6 +15,7 @@ import (
 	"github.com/wizard/wizard/actors"
 	"github.com/wizard/wizard/aiworker"
 	"github.com/wizard/wizard/gateway"
+	"github.com/wizard/wizard/internal/cluster"
 	"github.com/wizard/wizard/internal/config"
 	"github.com/wizard/wizard/internal/journal"
 	"github.com/wizard/wizard/internal/load"
@@ -51,6 +52,8 @@ type Server struct {
 
 	store   store.Store
 	journal *journal.Journal
+	members store.Membership // nil on SQLite
+	node    *cluster.Node    // nil outside a cluster
 	stops   []func() error
 	failed  chan error
 }
@@ -102,6 +105,9 @@ func (s *Server) start(ctx context.Context, seams Seams) (err error) {
 		return err
 	}
 	s.awaitAdmission()
+	if err := s.joinCluster(); err != nil {
+		return err
+	}
 	if err := s.serveAdmin(seams); err != nil {
 		return err
 	}
@@ -153,10 +159,11 @@ func (s *Server) fail(err error) {
 
 func (s *Server) openJournal(ctx context.Context, seams Seams) (err error) {
 	env := s.Env
-	if s.store, err = store.Open(ctx, store.Options{Dir: env.Config.DataDir, URL: env.Config.DatabaseURL, Log: env.Log}); err != nil {
+	if s.store, err = store.Open(ctx, store.Options{Dir: env.Config.DataDir, URL: env.Config.DatabaseURL, Cluster: env.Config.ClusterName, Log: env.Log}); err != nil {
 		return err
 	}
 	s.onStopWithin(storeStopTime, s.hurried(s.store.Close))
+	s.members, _ = s.store.(store.Membership)
 	if seams.WrapStore != nil {
 		s.store = seams.WrapStore(s.store)
 	}
@@ -182,6 +189,7 @@ func (s *Server) startActors(seams Seams) (accept func(socket.Socket) bool, err 
 	env.Admission, env.Journal, env.Bridge = system.PID("admission"), system.PID("journal"), system.PID("bridge")
 	env.Lobbies, env.Connections = system.PID("lobbies"), system.PID("connections")
 	env.Directory = env.Lobbies
+	s.prepareCluster()
 
 	// They stop in the reverse order.
 	connections, accept := actors.Connections(env)

@@ -27,6 +27,9 @@ type Board struct {
 	// Written by the journal.
 	StorageDegraded atomic.Bool
 
+	// Written by the cluster: another node would admit a new game.
+	RoomElsewhere atomic.Bool
+
 	// Written by the gateway.
 	Connections atomic.Int64
 
@@ -36,6 +39,11 @@ type Board struct {
 	AIPending     atomic.Int64
 	AIPaused      atomic.Bool
 	AIBreaker     Word
+}
+
+// OffersGames is what clients are told, since a new lobby goes to any node that has room.
+func (b *Board) OffersGames() bool {
+	return b.AcceptingGames.Load() || b.RoomElsewhere.Load() && !b.StorageDegraded.Load()
 }
 
 // Float is an atomic float64.

@@ -11,8 +11,8 @@ import (
 
 // Membership is what a store that was opened with Options.Cluster also does.
 //
-// A lobby changes its owner only when that is no member any more. So a node has lost all its lobbies
-// exactly when a Heartbeat misses it, and none before.
+// A lobby changes its owner only when that has released it or is no member any more. So a node has
+// lost all its lobbies exactly when a Heartbeat misses it, and none before.
 type Membership interface {
 	// Join enters a node under an id that has never been used. It removes whoever had that address,
 	// which can only be the same node before. Claims are made in the new name from then on.

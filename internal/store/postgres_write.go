@@ -43,12 +43,15 @@ const writeRest = `, rewritten AS (
 
 const listFenced = ` SELECT code FROM unnest($1) AS c (code) WHERE code NOT IN (SELECT code FROM held)`
 
+// release is a statement by itself, since one may not change a row twice.
+const release = `UPDATE lobbies l SET node = NULL FROM unnest($1::text[], $2::bigint[]) AS r (code, epoch) WHERE l.code = r.code AND l.epoch = r.epoch`
+
 // A row without a record stays this long, for its owner's next commit.
 const emptyRowTTL = time.Minute
 
 // columns is a batch as the arrays that those statements take.
 type columns struct {
-	held struct {
+	held, released struct {
 		codes  []string
 		epochs []int64
 	}
@@ -97,7 +100,10 @@ func (p *postgres) Write(ctx context.Context, batch Batch) (fenced []string, err
 			c.quotas.addresses, c.quotas.full, c.quotas.spent)
 	}
 	rows, _ := p.pool.Query(ctx, query, args...) // the rows carry the error
-	return pgx.CollectRows(rows, pgx.RowTo[string])
+	if fenced, err = pgx.CollectRows(rows, pgx.RowTo[string]); err == nil && len(c.released.codes) > 0 {
+		_, err = p.pool.Exec(ctx, release, c.released.codes, c.released.epochs)
+	}
+	return fenced, err
 }
 
 func byAddress(a, b *messages.Quota) int { return strings.Compare(a.Address, b.Address) }
@@ -105,6 +111,9 @@ func byAddress(a, b *messages.Quota) int { return strings.Compare(a.Address, b.A
 func (c *columns) add(change *Change, now time.Time) error {
 	code := change.Code
 	c.held.codes, c.held.epochs = append(c.held.codes, code), append(c.held.epochs, int64(change.Epoch))
+	if change.Release {
+		c.released.codes, c.released.epochs = append(c.released.codes, code), append(c.released.epochs, int64(change.Epoch))
+	}
 	for i, run := range change.Runs {
 		if covered(change.Runs, i) {
 			continue // one statement may not write a row twice

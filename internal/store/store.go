@@ -74,6 +74,8 @@ type Change struct {
 	// Lobby replaces the lobby's row, and Delete removes it. At most one of them is set.
 	Lobby  *messages.LobbyRecord
 	Delete bool
+	// Release leaves the lobby without an owner.
+	Release bool
 	// Keep says until when games stay, in Unix milliseconds.
 	Keep map[uint64]int64
 	Runs []Run

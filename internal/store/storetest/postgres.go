@@ -117,7 +117,7 @@ func (p *Postgres) command(name string, args ...string) (*exec.Cmd, error) {
 // Start starts the server again after Stop, and returns when it answers.
 func (p *Postgres) Start() error {
 	host, port, _ := net.SplitHostPort(p.Addr)
-	cmd, err := p.command("postgres", "-D", "data", "-h", host, "-p", port, "-k", "", "-c", "shared_buffers=32MB")
+	cmd, err := p.command("postgres", "-D", "data", "-h", host, "-p", port, "-k", "", "-c", "shared_buffers=32MB", "-c", "max_connections=300")
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,94 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+	protocluster "github.com/asynkron/protoactor-go/cluster"
+)
+
+const (
+	// Beyond this many waiting queries, the next is dropped, and its connection asks again.
+	maxQueries = 16 << 10
+	finders    = 3
+	// By then its connection has asked again.
+	staleAfter = 2 * time.Second
+)
+
+type query struct {
+	code   string
+	create bool
+	asked  time.Time
+	found  func(lobbies *actor.PID)
+}
+
+// Find looks for the node on which a lobby lives or is to be woken, and calls found with that node's
+// `lobbies`, from another goroutine. It passes nil if that node cannot be reached from here.
+func (n *Node) Find(code string, create bool, found func(lobbies *actor.PID)) {
+	select {
+	case n.queries <- query{code, create, time.Now(), found}:
+	default:
+	}
+}
+
+func (n *Node) answerQueries() {
+	for {
+		select {
+		case <-n.ctx.Done():
+			return
+		case q := <-n.queries:
+			if time.Since(q.asked) < staleAfter {
+				q.found(n.find(q))
+			}
+		}
+	}
+}
+
+func (n *Node) find(q query) *actor.PID {
+	if n.links.isCutOff() {
+		return nil
+	}
+	if owner := n.cluster.Get(q.code, lobbyKind); owner != nil {
+		if n.links.parted(owner.Address) && n.roll.settled(time.Now()) {
+			return nil
+		}
+		return owner
+	}
+	// A lobby here can say that there is no such code, or else waits for the database by itself.
+	address := n.System.Address()
+	if q.create {
+		address = cmp.Or(n.roll.place(n.links.usable).Address, address)
+	}
+	return actor.NewPID(address, lobbiesName)
+}
+
+// lookup is the IdentityLookup. It keeps no cache: only the database can say that a copy is not an old one.
+type lookup struct{ *Node }
+
+// Get returns the activator on the owner's node, which wakes the lobby under the same supervision as
+// on a single server. It returns nil if there is no such lobby, or the database is away.
+func (l lookup) Get(identity *protocluster.ClusterIdentity) *actor.PID {
+	if l.Board.StorageDegraded.Load() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(l.ctx, callLimit)
+	defer cancel()
+	address, err := l.Members.Owner(ctx, identity.Identity, func() string { return l.roll.place(l.links.usable).ID })
+	if err != nil || address == "" {
+		return nil
+	}
+	return actor.NewPID(address, lobbiesName)
+}
+
+// RemovePid has nothing to do: a lobby that stops gives its row up by itself.
+func (lookup) RemovePid(*protocluster.ClusterIdentity, *actor.PID) {}
+
+func (l lookup) Setup(*protocluster.Cluster, []string, bool) {
+	for range finders {
+		l.workers.Go(l.answerQueries)
+	}
+}
+
+func (l lookup) Shutdown() { l.stop() }
