@@ -187,12 +187,14 @@ type LoadtestPlan struct {
 	Fresh    bool   `protobuf:"varint,10,opt,name=fresh,proto3" json:"fresh,omitempty"`
 	Password string `protobuf:"bytes,11,opt,name=password,proto3" json:"password,omitempty"`
 	// Ranges of source addresses, such as 127.1.0.0/16. Empty leaves the choice to the system.
-	From          string `protobuf:"bytes,12,opt,name=from,proto3" json:"from,omitempty"`
-	CrowdFrom     string `protobuf:"bytes,13,opt,name=crowd_from,json=crowdFrom,proto3" json:"crowd_from,omitempty"`
-	ThinkMs       int64  `protobuf:"varint,14,opt,name=think_ms,json=thinkMs,proto3" json:"think_ms,omitempty"`
-	RampMs        int64  `protobuf:"varint,15,opt,name=ramp_ms,json=rampMs,proto3" json:"ramp_ms,omitempty"`
-	DurationMs    int64  `protobuf:"varint,16,opt,name=duration_ms,json=durationMs,proto3" json:"duration_ms,omitempty"`
-	PatienceMs    int64  `protobuf:"varint,17,opt,name=patience_ms,json=patienceMs,proto3" json:"patience_ms,omitempty"`
+	From       string `protobuf:"bytes,12,opt,name=from,proto3" json:"from,omitempty"`
+	CrowdFrom  string `protobuf:"bytes,13,opt,name=crowd_from,json=crowdFrom,proto3" json:"crowd_from,omitempty"`
+	ThinkMs    int64  `protobuf:"varint,14,opt,name=think_ms,json=thinkMs,proto3" json:"think_ms,omitempty"`
+	RampMs     int64  `protobuf:"varint,15,opt,name=ramp_ms,json=rampMs,proto3" json:"ramp_ms,omitempty"`
+	DurationMs int64  `protobuf:"varint,16,opt,name=duration_ms,json=durationMs,proto3" json:"duration_ms,omitempty"`
+	PatienceMs int64  `protobuf:"varint,17,opt,name=patience_ms,json=patienceMs,proto3" json:"patience_ms,omitempty"`
+	// A player pings after this long a silence. 0 is never.
+	PingMs        int64 `protobuf:"varint,18,opt,name=ping_ms,json=pingMs,proto3" json:"ping_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -346,6 +348,13 @@ func (x *LoadtestPlan) GetPatienceMs() int64 {
 	return 0
 }
 
+func (x *LoadtestPlan) GetPingMs() int64 {
+	if x != nil {
+		return x.PingMs
+	}
+	return 0
+}
+
 // What happened on one node in about a second. Every node cuts its ticks at the same times.
 type LoadtestTick struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -466,6 +475,7 @@ type LoadtestCounts struct {
 	// Attempts of a seated player to come back that were refused or failed.
 	ReturnsFailed int64 `protobuf:"varint,8,opt,name=returns_failed,json=returnsFailed,proto3" json:"returns_failed,omitempty"`
 	FloodMessages int64 `protobuf:"varint,9,opt,name=flood_messages,json=floodMessages,proto3" json:"flood_messages,omitempty"`
+	Pings         int64 `protobuf:"varint,16,opt,name=pings,proto3" json:"pings,omitempty"`
 	// These two are the change in this tick, and may be negative.
 	Running  int64            `protobuf:"varint,10,opt,name=running,proto3" json:"running,omitempty"`
 	Away     int64            `protobuf:"varint,11,opt,name=away,proto3" json:"away,omitempty"`
@@ -568,6 +578,13 @@ func (x *LoadtestCounts) GetReturnsFailed() int64 {
 func (x *LoadtestCounts) GetFloodMessages() int64 {
 	if x != nil {
 		return x.FloodMessages
+	}
+	return 0
+}
+
+func (x *LoadtestCounts) GetPings() int64 {
+	if x != nil {
+		return x.Pings
 	}
 	return 0
 }
@@ -845,7 +862,7 @@ const file_wizard_v1_loadtest_proto_rawDesc = "" +
 	"\fLoadtestNews\x12\x12\n" +
 	"\x04node\x18\x01 \x01(\x05R\x04node\x12-\n" +
 	"\x05ticks\x18\x02 \x03(\v2\x17.wizard.v1.LoadtestTickR\x05ticks\x12\x18\n" +
-	"\arefusal\x18\x03 \x01(\tR\arefusal\"\xbc\x03\n" +
+	"\arefusal\x18\x03 \x01(\tR\arefusal\"\xd5\x03\n" +
 	"\fLoadtestPlan\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x1a\n" +
 	"\bscenario\x18\x02 \x01(\tR\bscenario\x12\x14\n" +
@@ -868,7 +885,8 @@ const file_wizard_v1_loadtest_proto_rawDesc = "" +
 	"\vduration_ms\x18\x10 \x01(\x03R\n" +
 	"durationMs\x12\x1f\n" +
 	"\vpatience_ms\x18\x11 \x01(\x03R\n" +
-	"patienceMs\"\xf4\x01\n" +
+	"patienceMs\x12\x17\n" +
+	"\aping_ms\x18\x12 \x01(\x03R\x06pingMs\"\xf4\x01\n" +
 	"\fLoadtestTick\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\x05R\x05index\x12/\n" +
 	"\x05games\x18\x02 \x01(\v2\x19.wizard.v1.LoadtestCountsR\x05games\x12/\n" +
@@ -877,7 +895,7 @@ const file_wizard_v1_loadtest_proto_rawDesc = "" +
 	"\x03cpu\x18\x05 \x01(\x01R\x03cpu\x12\x18\n" +
 	"\aplayers\x18\x06 \x01(\x05R\aplayers\x12\x1a\n" +
 	"\bproblems\x18\a \x03(\tR\bproblems\x12\x12\n" +
-	"\x04last\x18\b \x01(\bR\x04last\"\xb1\x05\n" +
+	"\x04last\x18\b \x01(\bR\x04last\"\xc7\x05\n" +
 	"\x0eLoadtestCounts\x12#\n" +
 	"\rgames_started\x18\x01 \x01(\x03R\fgamesStarted\x12#\n" +
 	"\rgames_refused\x18\x02 \x01(\x03R\fgamesRefused\x12%\n" +
@@ -888,7 +906,8 @@ const file_wizard_v1_loadtest_proto_rawDesc = "" +
 	"\vconnections\x18\x06 \x01(\x03R\vconnections\x12)\n" +
 	"\x10connections_lost\x18\a \x01(\x03R\x0fconnectionsLost\x12%\n" +
 	"\x0ereturns_failed\x18\b \x01(\x03R\rreturnsFailed\x12%\n" +
-	"\x0eflood_messages\x18\t \x01(\x03R\rfloodMessages\x12\x18\n" +
+	"\x0eflood_messages\x18\t \x01(\x03R\rfloodMessages\x12\x14\n" +
+	"\x05pings\x18\x10 \x01(\x03R\x05pings\x12\x18\n" +
 	"\arunning\x18\n" +
 	" \x01(\x03R\arunning\x12\x12\n" +
 	"\x04away\x18\v \x01(\x03R\x04away\x12C\n" +

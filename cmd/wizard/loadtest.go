@@ -39,6 +39,7 @@ type loadtestCmd struct {
 	From           string   `placeholder:"RANGE" help:"Source addresses of this machine, one for each game in turn, such as 127.1.0.0/16."`
 	CrowdFrom      string   `placeholder:"RANGE" help:"The same for the crowd."`
 	Patience       duration `default:"60s" help:"How long a player waits for the server before that is an error."`
+	Ping           duration `default:"2.5s" help:"The silence after which a player pings, as the browser does. 0 is never."`
 	CreatePassword string   `env:"CREATE_PASSWORD" placeholder:"TEXT" help:"The server's password for creating a lobby."`
 
 	JSON   bool   `name:"json" help:"Print the result as JSON."`
@@ -64,7 +65,8 @@ func (c *loadtestCmd) Run(ctx context.Context) error {
 	options := loadtest.Options{
 		URL: c.URL, Scenario: strings.ToLower(c.Scenario), Games: c.Games, Crowd: c.Crowd, Humans: c.Humans, Agent: strings.ToLower(c.Agent),
 		Rounds: c.Rounds, JSON: c.Encoding == "json", Fresh: c.Fresh, Password: c.CreatePassword, From: c.From, CrowdFrom: c.CrowdFrom,
-		Think: time.Duration(c.Think), Ramp: time.Duration(c.Ramp), Duration: time.Duration(c.Duration), Patience: time.Duration(c.Patience), Nodes: c.Nodes,
+		Think: time.Duration(c.Think), Ramp: time.Duration(c.Ramp), Duration: time.Duration(c.Duration),
+		Patience: time.Duration(c.Patience), Ping: time.Duration(c.Ping), Nodes: c.Nodes,
 	}
 	if err := errors.Join(c.prepareRemote(), options.Validate()); err != nil {
 		return usageError{err}

@@ -58,6 +58,8 @@ type Options struct {
 	Think, Ramp, Duration time.Duration
 	// Patience is how long a player waits for the server before it counts an error.
 	Patience time.Duration
+	// Ping is the silence after which a player pings. 0 is never.
+	Ping time.Duration
 	// Nodes are the addresses of load nodes. Without any, the players run in this process.
 	Nodes []string
 }
@@ -112,6 +114,7 @@ func (o Options) plans() []*messages.LoadtestPlan {
 			Humans: int32(o.Humans), Agent: o.Agent, Rounds: int32(o.Rounds), Json: o.JSON, Fresh: o.Fresh,
 			Password: o.Password, From: o.From, CrowdFrom: o.CrowdFrom, ThinkMs: o.Think.Milliseconds(),
 			RampMs: o.Ramp.Milliseconds(), DurationMs: o.Duration.Milliseconds(), PatienceMs: o.Patience.Milliseconds(),
+			PingMs: o.Ping.Milliseconds(),
 		}
 		shared += games
 	}
@@ -138,8 +141,8 @@ func readPlan(m *messages.LoadtestPlan) (*plan, error) {
 		return nil, fmt.Errorf("--agent must be one of %s", strings.Join(agent.Names(), ", "))
 	case !within(m.DurationMs, 1) || !within(m.PatienceMs, 1):
 		return nil, errors.New("--duration and --patience must be from 1ms to 24h")
-	case !within(m.RampMs, 0) || !within(m.ThinkMs, 0):
-		return nil, errors.New("--ramp and --think must be from 0 to 24h")
+	case !within(m.RampMs, 0) || !within(m.ThinkMs, 0) || !within(m.PingMs, 0):
+		return nil, errors.New("--ramp, --think and --ping must be from 0 to 24h")
 	case min(m.Games, m.FirstGame, m.Crowd) < 0 || max(m.Games, m.FirstGame, m.Crowd) > maxGames || m.Humans < 1 || m.Humans > seats:
 		return nil, errors.New("the number of games or players is out of range")
 	}

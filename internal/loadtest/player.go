@@ -1,10 +1,8 @@
 package loadtest
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
 	"net/netip"
 	"sync/atomic"
 	"time"
@@ -14,14 +12,8 @@ import (
 	"github.com/wizard/wizard/messages"
 )
 
-const (
-	// maxUnread is how many of a socket's messages may wait for its player. Then reading pauses.
-	maxUnread = 16
-	// grace is how long a player waits, at the end of a run, for what the server still owes it.
-	grace = 10 * time.Second
-	// commute is how long the player who reconnects throughout keeps each socket.
-	commute = time.Second
-)
+// grace is how long a player waits, at the end of a run, for what the server still owes it.
+const grace = 10 * time.Second
 
 // table is what the players of one game share on their node.
 type table struct {
@@ -58,25 +50,6 @@ type player struct {
 	askedToLeave      bool      // on this socket
 	triedToLeave      bool      // on any
 	failed, done      bool
-}
-
-// link is a player's way to the server.
-type link struct {
-	socket   *socket
-	forget   context.CancelFunc // cuts the socket, and ends its events
-	sockets  int32
-	unread   chan struct{}
-	token    string
-	welcomed bool // on this socket
-	dialAt   time.Time
-	attempts int    // to connect, since the last that succeeded
-	trouble  string // with the last attempt
-	// expecting is since when the server has owed the player a word, or zero.
-	expecting time.Time
-	// awaySince is when a seated player lost its socket, and zero once it is back.
-	awaySince time.Time
-	commutes  bool
-	hangUpAt  time.Time
 }
 
 func (p *player) Receive(ctx actor.Context) {
@@ -137,6 +110,9 @@ func (p *player) act() {
 	if due(p.dialAt, p.now) {
 		p.dial()
 	}
+	if due(p.pingAt, p.now) {
+		p.ping()
+	}
 	var next time.Time
 	switch {
 	case due(p.giveUpAt, p.now) || due(p.patienceEnds(), p.now):
@@ -146,7 +122,7 @@ func (p *player) act() {
 	case p.welcomed:
 		next = p.arrange()
 	}
-	p.alarm.set(p.now, next, p.sendMove(), p.dialAt, p.hangUpAt, p.giveUpAt, p.patienceEnds())
+	p.alarm.set(p.now, next, p.sendMove(), p.dialAt, p.hangUpAt, p.pingAt, p.giveUpAt, p.patienceEnds())
 }
 
 func (p *player) patienceEnds() time.Time {
@@ -160,127 +136,6 @@ func (p *player) expect() {
 	if p.expecting.IsZero() {
 		p.expecting = p.now
 	}
-}
-
-func (p *player) dial() {
-	p.dialAt = time.Time{}
-	p.sockets++
-	p.attempts++
-	p.expect()
-	root, self, number, unread, token := p.ctx.ActorSystem().Root, p.ctx.Self(), p.sockets, p.unread, p.token
-	life, cancel := context.WithCancel(context.Background())
-	tell := func(event *messages.LoadtestSocketEvent) {
-		select {
-		case unread <- struct{}{}:
-			event.Socket = number
-			root.Send(self, event)
-		case <-life.Done():
-		}
-	}
-	s := newSocket(life, p.plan, func(m *messages.ServerMessage) {
-		tell(&messages.LoadtestSocketEvent{Kind: &messages.LoadtestSocketEvent_Message{Message: m}})
-	})
-	p.socket, p.forget = s, cancel
-	go func() {
-		tell(&messages.LoadtestSocketEvent{Kind: &messages.LoadtestSocketEvent_Closed{Closed: s.run(p.from, token)}})
-	}()
-}
-
-func (p *player) disconnect() {
-	if p.socket != nil {
-		p.forget()
-	}
-	p.socket, p.welcomed, p.request, p.askedToLeave = nil, false, "", false
-}
-
-// lose gives up the socket, and tries again after a wait.
-func (p *player) lose(wait time.Duration) {
-	p.disconnect()
-	p.dialAt = p.now.Add(wait)
-	if p.seated && p.awaySince.IsZero() {
-		p.awaySince = p.now
-		p.tally.count(func(c *counts) { c.Away++ })
-	}
-}
-
-// hangUp loses the socket on purpose.
-func (p *player) hangUp() {
-	p.hangUpAt = time.Time{}
-	if !p.leaveAt.IsZero() {
-		return
-	}
-	if p.commutes {
-		p.hangUpAt = p.now.Add(commute)
-	}
-	if p.welcomed && p.seated && p.awaySince.IsZero() {
-		p.lose(0)
-	}
-}
-
-func (p *player) onEvent(event *messages.LoadtestSocketEvent) {
-	if event.Socket != p.sockets || p.socket == nil || p.done {
-		return
-	}
-	if closed := event.GetClosed(); closed != nil {
-		p.onClosed(closed)
-		return
-	}
-	switch m := event.GetMessage().GetKind().(type) {
-	case *messages.ServerMessage_Welcome:
-		p.onWelcome(m.Welcome)
-	case *messages.ServerMessage_LobbyState:
-		p.onLobby(m.LobbyState)
-	case *messages.ServerMessage_GameState:
-		p.onState(m.GameState)
-	case *messages.ServerMessage_Error:
-		p.onRefusal(m.Error)
-	case *messages.ServerMessage_Left:
-		p.onLeft(m.Left)
-	}
-}
-
-func (p *player) onClosed(closed *messages.LoadtestSocketClosed) {
-	p.trouble = closed.Problem
-	wait := max(millis(closed.RetryAfterMs), backoff(p.attempts, 500*time.Millisecond, 8*time.Second))
-	switch refusal := doorRefusal(closed); {
-	case closed.Unreadable:
-		p.abandon(kindBadState, "unreadable message: "+closed.Problem)
-	case closed.Exhausted:
-		p.abandon(kindGenerator, closed.Problem)
-	case refusal != "":
-		p.turnedAway(refusal, millis(closed.RetryAfterMs))
-	case closed.Code == closeFlood || closed.Code >= http.StatusContinue && closed.Code < http.StatusInternalServerError:
-		p.abandon(kindConnection, closed.Problem)
-	case p.welcomed:
-		p.tally.count(func(c *counts) { c.ConnectionsLost++ })
-		p.lose(wait)
-	default:
-		p.returnFailed()
-		p.lose(wait)
-	}
-}
-
-// turnedAway handles a refusal of the connection itself.
-func (p *player) turnedAway(refusal string, retryAfter time.Duration) {
-	p.trouble = refusal
-	p.returnFailed()
-	p.countRefusal(refusal)
-	if !p.seated {
-		p.expecting = time.Time{}
-	}
-	p.lose(max(retryAfter, backoff(p.attempts, time.Second, 30*time.Second)))
-}
-
-func (p *player) returnFailed() {
-	if p.seated {
-		p.tally.count(func(c *counts) { c.ReturnsFailed++ })
-	}
-}
-
-// backoff doubles with each attempt, and has jitter so that a crowd does not come back as one.
-func backoff(attempts int, first, longest time.Duration) time.Duration {
-	wait := min(first<<min(max(attempts-1, 0), 10), longest)
-	return wait/2 + rand.N(wait/2)
 }
 
 func (p *player) leaveAfter(wait time.Duration) {

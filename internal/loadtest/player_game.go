@@ -36,7 +36,7 @@ func (p *player) moveIsOpen() bool {
 }
 
 func (p *player) onState(state *messages.GameState) {
-	returned := !p.awaySince.IsZero()
+	heldUp := !p.awaySince.IsZero() || !p.witness.view.Asked
 	p.backInSeat()
 	if p.failed {
 		return
@@ -69,8 +69,8 @@ func (p *player) onState(state *messages.GameState) {
 		p.end()
 	case p.witness.view.Asked && p.move == nil:
 		p.think()
-	case returned && p.moveSent:
-		p.sendAt = p.now // it may have been lost with the socket
+	case heldUp && p.moveIsOpen():
+		p.sendAt = p.now // it was lost with the socket, or the table stood still
 	}
 }
 
@@ -130,7 +130,8 @@ func (p *player) think() {
 
 // sendMove sends the move if it is time, and returns when to look again. Sending it twice is harmless.
 func (p *player) sendMove() time.Time {
-	if p.move == nil || !p.welcomed || !p.awaySince.IsZero() || !p.moveSent && !p.leaveAt.IsZero() {
+	canMove := p.welcomed && p.awaySince.IsZero() && p.witness.view.Asked
+	if p.move == nil || !canMove || !p.moveSent && !p.leaveAt.IsZero() {
 		return time.Time{}
 	}
 	if !due(p.sendAt, p.now) {
@@ -141,10 +142,9 @@ func (p *player) sendMove() time.Time {
 	}
 	if p.moveSent || p.sockets > 1 {
 		p.mayBeStale++ // the first copy, or a stand-in, may have got there
-	} else {
-		p.tally.record(p.tally.lag, p.now.Sub(p.moveDue), 0)
 	}
-	p.moveSent, p.sendAt = true, p.now.Add(resendAfter<<min(p.resends, 4))
+	p.tally.record(p.tally.lag, p.now.Sub(p.sendAt), 0)
+	p.moveSent, p.sendAt = true, p.now.Add(doubled(resendAfter, p.resends, 30*time.Second))
 	p.socket.send(moveMessage(int32(p.witness.view.Seq), *p.move))
 	return p.sendAt
 }

@@ -136,8 +136,12 @@ func (p *player) onRefusal(refusal *messages.Error) {
 		return
 	case messages.ErrorCode_ERROR_CODE_RESTARTING:
 		p.tally.count(func(c *counts) { c.ConnectionsLost++ })
-		p.lose(max(retryAfter, backoff(1, 500*time.Millisecond, time.Second)))
+		p.lose(p.afterLoss(retryAfter))
 		return
+	case messages.ErrorCode_ERROR_CODE_NOT_YOUR_TURN:
+		if p.moveSent && !p.witness.view.Asked {
+			return // the table came to a stand while the move was on its way
+		}
 	case messages.ErrorCode_ERROR_CODE_STALE:
 		if p.mayBeStale > 0 {
 			p.mayBeStale--
@@ -157,7 +161,7 @@ func (p *player) onRefusal(refusal *messages.Error) {
 func (p *player) backOff(refusal string, retryAfter time.Duration) {
 	switch {
 	case !p.welcomed:
-		p.turnedAway(refusal, retryAfter)
+		p.turnedAway(refusal, p.afterFull(retryAfter))
 	case p.inGame():
 		p.tally.refusal(refusal)
 		if p.moveSent {
@@ -165,9 +169,9 @@ func (p *player) backOff(refusal string, retryAfter time.Duration) {
 		}
 	default:
 		p.countRefusal(refusal)
-		p.refusals++
 		p.request, p.expecting = "", time.Time{}
-		p.retryAt = p.now.Add(max(retryAfter, backoff(p.refusals, time.Second, 30*time.Second)))
+		p.retryAt = p.now.Add(max(retryAfter, about(doubled(time.Second, p.refusals, 30*time.Second))))
+		p.refusals++
 	}
 }
 

@@ -20,6 +20,7 @@ type Report struct {
 	// Moves are the scripted players', and TableMoves include the bots'.
 	Moves      int64   `json:"moves"`
 	TableMoves int64   `json:"table_moves"`
+	Pings      int64   `json:"pings"`
 	Errors     int64   `json:"errors"`
 	Latency    Latency `json:"latency_ms"`
 

@@ -27,7 +27,7 @@ func (r *Report) Summary() []Row {
 		add("", "interrupted before its end")
 	}
 	add("Games", "%d started, %d finished, %d refused at least once", r.GamesStarted, r.GamesFinished, r.GamesRefused)
-	add("Moves", "%d by players, %d with the bots'", r.Moves, r.TableMoves)
+	add("Moves", "%d by players, %d with the bots'; %d pings", r.Moves, r.TableMoves, r.Pings)
 	add("Latency", "%s", r.Latency)
 	for _, phase := range r.Phases {
 		add("", "%s (%g s, %d moves): %s", phase.Name, phase.Seconds, phase.Moves, phase.Latency)

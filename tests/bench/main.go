@@ -33,6 +33,7 @@ type bench struct {
 	Ramp     time.Duration     `help:"Replaces each case's ramp."`
 	Duration time.Duration     `help:"Replaces each case's duration."`
 	Set      map[string]string `placeholder:"NAME=VALUE" mapsep:"none" help:"A setting or environment variable for the server. May be repeated."`
+	Ping     time.Duration     `default:"2.5s" help:"The silence after which players ping, as the browser does. 0s is never."`
 	Binary   string            `type:"existingfile" help:"A wizard binary to use, instead of building one."`
 	Data     string            `type:"existingdir" help:"Where the server stores. It must be a real disk for real figures. Default: the temporary folder."`
 	Out      string            `type:"path" placeholder:"DIR" help:"Write each run's figures, HTML report, SVG plot and server log here."`
@@ -123,7 +124,7 @@ func (b *bench) resize(t trial) trial {
 	if b.Duration > 0 {
 		t.load.Duration = b.Duration
 	}
-	t.settings = with(t.settings, b.Set)
+	t.settings, t.load.Ping = with(t.settings, b.Set), b.Ping
 	return t
 }
 

@@ -75,7 +75,7 @@ func (b *bench) measure(ctx context.Context, t trial) (*result, error) {
 		}
 	}
 	progress := &loadtest.Progress{Out: os.Stderr, Terminal: isatty.IsTerminal(os.Stderr.Fd()), Total: options.Ramp + options.Duration}
-	report, err := loadtest.Run(ctx, options, loadtest.Surroundings{Remote: remote, Log: zerolog.New(os.Stderr).Level(zerolog.WarnLevel),
+	report, err := loadtest.Run(ctx, options, loadtest.Surroundings{Remote: remote, Log: zerolog.New(os.Stderr).Level(zerolog.ErrorLevel),
 		Progress: func(point loadtest.Point) { r.observe(point); progress.Show(point) }})
 	progress.Clear()
 	r.profiles.Wait()

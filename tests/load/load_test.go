@@ -4,6 +4,7 @@ package load
 
 import (
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +13,12 @@ import (
 	"github.com/wizard/wizard/internal/loadtest"
 	"github.com/wizard/wizard/tests/internal/rig"
 )
+
+// These tests mostly wait for a run's clock, so more of them fit than there are cores.
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "4")
+	m.Run()
+}
 
 var secret = rig.Settings{"AI_SHARED_SECRET": "a secret for load nodes in tests"}
 
@@ -90,9 +97,12 @@ func TestARefusalIsNoError(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			server := rig.Serve(t, rig.Roomy, limit)
-			r := finish(t, start(t, server, "--games 4 --agent heuristic --duration 4"), 0)
+			r := finish(t, start(t, server, "--games 4 --agent heuristic --ping 200ms --duration 4"), 0)
 			if r.GamesStarted != 2 || r.GamesRefused != 2 || r.Refusals["busy"] < 2 {
 				t.Error("want two games started and two refused")
+			}
+			if r.Pings == 0 {
+				t.Error("players who wait for a bot should ping")
 			}
 			if r.Refusals["busy"] > 12 {
 				t.Error("the players did not back off")
