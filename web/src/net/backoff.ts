@@ -11,7 +11,7 @@ export function retryDelay(outage: Outage, failures: number, retryAfterMs: numbe
   if (outage === "full") {
     // Full jitter would allow a wait of nothing, which a full server can do without.
     const about = Math.min(LAST_FULL_MS, FIRST_FULL_MS * 2 ** failures);
-    return Math.max(retryAfterMs, about * (0.8 + 0.4 * chance));
+    return Math.max(retryAfterMs, Math.round(about * (0.8 + 0.4 * chance)));
   }
   return retryAfterMs + chance * Math.min(LAST_CEILING_MS, FIRST_CEILING_MS * 2 ** failures);
 }

@@ -98,7 +98,7 @@ test("the network's return ends a wait, but not one that the server asked for", 
   network.latest.refuse(ErrorCode.RESTARTING, 3000);
   connection.check();
   expect(status).toMatchObject({ is: "waiting", after: "restarting" });
-  vi.advanceTimersByTime(3500);
+  vi.advanceTimersToNextTimer();
   network.latest.drop(1013);
   connection.check();
   expect(status).toMatchObject({ is: "waiting", after: "full" });

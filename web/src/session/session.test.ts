@@ -42,7 +42,7 @@ function returnTo(...states: (ReturnType<typeof lobby> | ReturnType<typeof game>
 
 async function loseSocket(): Promise<void> {
   network.latest.drop();
-  await later(1000);
+  while (session.state.status.is === "waiting") await later(100);
 }
 
 beforeEach(() => {

@@ -1,0 +1,142 @@
+import { once } from "node:events";
+import { expect } from "@playwright/test";
+import WebSocket from "ws";
+import type { Server } from "./server";
+
+export interface Game {
+  seq: number;
+  phase: string;
+  round: number;
+  cards: number;
+  turn: number | null;
+  you: number;
+  trump: string | null;
+  hand: string[];
+  trick: { seat: number; card: string }[];
+  seats: { bid: number | null; tricks: number; score: number }[];
+  legal_suits: string[];
+  legal_bids: number[];
+  legal_cards: string[];
+}
+
+const isAsked = (game: Game) => game.legal_suits.length + game.legal_bids.length + game.legal_cards.length > 0;
+
+/** A scripted player on the JSON protocol. It sits at the other seats, and plays a seat up to where a test begins. */
+export class Puppet {
+  token = "";
+  code = "";
+  seats = 0;
+  game: Game | undefined;
+  private stopsAt: (game: Game) => boolean = () => true;
+  private stopped = false;
+
+  private constructor(private readonly socket: WebSocket) {
+    socket.on("message", (data) => this.read(JSON.parse(String(data))));
+  }
+
+  static async connect(server: Server, token?: string): Promise<Puppet> {
+    const socket = new WebSocket(server.socketUrl).on("error", () => {});
+    const puppet = new Puppet(socket);
+    await once(socket, "open");
+    puppet.send("hello", { token });
+    await until(() => puppet.token !== "");
+    return puppet;
+  }
+
+  send(type: string, fields: object = {}): void {
+    this.socket.send(JSON.stringify({ type, ...fields }));
+  }
+
+  async enter(name: string, code?: string): Promise<this> {
+    this.send(code ? "join_lobby" : "create_lobby", { name, code });
+    await until(() => this.code !== "");
+    return this;
+  }
+
+  async addBots(count: number): Promise<void> {
+    const seats = this.seats + count;
+    for (let bot = 0; bot < count; bot++) this.send("add_bot");
+    await until(() => this.seats === seats);
+  }
+
+  /** Makes every move that it is asked for, but for the first at which `stopsAt` holds. */
+  play(stopsAt: (game: Game) => boolean = () => false): void {
+    this.stopsAt = stopsAt;
+    this.stopped = false;
+    this.answer();
+  }
+
+  /** Plays up to a turn of its own at which `stopsAt` holds, with as many rematches as that takes if it is host. */
+  async playTo(stopsAt: (game: Game) => boolean): Promise<Game> {
+    this.play(stopsAt);
+    await until(() => {
+      if (this.game?.phase === "finished") this.send("start_game");
+      return this.stopped;
+    });
+    return this.game as Game;
+  }
+
+  /** Makes the one move that it is asked for. */
+  async move(): Promise<void> {
+    await until(() => this.game !== undefined && isAsked(this.game));
+    const seq = this.game?.seq;
+    this.play((game) => game.seq !== seq);
+    await until(() => this.game?.seq !== seq);
+  }
+
+  close(): void {
+    this.socket.close();
+  }
+
+  private read(message: { type: string; token: string; code: string; seats: unknown[] }): void {
+    if (message.type === "welcome") this.token = message.token;
+    if (message.type === "lobby_state") [this.code, this.seats] = [message.code, message.seats.length];
+    if (message.type !== "game_state") return;
+    this.game = message as unknown as Game;
+    this.answer();
+  }
+
+  private answer(): void {
+    const { game } = this;
+    if (!game || !isAsked(game) || this.stopped) return;
+    this.stopped = this.stopsAt(game);
+    if (this.stopped) return;
+    const { seq, legal_suits: suits, legal_bids: bids, legal_cards: cards } = game;
+    const fairShare = Math.round(game.cards / game.seats.length);
+    if (suits.length > 0) this.send("choose_trump", { seq, suit: suits[0] });
+    else if (bids.length > 0) this.send("place_bid", { seq, bid: bids.includes(fairShare) ? fairShare : bids[0] });
+    else this.send("play_card", { seq, card: cards[seq % cards.length] });
+  }
+}
+
+const until = (holds: () => boolean) => expect.poll(holds, { intervals: [20], timeout: 120_000 }).toBe(true);
+
+export const bidding = (game: Game): boolean => game.legal_bids.length > 0;
+export const midTrick = (game: Game): boolean => game.legal_cards.length > 0 && game.trick.length > 0;
+
+interface Setting {
+  /** The first is host. */
+  people: string[];
+  bots?: number;
+  options?: object;
+}
+
+/** A lobby of puppets and bots. */
+export async function gather(server: Server, { people, bots = 0, options = {} }: Setting) {
+  const [first = "", ...guests] = people;
+  const host = await (await Puppet.connect(server)).enter(first);
+  const others: Puppet[] = [];
+  for (const name of guests) others.push(await (await Puppet.connect(server)).enter(name, host.code));
+  host.send("set_options", options);
+  await until(() => host.seats === people.length);
+  await host.addBots(bots);
+  return { host, others };
+}
+
+/** A game that has been played up to one of the host's turns. The others go on playing. */
+export async function gameAt(server: Server, setting: Setting, stopsAt: (game: Game) => boolean) {
+  const { host, others } = await gather(server, setting);
+  for (const other of others) other.play();
+  host.send("start_game");
+  return { host, others, game: await host.playTo(stopsAt) };
+}

@@ -1,0 +1,118 @@
+// Takes a picture of every screen, for whoever changes the look. The pictures go to test-results/screens.
+import type { Page } from "@playwright/test";
+import { button, DESKTOP, expect, legalChoices, PHONE, takeOver, test } from "./rig";
+import { bidding, type Game, gameAt, gather, midTrick } from "./rig/puppet";
+
+const shapes = { phone: PHONE.viewport, desktop: DESKTOP.viewport, sideways: { width: 740, height: 360 } };
+
+async function shoot(page: Page, name: string, fullPage = false): Promise<void> {
+  await page.evaluate(() => document.fonts.ready);
+  for (const [shape, size] of Object.entries(shapes)) {
+    await page.setViewportSize(size);
+    for (const colorScheme of ["light", "dark"] as const) {
+      await page.emulateMedia({ colorScheme });
+      await page.screenshot({ path: `test-results/screens/${name}-${shape}-${colorScheme}.png`, fullPage });
+    }
+  }
+}
+
+const select = (page: Page) =>
+  legalChoices(page)
+    .last()
+    .click({ position: { x: 12, y: 16 } });
+const four = { people: ["Mira", "Jonas", "Aiko"], bots: 1 };
+
+test.beforeEach(({ server }) => server.start({ STAND_IN_AFTER: "1" }));
+
+test("start and lobby", async ({ server, device }) => {
+  const page = await device(DESKTOP);
+  await page.goto(server.url);
+  await expect(button(page, "Create a table")).toBeEnabled();
+  await shoot(page, "start");
+  await button(page, "How to play").click();
+  await shoot(page, "rules");
+
+  const { host, others } = await gather(server, four);
+  others[1]?.close();
+  await takeOver(page, server, host);
+  await shoot(page, "lobby", true);
+  await button(page, "Menu").click();
+  await shoot(page, "menu");
+  await button(page, "Move to another device").click();
+  await shoot(page, "device");
+});
+
+test("an invitation to a running game, in German", async ({ server, device }) => {
+  const { host } = await gameAt(server, four, (game) => game.round > 3 && midTrick(game));
+  const page = await device({ ...DESKTOP, locale: "de-DE" });
+  await page.goto(`${server.url}#join=${host.code}`);
+  await page.getByRole("textbox").fill("Lena");
+  await button(page, "Platz nehmen").click();
+  await expect(button(page, "Zuschauen")).toBeVisible();
+  await shoot(page, "invite");
+  await button(page, "Zuschauen").click();
+  await expect(page.locator(".felt")).toBeVisible();
+  await shoot(page, "watching");
+  await select(await takeOver(page, server, host));
+  await shoot(page, "german");
+});
+
+test("four seats", async ({ server, device }) => {
+  const showy = (game: Game) =>
+    game.trick.length === 3 &&
+    game.hand.length >= 7 &&
+    game.hand.includes("wizard") &&
+    game.hand.includes("jester") &&
+    game.legal_cards.length >= game.hand.length - 4 &&
+    game.seats.some(({ tricks }) => tricks > 0) &&
+    game.round < 15;
+  const { host } = await gameAt(server, four, showy);
+  const page = await takeOver(await device(DESKTOP), server, host);
+  await select(page);
+  await shoot(page, "table");
+  for (const [name, label] of Object.entries({ pad: "Score pad", "last-trick": "Last trick" })) {
+    await button(page, label).click();
+    await shoot(page, name);
+    await button(page, "Close").click();
+  }
+  await button(page, "Pause").click();
+  await expect(button(page, "Resume")).toBeVisible();
+  await shoot(page, "paused");
+  await button(page, "Resume").click();
+  await server.stop("SIGKILL");
+  await shoot(page, "offline");
+});
+
+test("six seats", async ({ server, device }) => {
+  const people = ["Mira", "Maximiliane von Hohenems", "Jonas", "Aiko"];
+  const setting = { people, bots: 2, options: { turn_seconds: 120 } };
+  const { host, others } = await gameAt(server, setting, (game) => game.hand.length >= 8 && game.trick.length === 5);
+  others[1]?.close();
+  const page = await takeOver(await device(DESKTOP), server, host);
+  await expect(page.getByText("Bot covers", { exact: true })).toBeVisible();
+  await shoot(page, "six");
+});
+
+test("twenty cards", async ({ server, device }) => {
+  const setting = { people: ["Mira"], bots: 2, options: { quick: true } };
+  const { host } = await gameAt(server, setting, (game) => game.cards === 20 && bidding(game));
+  const page = await takeOver(await device(DESKTOP), server, host);
+  await select(page);
+  await shoot(page, "twenty");
+});
+
+test("choosing trump", async ({ server, device }) => {
+  const { host } = await gameAt(server, { people: ["Mira"], bots: 4 }, (game) => game.legal_suits.length > 0);
+  await shoot(await takeOver(await device(DESKTOP), server, host), "trump");
+});
+
+test("the end", async ({ server, device }) => {
+  const { host } = await gameAt(server, { people: ["Mira", "Jonas", "Aiko"], bots: 3 }, bidding);
+  host.play();
+  await expect.poll(() => host.game?.phase).toBe("finished");
+  const page = await takeOver(await device(DESKTOP), server, host);
+  await expect(button(page, "Rematch")).toBeVisible();
+  await shoot(page, "end", true);
+  await button(page, "Score pad").click();
+  await shoot(page, "pad-six");
+});
