@@ -10,10 +10,11 @@ import (
 )
 
 // A node is the limit if it runs out of files or ports, if it has no CPU to spare, or if its own
-// lateness is noticeable and makes up half of the latency.
+// lateness is noticeable and makes up half of the latency, or is so great that it cannot keep the pace.
 const (
-	limitingCPU = 0.9
-	limitingLag = 10.0 // ms
+	limitingCPU   = 0.9
+	noticeableLag = 10.0 // ms
+	greatLag      = 500.0
 )
 
 // ledger merges the nodes' ticks into points, phases and totals.
@@ -163,7 +164,7 @@ func limitOf(node NodeReport, exhausted bool, latency Latency) string {
 		return "it ran out of files, ports or source addresses"
 	case node.CPU >= limitingCPU:
 		return fmt.Sprintf("it used %.0f %% of its CPU", 100*node.CPU)
-	case node.Games > 0 && node.Lag.P99 >= max(limitingLag, latency.P99/2):
+	case node.Games > 0 && node.Lag.P99 >= min(max(noticeableLag, latency.P99/2), greatLag):
 		return fmt.Sprintf("it was itself %.0f ms late at p99", node.Lag.P99)
 	}
 	return ""

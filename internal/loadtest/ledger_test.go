@@ -100,6 +100,7 @@ func TestTheGeneratorOwnsUp(t *testing.T) {
 		{name: "all is quick", lag: 1, latency: 1.5},
 		{name: "the server is slow", lag: 20, latency: 300},
 		{name: "the generator is late", lag: 200, latency: 300, limited: true},
+		{name: "both are very late", lag: 3000, latency: 30000, limited: true},
 		{name: "it has no CPU left", cpu: 0.95, latency: 300, limited: true},
 		{name: "it has no files left", exhausted: true, limited: true},
 	} {
