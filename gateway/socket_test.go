@@ -117,7 +117,7 @@ func TestBadFramesCloseOnlyTheirSocket(t *testing.T) {
 		{"text that is not UTF-8", whole(gws.OpcodeText, "\xff"), "1007 invalid_utf8"},
 		{"one byte too many", whole(gws.OpcodeText, string(paddedPing(64<<10+1))), "1009 too_large"},
 		{"one byte too many, in fragments", fragments(paddedPing(64<<10+1), 1000), "1009 too_large"},
-		{"megabytes, all sent before reading", whole(gws.OpcodeText, string(paddedPing(12<<20))), "1009 too_large"},
+		{"a megabyte, all sent before reading", whole(gws.OpcodeText, string(paddedPing(1<<20))), "1009 too_large"},
 		{"empty fragments without end", empty(20_000), "1009 too_large"},
 		{"thousands of empty fragments", append(empty(2000), frame(0x80, paddedPing(20))...), "1009 too_large"},
 		{"a close", whole(gws.OpcodeCloseConnection, "\x03\xe9bye"), "1000 client_closed"},

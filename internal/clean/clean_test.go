@@ -26,6 +26,7 @@ var badNames = map[string]string{
 	strings.Repeat("ж", 25):            "1 to 24",
 	strings.Repeat("x", 60_000):        "1 to 24",
 	"A\xffda":                          "UTF-8",
+	"Ada\ufffd":                        "UTF-8",
 	"A\nda":                            "control",
 	"Ada\x00":                          "control",
 	"\x1b[31mAda":                      "control",

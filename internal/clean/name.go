@@ -31,7 +31,7 @@ func Name(typed string) (string, error) {
 	switch {
 	case len(name) > MaxName*maxCharacterBytes:
 		return "", errNameLength
-	case !utf8.ValidString(name):
+	case strings.ContainsRune(name, utf8.RuneError): // also what JSON makes of half a surrogate pair
 		return "", errors.New("name must be UTF-8")
 	case strings.ContainsFunc(name, isControl):
 		return "", errors.New("name must not hold control or direction-changing characters")

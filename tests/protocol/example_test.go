@@ -1,0 +1,37 @@
+package protocol
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/wizard/wizard/tests/internal/rig"
+)
+
+// Node's websocket shares no code with the server's, and is as strict as a browser's.
+func TestTheManualsClientPlaysAGame(t *testing.T) {
+	node := rig.Program(t, "node")
+	manual, err := os.ReadFile(filepath.Join(rig.Root(t), "docs", "protocol.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	script := filepath.Join(t.TempDir(), "play.mjs")
+	if err := os.WriteFile(script, regexp.MustCompile("(?s)```js\r?\n(.*?)```").FindSubmatch(manual)[1], 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const websockets = "--experimental-websocket" // Node 20 needs it
+	if exec.Command(node, websockets, "-e", "WebSocket").Run() != nil {
+		rig.Missing(t, "this test needs Node 20.10 or later")
+	}
+
+	server := rig.Serve(t, rig.Fast, rig.Roomy)
+	ctx, cancel := context.WithTimeout(t.Context(), rig.Patience)
+	defer cancel()
+	output, err := exec.CommandContext(ctx, node, websockets, "--no-warnings", script, server.Dialer().URL).CombinedOutput()
+	if err != nil || !regexp.MustCompile(`^scores \[ -?\d+, -?\d+, -?\d+ \]\s*$`).Match(output) {
+		t.Fatalf("got %v and the output %s", err, output)
+	}
+}
