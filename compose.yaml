@@ -89,8 +89,8 @@ services:
       <<: *health
       test: [CMD, wget, -q, --spider, "http://127.0.0.1:2080/"]
     cpus: ${WEBSITE_CPUS:-0.5}
-    mem_limit: ${WEBSITE_MEMORY:-256M}
-    memswap_limit: ${WEBSITE_MEMORY:-256M}
+    mem_limit: ${WEBSITE_MEMORY:-384M}
+    memswap_limit: ${WEBSITE_MEMORY:-384M}
     pids_limit: 64
 
 networks:

@@ -67,7 +67,7 @@ func verifyBackup(ctx context.Context, path string) error {
 	defer look.close() //nolint:errcheck // it wrote nothing
 	var pages, pageSize int64
 	var verdict string
-	err = look.db.QueryRowContext(ctx, "SELECT * FROM pragma_page_count, pragma_page_size, pragma_integrity_check(1)").Scan(&pages, &pageSize, &verdict)
+	err = look.db.QueryRowContext(ctx, "SELECT * FROM pragma_page_count, pragma_page_size, pragma_integrity_check").Scan(&pages, &pageSize, &verdict)
 	if err != nil {
 		return err
 	}
