@@ -25,7 +25,8 @@ type commands struct {
 	Serve  serveCmd  `cmd:"" help:"Run the game server, with the browser client, the bots and the storage inside."`
 	Worker workerCmd `cmd:"" help:"Run a node that computes the moves of bots for servers."`
 
-	Replay replayCmd `cmd:"" help:"Play the record of a game through the rules."`
+	Replay   replayCmd   `cmd:"" help:"Play the record of a game through the rules."`
+	Evaluate evaluateCmd `cmd:"" help:"Play agents against each other, and measure them."`
 
 	Loadtest loadtestCmd `cmd:"" help:"Play many games against a server, and report what the players saw."`
 	Loadnode loadnodeCmd `cmd:"" help:"Run a node on which loadtest --nodes spawns its players."`

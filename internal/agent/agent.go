@@ -34,7 +34,7 @@ var registry = []struct {
 }{
 	{RandomName, Random{}},
 	{HeuristicName, Heuristic{}},
-	{SearchName, Heuristic{}},
+	{SearchName, Search{}},
 }
 
 // Names lists the agents that a table can ask for, weakest first.

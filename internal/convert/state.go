@@ -129,7 +129,7 @@ func FromGameState(s *messages.GameState) (rules.View, error) {
 	}
 	if v.Trick.Len == 0 {
 		v.Trick.Leader = (v.Dealer + 1) % v.Seats
-		if v.Phase >= rules.Playing && v.Hand.Len() < v.Cards {
+		if v.Tricks != [rules.MaxSeats]int{} {
 			v.Trick.Leader = v.LastWinner
 		}
 	}

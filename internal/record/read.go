@@ -3,6 +3,7 @@ package record
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ func Replay(r io.Reader) iter.Seq2[Result, error] {
 		// The mark tells UTF-8 from the UTF-16 that PowerShell's > writes.
 		lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 		lines.Buffer(nil, maxLine)
-		lines.Split(splitLines)
+		lines.Split(splitLines())
 		number := 1
 		for ; lines.Scan(); number++ {
 			// Files that were joined have marks in the middle, and DOS tools end one with ^Z.
@@ -35,7 +36,8 @@ func Replay(r io.Reader) iter.Seq2[Result, error] {
 			}
 			result, err := replayLine(text)
 			if err != nil {
-				yield(Result{}, fmt.Errorf("line %d: %w", number, err))
+				// A read that fails cuts its line short, and is the true cause.
+				yield(Result{}, fmt.Errorf("line %d: %w", number, cmp.Or(lines.Err(), err)))
 				return
 			}
 			if !yield(result, nil) {
@@ -51,12 +53,20 @@ func Replay(r io.Reader) iter.Seq2[Result, error] {
 }
 
 // splitLines ends a line at LF, CRLF or a lone CR.
-func splitLines(data []byte, atEOF bool) (int, []byte, error) {
-	end := bytes.IndexAny(data, "\r\n")
-	if end >= 0 && data[end] == '\r' && end+1 < len(data) && data[end+1] != '\n' {
-		return end + 1, data[:end], nil
+func splitLines() bufio.SplitFunc {
+	searched := 0 // so that a long line is not searched again after every read
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		end := bytes.IndexAny(data[searched:], "\r\n")
+		if end < 0 && !atEOF {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		end, searched = end+searched, 0
+		if end >= 0 && data[end] == '\r' && end+1 < len(data) && data[end+1] != '\n' {
+			return end + 1, data[:end], nil
+		}
+		return bufio.ScanLines(data, atEOF)
 	}
-	return bufio.ScanLines(data, atEOF)
 }
 
 // fields reads the keys of one line, and keeps the first fault. A struct would not do: encoding/json
