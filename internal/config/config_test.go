@@ -249,3 +249,16 @@ func TestEverySettingIsAFlagThatWinsOverTheEnvironment(t *testing.T) {
 		}
 	}
 }
+
+func TestMisspeltNames(t *testing.T) {
+	for name, meant := range map[string]string{
+		"MAX_ACTIVE_GAME": "MAX_ACTIVE_GAMES", "create_password": "CREATE_PASSWORD", "LOGLEVEL": "LOG_LEVEL",
+		"CREATE_PASSWROD": "CREATE_PASSWORD", "DATABASE_URI": "DATABASE_URL",
+		"AI_WORKERS": "", "AI_CPUS": "", "XDG_DATA_DIRS": "", "PATH": "", "": "",
+	} {
+		got := strings.Join(Misspelt([]string{name + "=hush"}), "\n")
+		if (got == "") != (meant == "") || !strings.Contains(got, meant) || strings.Contains(got, "hush") {
+			t.Errorf("%s gives %q, want a hint at %q", name, got, meant)
+		}
+	}
+}

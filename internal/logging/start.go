@@ -3,6 +3,7 @@ package logging
 import (
 	"maps"
 	"math"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -17,7 +18,7 @@ import (
 type Settings interface{ Warnings() []string }
 
 // Announce logs what a process starts with: its version, the resources that it
-// has fitted itself to, the settings that were changed, and those at odds.
+// has fitted itself to, the settings that were changed, and those at odds or misspelt.
 func Announce(log zerolog.Logger, settings Settings) {
 	changed := config.Changed(settings)
 	dict := zerolog.Dict()
@@ -29,7 +30,7 @@ func Announce(log zerolog.Logger, settings Settings) {
 		line.Int64("memory_limit_mib", limit>>20)
 	}
 	line.Dict("settings", dict).Msg("started")
-	for _, warning := range settings.Warnings() {
+	for _, warning := range append(settings.Warnings(), config.Misspelt(os.Environ())...) {
 		log.Warn().Msg(warning)
 	}
 }

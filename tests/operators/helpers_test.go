@@ -107,11 +107,15 @@ func listed(t *testing.T, settings rig.Settings, code string) admin.Table {
 }
 
 // wantFailure runs a command that must end with that status, and with one line that holds the parts.
+// The password in these tests is "sesame".
 func wantFailure(t *testing.T, settings rig.Settings, args string, status int, parts ...string) {
 	t.Helper()
 	stdout, stderr, got := rig.Run(t, settings, strings.Fields(args)...)
 	if got != status || stdout != "" || strings.Count(stderr, "\n") != 1 {
 		t.Errorf("wizard %s: want status %d and one line, got status %d and:\n%s%s", args, status, got, stdout, stderr)
+	}
+	if strings.Contains(stderr, "sesame") {
+		t.Errorf("wizard %s shows a password: %s", args, stderr)
 	}
 	wantAll(t, stderr, parts...)
 }

@@ -2,8 +2,11 @@ package operators_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"net/http"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -83,6 +86,25 @@ func TestDashboardAndAlertsNameOnlyRealMetrics(t *testing.T) {
 		if fresh.value(`wizard_actor_restarts_total{kind="`+entry.Kind+`"}`) != 0 {
 			t.Errorf("the first crash of a %s would raise no alert", entry.Kind)
 		}
+	}
+}
+
+func TestDashboardQueriesParse(t *testing.T) {
+	t.Parallel()
+	var dashboard struct {
+		Panels []struct{ Targets []struct{ Expr string } }
+	}
+	must(t, json.Unmarshal([]byte(read(t, repository+"/deploy/dashboard.json")), &dashboard))
+	rules := "groups:\n- name: dashboard\n  rules:\n"
+	for i, panel := range dashboard.Panels {
+		for j, target := range panel.Targets {
+			rules += fmt.Sprintf("  - {record: panel_%d_%d, expr: %q}\n", i, j, strings.ReplaceAll(target.Expr, "$__rate_interval", "1m"))
+		}
+	}
+	file := filepath.Join(t.TempDir(), "rules.yaml")
+	write(t, file, rules)
+	if out, err := exec.Command(rig.Program(t, "promtool"), "check", "rules", file).CombinedOutput(); err != nil || strings.Count(rules, "expr") < 20 {
+		t.Errorf("%s\n%s", out, rules)
 	}
 }
 

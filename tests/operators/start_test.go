@@ -36,6 +36,7 @@ func TestFailedStartIsOneLineThatNamesTheCause(t *testing.T) {
 		{"serve", "REMOTE_ADDR", taken, 1, taken},
 		{"serve", "DATA_DIR", filepath.Join(file, "data"), 1, "cannot be created"},
 		{"serve", "DATA_DIR", running.Settings["DATA_DIR"], 1, "in use by another server"},
+		{"serve", "DATABASE_URL", "postgres://wizard:sesame@" + rig.FreeAddr(t) + "/wizard", 1, "refused"},
 		{"worker", "AI_AGENT", "genius", 2, "one of random, heuristic, search"},
 		{"worker", "REMOTE_ADDR", taken, 1, taken},
 		{"worker", "METRICS_ADDR", taken, 1, taken},
@@ -49,10 +50,12 @@ func TestFailedStartIsOneLineThatNamesTheCause(t *testing.T) {
 
 func TestStartLogsWhatWasChangedAndNoSecret(t *testing.T) {
 	t.Parallel()
-	server := rig.Serve(t, rig.Settings{"MAX_ACTIVE_GAMES": "\"100\"\r", "AI_MOVE_DELAY": "0,5", "MAX_LOBBIES": "1000", "CREATE_PASSWORD": "open sesame"})
+	server := rig.Serve(t, rig.Settings{"MAX_ACTIVE_GAMES": "\"100\"\r", "AI_MOVE_DELAY": "0,5", "MAX_LOBBIES": "1000",
+		"CREATE_PASSWORD": "open sesame", "AI_SHARED_SECRETS": "open sesame"})
 	awaitLine(t, server.Process, "listening")
 	log := server.Log()
-	wantAll(t, log, `"MAX_ACTIVE_GAMES":"100"`, `"AI_MOVE_DELAY":"500ms"`, `"CREATE_PASSWORD":"(set)"`, "AI_MAX_INFLIGHT (64) is below MAX_ACTIVE_GAMES (100)")
+	wantAll(t, log, `"MAX_ACTIVE_GAMES":"100"`, `"AI_MOVE_DELAY":"500ms"`, `"CREATE_PASSWORD":"(set)"`,
+		"did you mean AI_SHARED_SECRET?", "AI_MAX_INFLIGHT (64) is below MAX_ACTIVE_GAMES (100)")
 	if strings.Contains(log, "sesame") || strings.Contains(log, "MAX_LOBBIES") {
 		t.Errorf("the log holds a secret or a default:\n%s", log)
 	}

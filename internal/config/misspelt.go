@@ -1,0 +1,41 @@
+package config
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Misspelt describes the variables of environ, each "NAME=value", whose names are almost those of
+// settings. Nothing else would tell their author that they have no effect. It shows no value.
+func Misspelt(environ []string) (warnings []string) {
+	var all Serve
+	for _, entry := range environ {
+		name, _, _ := strings.Cut(entry, "=")
+		if knows(&all, name) {
+			continue
+		}
+		for _, setting := range List(&all) {
+			if nearly(letters(name), letters(setting.Name)) {
+				warnings = append(warnings, fmt.Sprintf("%q is not a setting, and has no effect: did you mean %s?", name, setting.Name))
+				break
+			}
+		}
+	}
+	return warnings
+}
+
+func letters(name string) string {
+	return strings.ToUpper(strings.NewReplacer("_", "", "-", "").Replace(name))
+}
+
+// nearly reports whether a and b differ at most in one letter, or in the order of two.
+func nearly(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	swapped := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return len(a) <= 1 && len(b) <= 1 || swapped
+}
