@@ -88,7 +88,7 @@ func (j *Journal) Commit(commit *messages.Commit, answer Answer) {
 	}
 	if err != nil {
 		// Let in, it would fail every batch that it is part of.
-		j.Log.Error().Err(err).Str("code", commit.Code).Msg("a commit cannot be encoded")
+		j.Log.Error().Err(err).Str("lobby", commit.Code).Msg("a commit cannot be encoded")
 		return
 	}
 	if j.local != nil && !j.local.Owns(commit.Code, commit.Epoch) {

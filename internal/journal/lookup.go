@@ -88,7 +88,7 @@ func (j *Journal) loadLobby(ctx context.Context, m *messages.LoadLobby) (*messag
 		claim.Lobby, claim.Damage = proto.CloneOf(unexpired(promised.Lobby)), ""
 	}
 	if claim.Damage != "" {
-		j.Log.Error().Str("code", m.Code).Str("damage", claim.Damage).Msg("a lobby's record is damaged")
+		j.Log.Error().Str("lobby", m.Code).Str("damage", claim.Damage).Msg("a lobby's record is damaged")
 	}
 	return &messages.LobbyLoaded{Id: m.Id, Lobby: claim.Lobby, Epoch: claim.Epoch, Damage: claim.Damage, Fenced: claim.Fenced}, nil
 }
@@ -102,7 +102,7 @@ func (j *Journal) loadGame(ctx context.Context, id uint64, code string, game uin
 	}
 	if errors.Is(err, store.ErrDamaged) {
 		loaded.Damage = err.Error()
-		j.Log.Error().Str("code", code).Uint64("game", game).Str("damage", loaded.Damage).Msg("a game's record is damaged")
+		j.Log.Error().Str("lobby", code).Uint64("game", game).Str("damage", loaded.Damage).Msg("a game's record is damaged")
 		return loaded, nil
 	}
 	return loaded, err

@@ -112,7 +112,7 @@ func (j *Journal) degrade(cause error, settled *settlement) {
 		j.open.promiseAll(settled)
 	}
 	if !j.Board.StorageDegraded.Swap(true) {
-		j.Log.Error().Err(cause).Msg("storage is degraded: " + then)
+		j.Log.Error().Err(cause).Int("backlog_bytes", j.open.bytes()+j.flight.bytes()).Msg("storage is degraded: " + then)
 		settled.news = true
 	}
 }

@@ -120,7 +120,7 @@ func (s *sqlite) Fold(_ context.Context, now time.Time) (more bool, err error) {
 	if corrupt(err) && len(folded) < len(due) {
 		// It cannot be read back either, and must not hold up the others for good.
 		lost := due[len(folded)].key
-		s.log.Error().Err(err).Str("code", lost.code).Uint64("game", lost.game).Msg("a game's record is damaged")
+		s.log.Error().Err(err).Str("lobby", lost.code).Uint64("game", lost.game).Msg("a game's record is damaged")
 		s.tail.remove([]gameKey{lost})
 	}
 	if err != nil {
