@@ -10,7 +10,6 @@ import (
 
 	"github.com/wizard/wizard/internal/agent"
 	"github.com/wizard/wizard/internal/convert"
-	"github.com/wizard/wizard/internal/logging"
 	"github.com/wizard/wizard/internal/rules"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
@@ -19,9 +18,8 @@ import (
 // Bridge returns the AIBridgeActor, the only way from a game to a worker. Without AI_WORKER_ADDRS it
 // asks this node's aiworker.Pool.
 func Bridge(env *Env) supervision.Spec {
-	fallbacks := logging.NewRepeats(env.Log, zerolog.WarnLevel, "fallback move")
 	return supervision.Spec{Kind: "bridge", Policy: supervision.Restart, New: func() actor.Actor {
-		return &bridge{env: env, fallbacks: fallbacks, byJob: map[uint64]*decision{}, byGame: map[string]*decision{}}
+		return &bridge{env: env, byJob: map[uint64]*decision{}, byGame: map[string]*decision{}}
 	}}
 }
 
@@ -30,8 +28,7 @@ func Bridge(env *Env) supervision.Spec {
 // It owns each worker's breaker and in-flight budget. A restart forgets all: it finds the workers
 // again, and the games repeat their requests.
 type bridge struct {
-	env       *Env
-	fallbacks *logging.Repeats
+	env *Env
 
 	workers []*worker
 	turn    int  // rotates the choice among equally loaded workers
@@ -249,7 +246,7 @@ func (b *bridge) fallBack(ctx actor.Context, d *decision, why string) {
 		b.answer(ctx, d, move, name, "ok")
 		return
 	}
-	b.fallbacks.Log(why, func(e *zerolog.Event) {
+	b.env.fallbacks().Log(why, func(e *zerolog.Event) {
 		e.Str("reason", why).Str("agent", name).Stringer("waited", time.Since(d.asked)).Int("pending", len(b.byJob))
 		if d.worker != nil {
 			e.Str("worker", d.worker.address)

@@ -9,6 +9,7 @@ package actors
 
 import (
 	"math/rand/v2"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/logging"
 	"github.com/wizard/wizard/internal/metrics"
 	"github.com/wizard/wizard/internal/status"
 	"github.com/wizard/wizard/internal/token"
@@ -43,6 +45,15 @@ type Env struct {
 	guesses guesses
 	// evictions counts the times that the cluster has taken all lobbies from this node.
 	evictions atomic.Int64
+
+	fallbacksOnce sync.Once
+	fallbackLog   *logging.Repeats
+}
+
+// fallbacks logs the bot moves that the agent asked for did not decide.
+func (e *Env) fallbacks() *logging.Repeats {
+	e.fallbacksOnce.Do(func() { e.fallbackLog = logging.NewRepeats(e.Log, zerolog.WarnLevel, "fallback move") })
+	return e.fallbackLog
 }
 
 // lastID makes ids unique in the process, so that no instance of an actor takes an answer that was

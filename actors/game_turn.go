@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
+	"github.com/rs/zerolog"
 
 	"github.com/wizard/wizard/internal/agent"
 	"github.com/wizard/wizard/internal/convert"
@@ -113,7 +114,7 @@ func (g *game) decided(answer *messages.MoveDecided) {
 // decideAlone keeps the game going when even the bridge has failed it.
 func (g *game) decideAlone(why string) {
 	g.env.Metrics.Decision(agent.HeuristicName, why)
-	g.env.Log.Debug().Str("lobby", g.Code).Str("agent", agent.HeuristicName).Str("outcome", why).Msg("the game decided a bot's move itself")
+	g.env.fallbacks().Log(why, func(e *zerolog.Event) { e.Str("reason", why).Str("agent", agent.HeuristicName).Str("lobby", g.Code) })
 	view := g.rules.View(g.rules.Turn())
 	g.turn.bot.close()
 	g.turn.decided, g.turn.move = true, agent.Heuristic{}.Decide(&view, rand.Uint64(), time.Time{})

@@ -1,8 +1,6 @@
 package actortest
 
 import (
-	"strings"
-
 	"github.com/asynkron/protoactor-go/actor"
 
 	"github.com/wizard/wizard/actors"
@@ -38,11 +36,11 @@ func (k *Kit) Events(d Deal) []*messages.Event {
 
 func (k *Kit) cards(names string) (cards []messages.Card) {
 	k.t.Helper()
-	for _, name := range strings.Split(names, " ") {
-		card, err := rules.ParseCard(name)
-		if err != nil {
-			k.t.Fatal(err)
-		}
+	parsed, err := rules.ParseCards(names)
+	if err != nil {
+		k.t.Fatal(err)
+	}
+	for _, card := range parsed {
 		cards = append(cards, convert.Card(card))
 	}
 	return cards
