@@ -75,7 +75,7 @@ func TestALoneTableNeverWaitsAndACrowdSharesCommits(t *testing.T) {
 			})
 		}
 		group.Wait()
-		if writes := d.disk.writes.Load() - before; writes > 250 {
+		if writes := d.disk.writes.Load() - before; writes > 200 {
 			t.Errorf("%d writes for 2,000 moves in two seconds", writes)
 		}
 	})
