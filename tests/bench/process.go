@@ -70,9 +70,9 @@ func (p *process) await(ctx context.Context, ready func() bool) error {
 
 // sample is the server at one moment. It is zero while there is no server.
 type sample struct {
-	at           time.Time
-	user, system float64 // CPU seconds so far
-	rss, peakRSS float64 // MiB
+	at                    time.Time
+	user, system          float64 // CPU seconds so far
+	rss, peakRSS, fileRSS float64 // MiB
 
 	heap, goroutines, files float64 // only where a trial looks for leaks
 }
@@ -80,7 +80,8 @@ type sample struct {
 func (p *process) sample() sample {
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.cmd.Process.Pid))
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
-	s := sample{at: time.Now(), rss: valueOf(string(status), "VmRSS:") / 1024, peakRSS: valueOf(string(status), "VmHWM:") / 1024}
+	mib := func(name string) float64 { return valueOf(string(status), name) / 1024 }
+	s := sample{at: time.Now(), rss: mib("VmRSS:"), peakRSS: mib("VmHWM:"), fileRSS: mib("RssFile:")}
 	_, afterName, _ := strings.Cut(string(stat), ") ")
 	if fields := strings.Fields(afterName); len(fields) > 12 {
 		const ticksPerSecond = 100

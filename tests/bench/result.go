@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,6 +26,8 @@ type result struct {
 	IdleMiB     float64 `json:"idle_mib"`
 	RSSMiB      float64 `json:"rss_mib"`
 	PeakMiB     float64 `json:"peak_mib"`
+	// FileMiB is the part of RSSMiB that is mapped from files, such as the binary.
+	FileMiB float64 `json:"file_mib"`
 	// KiBPerGame is what the games added to the idle server.
 	KiBPerGame float64 `json:"kib_per_game"`
 
@@ -58,7 +62,7 @@ func (r *run) between(first, last sample, moves int64) *result {
 	return &result{
 		Case: r.name, MovesPerSecond: ratio(float64(moves), seconds), CPUPerMove: ratio(cpu*1e6, float64(moves)),
 		CorePercent: ratio(100*cpu, seconds), SystemShare: ratio(system, cpu),
-		IdleMiB: round(r.idle.rss), RSSMiB: round(last.rss), PeakMiB: round(last.peakRSS),
+		IdleMiB: round(r.idle.rss), RSSMiB: round(last.rss), PeakMiB: round(last.peakRSS), FileMiB: round(last.fileRSS),
 		ServerDied: !r.server.alive(), LoadAverage: average, killed: r.killed,
 	}
 }
@@ -120,7 +124,7 @@ func mean(samples []sample, value func(sample) float64) float64 {
 func refusalsIn(metrics string) map[string]float64 {
 	refusals := map[string]float64{}
 	for line := range strings.Lines(metrics) {
-		if rest, ok := strings.CutPrefix(line, `wizard_refusals_total{reason="`); ok {
+		if rest, ok := strings.CutPrefix(line, `wizard_refusals_total{reason="`); ok && !strings.HasSuffix(line, " 0\n") {
 			reason, count, _ := strings.Cut(strings.TrimSpace(rest), `"} `)
 			refusals[reason], _ = strconv.ParseFloat(count, 64)
 		}
@@ -158,7 +162,7 @@ func (r *run) charts() []plot.Chart {
 func (r *result) prose() string {
 	load := r.Load
 	if load == nil {
-		return fmt.Sprintf("%.1f MiB and %.2f %% of a core.", r.RSSMiB, r.CorePercent)
+		return fmt.Sprintf("%.1f MiB (%.1f of them the binary's pages) and %.2f %% of a core.", r.RSSMiB, r.FileMiB, r.CorePercent)
 	}
 	var text strings.Builder
 	say := func(format string, args ...any) { fmt.Fprintf(&text, format+" ", args...) }
@@ -174,8 +178,11 @@ func (r *result) prose() string {
 			r.Games, r.MovesPerSecond, r.CPUPerMove, r.CorePercent, r.RSSMiB, r.KiBPerGame, load.Latency)
 	}
 	say("%d games started, %d refused, %d errors, %d connections lost.", load.GamesStarted, load.GamesRefused, load.Errors, load.ConnectionsLost)
-	if r.Drift != nil {
-		say("From early to late: %v.", r.Drift)
+	if len(r.ServerRefusals) > 0 {
+		say("Refused by: %s.", strings.Join(slices.Sorted(maps.Keys(r.ServerRefusals)), ", "))
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Drift)) {
+		say("%s went from %.1f to %.1f.", name, r.Drift[name][0], r.Drift[name][1])
 	}
 	if r.Cgroup != nil {
 		say("%.0f killed for memory.", r.Cgroup.OOMKills)
