@@ -72,7 +72,7 @@ func (c *connection) Receive(ctx actor.Context) {
 	case *messages.Replaced:
 		c.end(ctx, socket.Replaced)
 	case *messages.Unreachable:
-		c.end(ctx, socket.Unanswered)
+		c.end(ctx, socket.Unreachable)
 	case *messages.Relink:
 		if c.table.lobby.GetAddress() == msg.Address {
 			c.lobbyGone(ctx)

@@ -48,6 +48,7 @@ var (
 	invalidText  = &reason{name: "invalid_utf8", code: closeInvalidText, level: zerolog.InfoLevel}
 	tooLarge     = &reason{name: "too_large", code: closeTooLarge, level: zerolog.InfoLevel}
 	crashed      = &reason{name: "crashed", code: closeInternalError, level: zerolog.WarnLevel}
+	unreachable  = &reason{name: "unreachable", code: closeInternalError, level: zerolog.WarnLevel}
 
 	noHello = &reason{name: "no_hello", code: closePolicy, level: zerolog.InfoLevel,
 		refusal: messages.ErrorCode_ERROR_CODE_NOT_ALLOWED, text: "Send hello first, within 10 seconds."}
@@ -77,6 +78,8 @@ func reasonOf(given socket.Reason) *reason {
 		return replaced
 	case socket.Unanswered:
 		return unanswered
+	case socket.Unreachable:
+		return unreachable
 	default:
 		return crashed
 	}

@@ -47,4 +47,6 @@ const (
 	Crashed
 	// Unanswered means that the client's seat or table could not be reached in time. It is told "busy".
 	Unanswered
+	// Unreachable means that this node of a cluster cannot reach the table. The client should return, to any node.
+	Unreachable
 )
