@@ -43,7 +43,7 @@ func compareCosts(b *testing.B, s *rig.Server, act func()) {
 // BenchmarkMessageFlood sends until it is thrown out, and then connects again.
 func BenchmarkMessageFlood(b *testing.B) {
 	s := rig.Serve(b, rig.Settings{"CONNECT_RATE": "100000"})
-	ping, err := proto.Marshal(rig.Wrap(&messages.Ping{}))
+	ping, err := proto.Marshal(&messages.ClientMessage{Kind: &messages.ClientMessage_Ping{Ping: &messages.Ping{}}})
 	if err != nil {
 		b.Fatal(err)
 	}
