@@ -35,8 +35,9 @@ type conn struct {
 	born    time.Time
 
 	// Touched by run alone.
-	in    inbound
-	meter meter
+	in        inbound
+	meter     meter
+	delivered int64 // the age at the last message that went to the actor
 
 	out     outbox
 	heard   atomic.Int64 // the age at the last whole message or control frame
@@ -137,7 +138,7 @@ func (c *conn) closeWith(why *reason, wait time.Duration) {
 		c.g.options.Metrics.Refused(why.name)
 	}
 	c.out.finish(c.lastFrames(why, wait))
-	_ = c.in.Conn.SetReadDeadline(past)
+	_ = c.in.SetReadDeadline(past)
 	c.mu.Unlock()
 	c.changed.Signal()
 
@@ -166,7 +167,7 @@ func (c *conn) linger() {
 	defer c.g.closing.Add(-1)
 	hasRoom := c.g.closing.Add(1) <= 2*int64(max(c.g.options.Config.MaxConnections, 512))
 	if hasRoom && !c.out.isCutOff() {
-		_ = c.in.Conn.SetReadDeadline(time.Now().Add(closeGrace))
+		_ = c.in.SetReadDeadline(time.Now().Add(closeGrace))
 		_, _ = io.CopyN(io.Discard, c.in.Conn, maxDiscard)
 		c.out.wait()
 	}

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -227,7 +228,7 @@ func TestAnOrdinaryEveningTripsNoLimit(t *testing.T) {
 
 func isClosed(conn net.Conn) bool {
 	synctest.Wait()
-	return conn.SetReadDeadline(time.Time{}) == io.ErrClosedPipe
+	return errors.Is(conn.SetReadDeadline(time.Time{}), io.ErrClosedPipe)
 }
 
 func TestConnectionsThatSendNoRequestAreBounded(t *testing.T) {

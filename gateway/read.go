@@ -23,6 +23,8 @@ const (
 	maxFraming = 8 << 10
 	// controlHeader is the size of a control frame from a client, without its payload.
 	controlHeader = 6
+	// quietAfter is how long an answer may take before a pong may overtake it.
+	quietAfter = 2 * time.Second
 )
 
 // run reads until the socket closes, and then sees it out. It reads the first message before the
@@ -85,10 +87,15 @@ func (c *conn) onMessage(opcode gws.Opcode, payload []byte) {
 	if hello := m.GetHello(); hello != nil {
 		c.noteHello(hello.GetToken())
 	}
+	if m.GetPing() != nil && c.isQuiet() {
+		c.Send(pong)
+		return
+	}
 	deliver := c.awaitActor()
 	if deliver == nil {
 		return
 	}
+	c.delivered = c.heard.Load()
 	c.mu.Lock()
 	c.unhandled++
 	c.mu.Unlock()
@@ -97,6 +104,17 @@ func (c *conn) onMessage(opcode gws.Opcode, payload []byte) {
 	} else {
 		deliver(m)
 	}
+}
+
+var pong = &messages.ServerMessage{Kind: &messages.ServerMessage_Pong{Pong: &messages.Pong{}}}
+
+// isQuiet says whether a ping can be answered without waking the actor, as nearly all of a browser's
+// can. Any other goes the long way, so that its pong follows the answers to what came before it.
+func (c *conn) isQuiet() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	admitted := c.clock.overdue == nil
+	return admitted && c.unhandled == 0 && time.Duration(c.heard.Load()-c.delivered) >= quietAfter
 }
 
 // spendToken notes a sign of life, and says whether to look at it. A drop costs no decoding.

@@ -149,8 +149,6 @@ func (r *rig) welcome(s socket.Socket, token string) {
 	s.Send(&messages.ServerMessage{Kind: &messages.ServerMessage_Welcome{Welcome: &messages.Welcome{Token: token}}})
 }
 
-var pong = &messages.ServerMessage{Kind: &messages.ServerMessage_Pong{Pong: &messages.Pong{}}}
-
 func record(size int) *messages.ServerMessage {
 	return &messages.ServerMessage{Kind: &messages.ServerMessage_GameRecord{GameRecord: &messages.GameRecord{Text: strings.Repeat("x", size)}}}
 }

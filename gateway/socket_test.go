@@ -174,6 +174,23 @@ func TestAPongCarriesThePingsPayload(t *testing.T) {
 	})
 }
 
+func TestOnlyAQuietSocketsPingIsAnsweredWithoutTheActor(t *testing.T) {
+	virtual(t, nil, func(r *rig) {
+		c := r.open(home)
+		wakesActor := func(after time.Duration) bool {
+			time.Sleep(after)
+			before := r.heard.Load()
+			c.wantAlive()
+			return r.heard.Load() > before
+		}
+		equal(r, "before hello", wakesActor(quietAfter), true)
+		c.hello("").next()
+		equal(r, "right behind a message", wakesActor(0), true)
+		equal(r, "when quiet", wakesActor(quietAfter), false)
+		equal(r, "when still quiet", wakesActor(time.Second), false)
+	})
+}
+
 func TestHeartbeats(t *testing.T) {
 	virtual(t, nil, func(r *rig) {
 		c, since := r.enter(home, ""), time.Now()

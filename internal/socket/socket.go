@@ -20,7 +20,8 @@ type Socket interface {
 	// Listen starts delivery, and only its first call counts. In the order sent, deliver gets a
 	// *messages.ClientMessage for each message whose fields are present and in range, with names and
 	// codes in their clean form, and a *messages.Error for each other one. Last, however the socket
-	// ends, it gets one *messages.SocketClosed. Messages beyond the message rate never reach it.
+	// ends, it gets one *messages.SocketClosed. Messages beyond the message rate never reach it,
+	// nor do the pings of an admitted client that has sent nothing else for two seconds.
 	Listen(deliver func(proto.Message))
 
 	// Handled says that one delivered ClientMessage or Error has been dealt with.
