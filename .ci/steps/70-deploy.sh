@@ -12,11 +12,13 @@ promtool check rules deploy/alerts.yaml
 promtool test rules deploy/alerts_test.yaml
 
 # The image holds only this binary, so it must need no C library.
+ldflags=$(sed -n 's/.*-ldflags "\(.*\)=.VERSION".*/\1=v0-ci/p' deploy/Dockerfile)
 for arch in amd64 arm64; do
-  CGO_ENABLED=0 GOOS=linux GOARCH=$arch go build -o "$TOOLS/wizard-$arch" ./cmd/wizard
+  CGO_ENABLED=0 GOOS=linux GOARCH=$arch go build -ldflags "$ldflags" -o "$TOOLS/wizard-$arch" ./cmd/wizard
   go version -m "$TOOLS/wizard-$arch" | grep "GOARCH=$arch"
   if readelf --program-headers "$TOOLS/wizard-$arch" | grep INTERP; then
     echo "the $arch binary is not static" >&2
     exit 1
   fi
 done
+"$TOOLS/wizard-$(go env GOHOSTARCH)" version | grep v0-ci
