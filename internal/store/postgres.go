@@ -39,6 +39,7 @@ type postgres struct {
 	secret  []byte
 	cluster string
 	node    atomic.Pointer[string] // its id among the members; nil for a single server
+	writes  atomic.Int64
 
 	holding sync.Mutex
 	holder  *pgx.Conn // holds serverLock

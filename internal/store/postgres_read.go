@@ -35,7 +35,7 @@ func (p *postgres) ownership(ctx context.Context, code string) (ownership, error
 const take = `
 INSERT INTO lobbies AS l (code, node, epoch, expires_ms)
 SELECT $1, $2, nextval('epochs'), $5 WHERE $2::text IS NULL OR EXISTS (SELECT FROM members WHERE id = $2)
-ON CONFLICT (code) DO UPDATE SET node = excluded.node, epoch = excluded.epoch,
+ON CONFLICT (code) DO UPDATE SET node = excluded.node, epoch = excluded.epoch, written = 0,
 	record     = CASE WHEN l.expires_ms > $4 THEN l.record END,
 	players    = CASE WHEN l.expires_ms > $4 THEN l.players ELSE '{}' END,
 	expires_ms = CASE WHEN l.expires_ms > $4 AND l.record IS NOT NULL THEN l.expires_ms ELSE $5 END

@@ -142,6 +142,37 @@ func TestANewOwnerReadsEveryCommitThatWasNotFenced(t *testing.T) {
 	}
 }
 
+func TestAWriteThatArrivesLateUndoesNothing(t *testing.T) {
+	s := start(t, onPostgres(t))
+	epoch := s.deal("AAAA", 1, "ann")
+	s.write(&Change{Code: "AAAA", Epoch: epoch, Lobby: lobbyOf("AAAA", "bob")})
+	s.Store.(*postgres).writes.Store(0)
+	s.write(&Change{Code: "AAAA", Epoch: epoch, Lobby: lobbyOf("AAAA", "ann"), Keep: map[uint64]int64{1: 1}})
+	s.wantSeats("bob", "AAAA")
+	if game, _ := s.LatestGame(t.Context(), "AAAA"); game != 1 {
+		t.Error("the game has expired")
+	}
+
+	// The next owner counts from the start.
+	s.restart()
+	s.write(&Change{Code: "AAAA", Epoch: s.claim("AAAA", false).Epoch, Lobby: lobbyOf("AAAA", "cyd")})
+	s.wantSeats("cyd", "AAAA")
+}
+
+func TestOnlyItsOwnerReleasesALobby(t *testing.T) {
+	url := onPostgres(t).URL
+	a, b := joined(t, url, "a"), joined(t, url, "b")
+	old := a.deal("AAAA", 1)
+	current := a.claim("AAAA", false).Epoch
+	if a.write(&Change{Code: "AAAA", Epoch: old, Release: true}); b.owner("AAAA") != "a:1" {
+		t.Error("an old copy has released it")
+	}
+	if a.write(&Change{Code: "AAAA", Epoch: current, Release: true, Lobby: lobbyOf("AAAA", "ann")}); b.owner("AAAA") != "b:1" {
+		t.Error("it was not released")
+	}
+	b.wantSeats("ann", "AAAA")
+}
+
 func TestANodeThatStartsAgainReplacesItself(t *testing.T) {
 	a := joined(t, onPostgres(t).URL, "a")
 	a.deal("AAAA", 1)

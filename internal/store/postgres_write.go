@@ -15,21 +15,22 @@ import (
 // commit, so the new owner either reads these events or has fenced them.
 const writeEvents = `
 WITH held AS MATERIALIZED (
-	SELECT code FROM unnest($1::text[], $2::bigint[]) AS c (code, epoch),
-		LATERAL (SELECT FROM lobbies l WHERE l.code = c.code AND l.epoch = c.epoch FOR SHARE) AS owner
+	SELECT code, written FROM unnest($1::text[], $2::bigint[]) AS c (code, epoch),
+		LATERAL (SELECT written FROM lobbies l WHERE l.code = c.code AND l.epoch = c.epoch FOR SHARE) AS owner
 ), stored AS (
 	INSERT INTO events SELECT * FROM unnest($3::text[], $4::bigint[], $5::integer[], $6::bytea[]) AS e (code, game, first, body)
 	WHERE code IN (SELECT code FROM held)
 	ON CONFLICT (code, game, first) DO UPDATE SET body = excluded.body WHERE length(excluded.body) > length(events.body)
 )`
 
+// A write that was given up may still arrive, after later ones. Its number, $20, keeps it from undoing them.
 const writeRest = `, rewritten AS (
-	UPDATE lobbies l SET expires_ms = r.expires_ms, record = r.record, players = string_to_array(r.players, ' ')
+	UPDATE lobbies l SET written = $20, expires_ms = r.expires_ms, record = r.record, players = string_to_array(r.players, ' ')
 	FROM unnest($7::text[], $8::bigint[], $9::bytea[], $10::text[]) AS r (code, expires_ms, record, players)
-	WHERE l.code = r.code AND r.code IN (SELECT code FROM held)
+	WHERE l.code = r.code AND l.written < $20 AND r.code IN (SELECT code FROM held)
 ), kept AS (
 	INSERT INTO games SELECT * FROM unnest($11::text[], $12::bigint[], $13::bigint[]) AS g (code, game, expires_ms)
-	WHERE code IN (SELECT code FROM held)
+	WHERE code IN (SELECT code FROM held WHERE written < $20)
 	ON CONFLICT (code, game) DO UPDATE SET expires_ms = excluded.expires_ms
 ), adopted AS (
 	INSERT INTO games SELECT code, game, $16::bigint FROM unnest($14::text[], $15::bigint[]) AS g (code, game)
@@ -97,7 +98,7 @@ func (p *postgres) Write(ctx context.Context, batch Batch) (fenced []string, err
 		query = writeEvents + writeRest + listFenced
 		args = append(args, c.rows.codes, c.rows.expiries, c.rows.records, c.rows.players,
 			c.kept.codes, c.kept.games, c.kept.expiries, c.adopted.codes, c.adopted.games, now.Add(orphanTTL).UnixMilli(),
-			c.quotas.addresses, c.quotas.full, c.quotas.spent)
+			c.quotas.addresses, c.quotas.full, c.quotas.spent, p.writes.Add(1))
 	}
 	rows, _ := p.pool.Query(ctx, query, args...) // the rows carry the error
 	if fenced, err = pgx.CollectRows(rows, pgx.RowTo[string]); err == nil && len(c.released.codes) > 0 {

@@ -10,6 +10,8 @@ CREATE TABLE lobbies (
     -- The owner, for as long as it is in `members`.
     node       text,
     epoch      bigint NOT NULL,
+    -- The number of the owner's write that stored the record.
+    written    bigint NOT NULL DEFAULT 0,
     expires_ms bigint NOT NULL,
     -- Null before the first commit and after the lobby's deletion.
     record     bytea,
