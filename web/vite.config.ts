@@ -4,7 +4,7 @@ export default defineConfig({
   // Relative URLs work under any BASE_PATH.
   base: "./",
   build: {
-    target: ["chrome100", "firefox100", "safari15.4"],
+    target: ["chrome105", "firefox105", "safari15.4"],
     // The content security policy allows no data: URL and no inline script.
     assetsInlineLimit: 0,
     modulePreload: false,

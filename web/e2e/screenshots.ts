@@ -58,14 +58,8 @@ test("an invitation to a running game, in German", async ({ server, device }) =>
 });
 
 test("four seats", async ({ server, device }) => {
-  const showy = (game: Game) =>
-    game.trick.length === 3 &&
-    game.hand.length >= 7 &&
-    game.hand.includes("wizard") &&
-    game.hand.includes("jester") &&
-    game.legal_cards.length >= game.hand.length - 4 &&
-    game.seats.some(({ tricks }) => tricks > 0) &&
-    game.round < 15;
+  const showy = ({ trick, hand, legal_cards }: Game) =>
+    trick.length === 3 && hand.length >= 7 && hand.includes("wizard") && legal_cards.length >= hand.length - 4;
   const { host } = await gameAt(server, four, showy);
   const page = await takeOver(await device(DESKTOP), server, host);
   await select(page);

@@ -30,7 +30,10 @@ export const test = base.extend<Fixtures>({
       contexts.push(context);
       context.on("weberror", (error) => faults.push(String(error.error().stack)));
       context.on("console", (message) => message.text().includes("Content Security") && faults.push(message.text()));
-      context.on("request", (request) => request.url().includes(server.url) || faults.push(request.url()));
+      context.on(
+        "request",
+        (request) => request.url().includes(new URL(server.url).origin) || faults.push(request.url()),
+      );
       return context.newPage();
     });
     for (const context of contexts) await context.close();

@@ -39,7 +39,8 @@ export class Puppet {
     const puppet = new Puppet(socket);
     await once(socket, "open");
     puppet.send("hello", { token });
-    await until(() => puppet.token !== "");
+    await until(() => puppet.token !== "" || socket.readyState !== WebSocket.OPEN);
+    expect(puppet.token, "the server welcomes the puppet").not.toBe("");
     return puppet;
   }
 

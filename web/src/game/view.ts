@@ -35,6 +35,13 @@ export function closingView(before: GameState | undefined, game: GameState, roun
   return { ...view, phase, round, cards: dealt, dealer, turned, trump, seats, hand: [] };
 }
 
+export function cardsHeld(game: GameState, seat: number): number {
+  const taken = game.seats.reduce((sum, { tricks }) => sum + tricks, 0);
+  // A complete trick is counted among those taken.
+  const hasPlayed = game.trick.length < game.seats.length && game.trick.some((play) => play.seat === seat);
+  return Math.max(0, game.cards - taken - Number(hasPlayed));
+}
+
 /** The sum of the bids that this seat can see, and whether those are all. */
 export function bidTotal(game: GameState): { total: number; complete: boolean } {
   return {

@@ -120,7 +120,9 @@ export class Session {
     }
     this.outbox.setOpen(false);
     this.mover.hold();
-    this.update({ status, synced: false });
+    // A full server lets a seated player in, so whoever it turns away belongs on the start page.
+    const turnedAway = status.is === "waiting" && status.after === "full";
+    this.update({ status, synced: false, arriving: this.state.arriving && !turnedAway });
   }
 
   private received(message: Incoming): void {
@@ -163,7 +165,11 @@ export class Session {
     this.platform.saveToken(token);
     this.platform.upgradeTo(version, token);
     this.update({ needsPassword });
-    if (code !== undefined) return;
+    if (code !== undefined) {
+      // A link to watch another table gets the same question as an invitation to one.
+      if (this.watching) this.update({ invite: this.watching });
+      return;
+    }
     if (this.watching) void this.watchAgain(this.watching);
     else this.update({ ...noTable, synced: true, notice: this.state.lobby ? "closed" : this.state.notice });
   }

@@ -10,7 +10,9 @@ export function Avatar({ seat, who, covered }: { seat: number; who: LobbySeat | 
   );
 }
 
+const characters = "Segmenter" in Intl ? new Intl.Segmenter() : undefined;
+
 function initial(name: string): string {
-  const [first] = Intl.Segmenter ? Array.from(new Intl.Segmenter().segment(name), (part) => part.segment) : name;
-  return (first ?? "").toLocaleUpperCase();
+  const first = characters?.segment(name).containing(0)?.segment ?? [...name][0] ?? "";
+  return first.toLocaleUpperCase();
 }

@@ -21,7 +21,12 @@ export function Dialog({ title, onClose, children }: DialogProps) {
   const closeFromBackdrop = (event: MouseEvent) => event.target === dialog.current && event.detail < 2 && onClose();
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: Escape does for the keyboard what the backdrop does for a click.
-    <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose} onClick={closeFromBackdrop}>
+    <dialog
+      ref={dialog}
+      aria-labelledby={titleId}
+      onClose={(event) => event.currentTarget.isConnected && onClose()}
+      onClick={closeFromBackdrop}
+    >
       <header>
         <h2 id={titleId}>{title}</h2>
         <IconButton icon="close" label={t.close} onClick={onClose} />

@@ -27,7 +27,7 @@ export function Menu({ lobby }: { lobby: LobbyState }) {
     <>
       <IconButton icon="menu" label={t.menu.title} onClick={() => setPage("menu")} />
       {page && (
-        <Dialog title={titles[page]} onClose={close}>
+        <Dialog key={page} title={titles[page]} onClose={close}>
           {page === "menu" && <Items lobby={lobby} open={setPage} />}
           {page === "rules" && <Rules />}
           {page === "invite" && (

@@ -1,3 +1,4 @@
+import { useLayoutEffect } from "preact/hooks";
 import type { LobbyState } from "../net/protocol";
 import { Emblem } from "./art/Card";
 import { Menu } from "./Menu";
@@ -12,6 +13,10 @@ export function Brand() {
 }
 
 export function PageHeader({ lobby }: { lobby: LobbyState }) {
+  // A new screen begins at its top.
+  useLayoutEffect(() => {
+    scrollTo(0, 0);
+  }, []);
   return (
     <header class="bar">
       <Brand />

@@ -1,13 +1,19 @@
+import { useEffect, useRef } from "preact/hooks";
 import { points, runningTotals, signedPoints } from "../game/scores";
 import type { LobbySeat, RoundScore } from "../net/protocol";
 import { seatName, t } from "../text";
 import { Avatar } from "./Avatar";
 
 export function ScorePad({ seats, rounds }: { seats: LobbySeat[]; rounds: RoundScore[] }) {
+  const table = useRef<HTMLTableElement>(null);
+  // The latest totals are at the foot.
+  useEffect(() => {
+    table.current?.parentElement?.scrollTo(0, table.current.scrollHeight);
+  }, []);
   const totals = rounds[0]?.scores.map((_, seat) => runningTotals(rounds, seat));
   if (!totals) return <p class="muted">{t.pad.empty}</p>;
   return (
-    <table class="score-pad">
+    <table class="score-pad" data-crowded={totals.length > 4} ref={table}>
       <caption>{t.pad.legend}</caption>
       <thead>
         <tr>

@@ -33,10 +33,20 @@ export function useMedia(query: string): boolean {
   return matches;
 }
 
-/** Focuses what `selector` finds if the focused element has gone. It never takes the focus from anything. */
-export function useFocusRescue(selector: string | undefined): void {
+/**
+ * Gives a keyboard's player the focus on what `selector` finds, once the focused element has gone. It never
+ * takes the focus from anything, and leaves a pointer's player alone, to whom a focus ring looks like a selection.
+ */
+export function useFocusRescue(selector: string): void {
   useLayoutEffect(() => {
-    if (!selector || document.activeElement !== document.body) return;
+    if (!usesKeyboard || document.activeElement !== document.body) return;
     document.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
+  });
+}
+
+let usesKeyboard = false;
+for (const input of ["keydown", "pointerdown"]) {
+  addEventListener(input, () => {
+    usesKeyboard = input === "keydown";
   });
 }

@@ -62,10 +62,12 @@ function AddBot({ lobby }: { lobby: LobbyState }) {
   return (
     <div class="row">
       <select aria-label={t.lobby.strength} value={agent} onChange={(event) => setAgent(event.currentTarget.value)}>
-        <option value="">{t.lobby.usualAgent}</option>
+        <option value="">
+          {t.lobby.bot}: {t.lobby.usualAgent}
+        </option>
         {Object.entries(t.lobby.agents).map(([value, label]) => (
           <option key={value} value={value}>
-            {label}
+            {t.lobby.bot}: {label}
           </option>
         ))}
       </select>

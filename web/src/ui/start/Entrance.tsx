@@ -18,13 +18,14 @@ export function Entrance() {
   const { session, state } = useSession();
   const { invite, obstacle } = state;
   const [name, setName] = useState(recall("name") ?? "");
-  const [nameMissing, setNameMissing] = useState(false);
+  const [tried, setTried] = useState(false);
+  const nameMissing = tried && !name.trim();
   const nameField = useRef<HTMLInputElement>(null);
   const off = !isLive(state) || state.preparing || state.pending.includes("enter");
 
   const withName = (enter: (name: string) => unknown, fallback = "") => {
     const given = name.trim() || fallback;
-    setNameMissing(!given);
+    setTried(!given);
     remember("name", name.trim());
     if (given) enter(given);
     else nameField.current?.focus();
@@ -38,10 +39,10 @@ export function Entrance() {
         value={name}
         maxLength={MAX_TYPED}
         autocomplete="nickname"
-        aria-invalid={nameMissing && !name}
+        aria-invalid={nameMissing}
         onInput={(event) => setName(event.currentTarget.value)}
       />
-      {nameMissing && !name && <small role="alert">{t.start.nameMissing}</small>}
+      {nameMissing && <small role="alert">{t.start.nameMissing}</small>}
     </label>
   );
 

@@ -1,4 +1,4 @@
-import { suitName } from "../../game/cards";
+import { isTrump, suitName } from "../../game/cards";
 import { bidTotal, hasBid } from "../../game/view";
 import type { GameState } from "../../net/protocol";
 import { t, trumpName } from "../../text";
@@ -8,7 +8,7 @@ export function TrumpCorner({ game }: { game: GameState }) {
   const suit = suitName(game.trump);
   return (
     <section class="corner trump" aria-label={t.table.trump}>
-      <div class="turned">
+      <div class={game.turned && isTrump(game.turned, game.trump) ? "turned is-trump" : "turned"}>
         {game.turned !== undefined && (
           <>
             <CardArt />

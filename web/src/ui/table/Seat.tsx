@@ -1,8 +1,9 @@
 import { points, signedPoints } from "../../game/scores";
-import { hasBid } from "../../game/view";
+import { cardsHeld, hasBid } from "../../game/view";
 import { type GameState, Phase } from "../../net/protocol";
 import { seatName, t } from "../../text";
 import { Avatar } from "../Avatar";
+import { CardArt } from "../art/Card";
 import { Icon } from "../art/Icon";
 import { useSession } from "../hooks";
 import { Clock } from "./Clock";
@@ -44,6 +45,22 @@ export function Seat({ lobby, game, seat }: TableProps & { seat: number }) {
         </span>
       )}
     </section>
+  );
+}
+
+const MOST_BACKS = 8;
+
+/** Another player's hand, from behind. */
+export function Backs({ game, seat }: { game: GameState; seat: number }) {
+  const count = Math.min(MOST_BACKS, cardsHeld(game, seat));
+  return (
+    <div class="backs">
+      {Array.from({ length: count }, (_, index) => (
+        <span key={index} style={{ "--at": index - (count - 1) / 2 }}>
+          <CardArt />
+        </span>
+      ))}
+    </div>
   );
 }
 

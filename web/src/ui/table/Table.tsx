@@ -8,7 +8,7 @@ import { Hand } from "./Hand";
 import { BidTotal, TrumpCorner } from "./Info";
 import { Interruption } from "./Interruption";
 import { Prompt } from "./Prompt";
-import { Seat } from "./Seat";
+import { Backs, Seat } from "./Seat";
 import { useSelection } from "./selection";
 import { Toolbar } from "./Toolbar";
 import { placeOf, Trick } from "./Trick";
@@ -35,6 +35,7 @@ export function Table({ lobby, game }: TableProps) {
         <div class="others">
           {others.map((seat) => (
             <div key={seat} style={placeOf(game, seat)}>
+              <Backs game={game} seat={seat} />
               <Seat lobby={lobby} game={game} seat={seat} />
             </div>
           ))}

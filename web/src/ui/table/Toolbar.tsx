@@ -45,7 +45,7 @@ function LastTrick({ lobby, game: { lastTrick } }: TableProps) {
   if (!lastTrick) return <p class="muted">{t.table.noLastTrick}</p>;
   return (
     <>
-      <ol class="last-trick">
+      <ol class="last-trick" style={{ "--per-row": lastTrick.cards.length === 4 ? 4 : 3 }}>
         {lastTrick.cards.map(({ seat, card }) => (
           <li key={seat} data-wins={seat === lastTrick.winner}>
             <CardArt card={card} named />
