@@ -91,8 +91,7 @@ test("after an upgrade an old tab reloads into its seat, even with storage block
     }),
   );
   const { expectSameTable } = await inMidTrick(server, page);
-  await server.stop("SIGTERM");
-  await expect(banner(page)).toContainText("The server is restarting");
+  await Promise.all([expect(banner(page)).toContainText("The server is restarting"), server.stop("SIGTERM")]);
   await server.start({}, binaries.upgraded);
   await expect(page.locator("body[data-upgraded]")).toBeAttached();
   await expectSameTable();

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
+import { DOUBLE_CLICK_MS } from "../src/session/outbox";
 import {
   button,
   cards,
@@ -170,6 +171,8 @@ test("an illegal card gives its reason, and a double click plays one card at mos
   await expect(confirmButton(page)).toBeEnabled();
   await expect(cards(page)).toHaveCount(game.hand.length - 1);
 
+  // A double click on a card that was selected a while ago plays that card, and not its neighbour too.
+  await page.waitForTimeout(DOUBLE_CLICK_MS);
   await legalChoices(page).first().dblclick();
   await expect(cards(page)).toHaveCount(game.hand.length - 2);
   await expect(legalChoices(page).first()).toBeVisible();

@@ -91,7 +91,7 @@ export class Connection {
     }
     this.retryAfterMs = message.case === "error" ? message.value.retryAfterMs : 0;
     if (message.case === "error" && this.endedBy(message.value)) return;
-    if (message.case === "welcome") this.welcomedAt = Date.now();
+    if (message.case === "welcome") [this.welcomedAt, this.lastOutage] = [Date.now(), undefined];
     if (this.welcomedAt === undefined) return;
 
     this.heardAt = Date.now();

@@ -192,6 +192,19 @@ test("the result stays when another player returns to the lobby, and goes with a
   expect(session.state).toMatchObject({ result: undefined, rounds: [] });
 });
 
+test("a finished trick lies on the table for a moment, or until the player is asked", async () => {
+  const lastTrick = { cards: [{ seat: 1, card: Card.WIZARD }], winner: 1 };
+  returnTo(lobby(Stage.RUNNING), game(5), game(6, { lastTrick, legalCards: [] }));
+  await later(1000);
+  expect(session.state.closing?.trick).toMatchObject(lastTrick.cards);
+  await later(500);
+  expect(session.state.closing).toBeUndefined();
+  network.latest.say(game(7, { lastTrick, legalCards: [] }));
+  expect(session.state.closing).toBeDefined();
+  network.latest.say(game(7, { lastTrick }));
+  expect(session.state.closing).toBeUndefined();
+});
+
 test("a watcher watches again on each socket, until the table is gone", async () => {
   open({ to: "watch", value: "CDF234" });
   network.latest.welcome();

@@ -1,5 +1,5 @@
 // All that the screens show, and how each message from the server changes it.
-import { closingView } from "../game/view";
+import { closingView, isAsked } from "../game/view";
 import type { Status } from "../net/connection";
 import {
   ErrorCode,
@@ -118,10 +118,16 @@ function lobbyChanges(state: State, lobby: LobbyState): Partial<State> {
   };
 }
 
+/** A finished trick is cleared away early by the next move, or when a short pause ends with this player's turn. */
+function closingAfter({ game: before, closing, rounds }: State, game: GameState): GameState | undefined {
+  if (before?.seq !== game.seq) return closingView(before, game, rounds);
+  return isAsked(game) && !isAsked(before) ? undefined : closing;
+}
+
 function gameChanges(state: State, game: GameState): Partial<State> {
   const { lobby, game: before } = state;
   if (!lobby) return {};
-  const closing = before && before.seq === game.seq ? state.closing : closingView(before, game, state.rounds);
+  const closing = closingAfter(state, game);
   if (game.phase !== Phase.FINISHED) {
     // A new game brings no scoreboard, so the rounds of the one before are dropped here.
     const rounds = state.rounds.slice(0, game.round - 1);
