@@ -43,17 +43,14 @@ type holder struct {
 	wanted, fit            float32
 }
 
-var (
-	latestTricks  = 4
-	playSharpness = float32(0.85)
-	playDoubt     = float32(0.12) // the chance that a card was played at random
-	keepAbove     = float32(1.5)  // times the mean fit, a deal is always played out
-	blurScale     = float32(1)
-)
-
+// The sharpness, the doubt and a holder's blur are fitted to the moves of both Search and Heuristic.
 const (
+	latestTricks  = 4
+	playSharpness = 0.8
+	playDoubt     = 0.18 // the chance that a card was played at random
+	fairFit       = 1.5  // times the mean: a deal that fits this well is always played out
 	heaviestGuess = 4
-	warmUpDeals   = 12
+	warmUpDeals   = 12 // only measure the mean fit
 	mostTries     = 48
 )
 
@@ -131,7 +128,10 @@ func (h *holder) hearBid(model *playout.Model, start *playout.Table, seat int, d
 			h.high = float32(bid) + reach
 		}
 	}
-	h.blur = blurScale * (0.04 + 0.04*float32(math.Sqrt(float64(start.Cards))))
+	h.blur = 0.04 + 0.045*float32(math.Sqrt(float64(start.Cards)))
+	if start.Trump == rules.NoSuit {
+		h.blur *= 1.6 // players differ more over what such a hand is worth
+	}
 	// A seat that has lost points so far may well be bidding at random.
 	random := min(0.02+float32(max(-total, 0))/100, 0.8)
 	h.doubt = random / (1 - random) / float32(start.Cards+1)
@@ -201,7 +201,7 @@ func (g *guesser) next(scratch *playout.Choices) (playout.Hands, float32) {
 			continue
 		}
 		// Russian roulette: a deal that fits poorly is seldom played out, and then counts as a fair one.
-		fair := keepAbove * g.fitSum / float32(g.fitsCounted-1)
+		fair := fairFit * g.fitSum / float32(g.fitsCounted-1)
 		fit := g.fitOfPlays(&hands, fair*g.rng.Float32(), scratch)
 		if fit > 0 || tries == mostTries {
 			g.fitSum += max(fit, fair)

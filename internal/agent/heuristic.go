@@ -131,7 +131,7 @@ func (e *estimator) wantedTricks() float64 {
 	if v.Seat == v.Trick.Leader {
 		wanted += w[leadBonus] / float64(v.Cards)
 	}
-	return max(wanted, float64((v.Hand & rules.Wizards).Len()))
+	return sensibleTricks(v, wanted)
 }
 
 // winsNow estimates how likely c is to take the trick on the table.
@@ -178,7 +178,7 @@ func (e *estimator) bestCard() rules.Card {
 		early = w[takeEarly] + w[takeLast]/float64(need)
 	}
 	best, least := rules.NoCard, math.Inf(1)
-	for c := range v.LegalCards().Distinct().All() {
+	for c := range sensibleCards(v).All() {
 		wins, rest := e.winsNow(c), strength-chances[c]
 		cost := wins*(e.miss(need-1, left, rest)-early) + (1-wins)*e.miss(need, left, rest)
 		if cost += e.costOfSpending(c, chances[c], need); cost < least {

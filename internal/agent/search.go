@@ -87,12 +87,11 @@ const (
 )
 
 func candidateBids(model *playout.Model, v *rules.View, t *playout.Table) (field []*candidate) {
-	b, wizards := t.Bidder(v.Seat), (v.Hand & rules.Wizards).Len()
-	wanted := max(model.Wanted(&b, v.Hand), float32(wizards))
-	nearest := b.Nearest(wanted)
+	b := t.Bidder(v.Seat)
+	wanted := float32(sensibleTricks(v, float64(model.Wanted(&b, v.Hand))))
+	least, most := sensibleBids(v)
 	for _, bid := range v.LegalBids() {
-		// Fewer tricks than Wizards can only come about by luck, which a few playouts may overrate.
-		if off := float32(bid) - wanted; bid == nearest || (bid >= wizards && off*off < 5) {
+		if off := float32(bid) - wanted; bid == b.Nearest(wanted) || (bid >= least && bid <= most && off*off < 5) {
 			field = append(field, &candidate{move: rules.PlaceBid(bid), total: -bidHeadStart * off * off})
 		}
 	}
@@ -111,7 +110,7 @@ func candidateCards(model *playout.Model, v *rules.View, t *playout.Table, scrat
 		live = live.With(c)
 	}
 	previous := rules.NoCard
-	for c := range t.Legal().All() {
+	for c := range sensibleCards(v).All() {
 		this := &candidate{move: rules.PlayCard(c), total: cardHeadStart * merits[c]}
 		if c.Suit() == rules.NoSuit || c.Suit() != previous.Suit() || live&(1<<c-1<<previous) != 0 {
 			field = append(field, this)

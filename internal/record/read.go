@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"math"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -86,7 +88,7 @@ func parseLine(text []byte) (round, error) {
 	}
 	r := round{players: f.number("players"), ordinal: f.number("round"), dealer: f.number("dealer")}
 	r.cards = r.ordinal
-	_ = json.Unmarshal(f.raw["cards"], &r.cards) // other keys are allowed, so only a number counts
+	_ = json.Unmarshal(f.raw["cards"], (*whole)(&r.cards)) // other keys are allowed, so only a number counts
 	for seat, hand := range read[[][]string](&f, "hands", "a list of cards for each seat") {
 		r.hands = append(r.hands, f.cards(fmt.Sprintf("hand of seat %d", seat), hand...))
 	}
@@ -122,16 +124,28 @@ func read[T any](f *fields, key, want string) (value T) {
 	return value
 }
 
-func (f *fields) number(key string) int { return read[int](f, key, "a whole number") }
+// whole also reads 3.0, which is how data frames write a whole number.
+type whole int
+
+func (w *whole) UnmarshalJSON(text []byte) error {
+	n, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || n != math.Trunc(n) || math.Abs(n) > math.MaxInt32 {
+		return errors.New("not a whole number")
+	}
+	*w = whole(n)
+	return nil
+}
+
+func (f *fields) number(key string) int { return int(read[whole](f, key, "a whole number")) }
 
 func (f *fields) numbers(key string) []int {
 	numbers := []int{}
-	for seat, n := range read[[]*int](f, key, "a list of whole numbers") {
+	for seat, n := range read[[]*whole](f, key, "a list of whole numbers") {
 		if n == nil {
 			f.fail("%q is null for seat %d", key, seat)
 			break
 		}
-		numbers = append(numbers, *n)
+		numbers = append(numbers, int(*n))
 	}
 	return numbers
 }

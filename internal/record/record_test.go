@@ -51,6 +51,7 @@ func TestAnUntidyFileReadsLikeACleanOne(t *testing.T) {
 		"no final newline": strings.TrimSpace(clean),
 		"upper case":       strings.NewReplacer("red", "RED", "wizard", "Wizard", "green", "GREEN").Replace(clean),
 		"other keys":       strings.ReplaceAll(clean, "{", `{"names":["Ann"],"cards":"new","Bids":7,`),
+		"3.0 for 3":        strings.NewReplacer(":3,", ":3.0,", "[0,1,0]", "[0.0,1.0,0.0]").Replace(clean),
 		"tricks null":      strings.Replace(clean, `"tricks":[0,1,0]`, `"tricks":null`, 1),
 	} {
 		for _, r := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {

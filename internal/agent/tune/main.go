@@ -2,6 +2,7 @@
 //
 //	go run ./internal/agent/tune heuristic   # writes internal/agent/tuned.go
 //	go run ./internal/agent/tune model       # writes internal/agent/playout/model.gz
+//	go run ./internal/agent/tune mingle      # improves that file
 //
 // It uses one core, and on one kind of processor the same seed gives the same file. Its deals come from
 // streams of random numbers that `wizard evaluate` never draws from.
@@ -13,6 +14,8 @@ import (
 	"os"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/wizard/wizard/internal/agent/playout"
 )
 
 type heuristicCmd struct {
@@ -36,17 +39,46 @@ type modelCmd struct {
 }
 
 func (c *modelCmd) Run() error {
-	var file bytes.Buffer
-	if err := trainModel(c.Seed, c.Rounds).Write(&file); err != nil {
+	m := new(playout.Model)
+	guessBids(m)
+	newTrainer(m, c.Seed).train(c.Rounds, 0, 1)
+	return save(m, c.Out)
+}
+
+type mingleCmd struct {
+	Seed   uint64 `default:"2" help:"Seed of the deals."`
+	Rounds int    `default:"7000000" help:"Rounds to play."`
+	File   string `default:"internal/agent/playout/model.gz" help:"File to read, and to write again."`
+}
+
+func (c *mingleCmd) Run() error {
+	file, err := os.ReadFile(c.File)
+	if err != nil {
 		return err
 	}
-	return os.WriteFile(c.Out, file.Bytes(), 0o644)
+	m, err := playout.Read(bytes.NewReader(file))
+	if err != nil {
+		return err
+	}
+	tr := newTrainer(m, c.Seed)
+	tr.mingle = true
+	tr.train(c.Rounds, c.Rounds/50, 0.75)
+	return save(m, c.File)
+}
+
+func save(m *playout.Model, path string) error {
+	var file bytes.Buffer
+	if err := m.Write(&file); err != nil {
+		return err
+	}
+	return os.WriteFile(path, file.Bytes(), 0o644)
 }
 
 func main() {
 	var commands struct {
 		Heuristic heuristicCmd `cmd:"" help:"Tune the weights of the heuristic."`
-		Model     modelCmd     `cmd:"" help:"Train the model that the search plays rounds out with."`
+		Model     modelCmd     `cmd:"" help:"Train the model that the search plays rounds out with, by self-play."`
+		Mingle    mingleCmd    `cmd:"" help:"Train that model further, at tables with heuristics."`
 	}
 	if err := kong.Parse(&commands, kong.Name("tune")).Run(); err != nil {
 		log.Fatal(err)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"log"
-	"math"
 	"math/rand/v2"
 
 	"github.com/wizard/wizard/internal/agent/playout"
@@ -34,6 +33,10 @@ type trainer struct {
 	critic   []float32
 	baseline [rules.MaxSeats + 1][rules.MaxCards + 1][2*rules.MaxCards + 1]float32
 
+	// mingle seats heuristics at some of the tables.
+	mingle    bool
+	strangers strangers
+
 	deck  []rules.Card
 	bids  [rules.MaxSeats]bidTaken
 	turns [rules.DeckSize]turnTaken
@@ -54,19 +57,24 @@ type turnTaken struct {
 	chosen  int
 }
 
-func trainModel(seed uint64, rounds int) *playout.Model {
-	m := new(playout.Model)
-	tr := &trainer{
+func newTrainer(m *playout.Model, seed uint64) *trainer {
+	return &trainer{
 		model: m, rng: rand.New(rand.NewPCG(seed, 0)), deck: rules.Deck.Cards(),
 		play: newAdam(m.Play[:]), bid: newAdam(m.Bid[:]), critic: make([]float32, len(m.Play)),
 	}
-	guessBids(m)
+}
+
+// train plays that many rounds, at a pace that falls to 0. During the first warmUp, only the critic learns.
+func (tr *trainer) train(rounds, warmUp int, pace float32) {
 	batches := max(rounds/batchRounds, 1)
 	for batch := range batches {
 		for range batchRounds {
 			tr.round()
 		}
-		remaining := 1 - float32(batch)/float32(batches)
+		remaining := pace * (1 - float32(batch)/float32(batches))
+		if batch*batchRounds < warmUp {
+			remaining = 0
+		}
 		tr.play.step(playRate * remaining)
 		tr.bid.step(bidRate * remaining)
 		if (batch+1)%max(batches/20, 1) == 0 {
@@ -74,7 +82,6 @@ func trainModel(seed uint64, rounds int) *playout.Model {
 			tr.exact, tr.played = 0, 0
 		}
 	}
-	return m
 }
 
 // guessBids starts the bids from card values that share out about the tricks that there are.
@@ -102,7 +109,10 @@ func guessBids(m *playout.Model) {
 }
 
 func (tr *trainer) round() {
-	t := tr.deal()
+	t, turned := tr.deal()
+	if tr.strangers.seats = 0; tr.mingle && tr.rng.IntN(5) < 3 {
+		tr.strangers.join(&t, turned, tr.rng)
+	}
 	// Now and then one seat bids at random, so that the model learns to play beside such bids.
 	wild := rules.Nobody
 	if tr.rng.IntN(20) == 0 {
@@ -116,7 +126,10 @@ func (tr *trainer) round() {
 		tr.learnWorth(&turns[tr.rng.IntN(len(turns))], winners)
 	}
 	if t.Seats == 4 {
-		for _, need := range t.Need[:t.Seats] {
+		for seat, need := range t.Need[:t.Seats] {
+			if tr.strangers.hold(seat) {
+				continue
+			}
 			if tr.played++; need == 0 {
 				tr.exact++
 			}
@@ -124,12 +137,12 @@ func (tr *trainer) round() {
 	}
 }
 
-func (tr *trainer) deal() playout.Table {
+func (tr *trainer) deal() (t playout.Table, turned rules.Card) {
 	seats := [...]int{3, 4, 4, 4, 5, 6}[tr.rng.IntN(6)]
-	// Short rounds cost less, and get more than their share.
+	// Short rounds cost less, so the first stage gives them more than their share.
 	most := rules.DeckSize / seats
 	cards := 1 + tr.rng.IntN(most)
-	if tr.rng.IntN(2) == 0 {
+	if !tr.mingle && tr.rng.IntN(2) == 0 {
 		cards = min(cards, 2+tr.rng.IntN(most))
 	}
 	dealt := seats * cards
@@ -137,12 +150,11 @@ func (tr *trainer) deal() playout.Table {
 		j := i + tr.rng.IntN(rules.DeckSize-i)
 		tr.deck[i], tr.deck[j] = tr.deck[j], tr.deck[i]
 	}
-	turned := rules.NoCard
 	if dealt < rules.DeckSize {
 		turned = tr.deck[dealt]
 	}
 	rule := tr.rng.IntN(12)
-	t := playout.NewTable(seats, cards, 0, turned, rules.Options{HiddenBids: rule == 0, UnevenBids: rule == 1})
+	t = playout.NewTable(seats, cards, 0, turned, rules.Options{HiddenBids: rule == 0, UnevenBids: rule == 1})
 	for i, c := range tr.deck[:dealt] {
 		t.Hands[i/cards] = t.Hands[i/cards].With(c)
 	}
@@ -154,7 +166,7 @@ func (tr *trainer) deal() playout.Table {
 			}
 		}
 	}
-	return t
+	return t, turned
 }
 
 func (tr *trainer) bidAll(t *playout.Table, wild int) {
@@ -165,7 +177,12 @@ func (tr *trainer) bidAll(t *playout.Table, wild int) {
 		if b.wanted = tr.model.Wanted(&b.bidder, b.hand); seat == wild {
 			b.wanted = float32(tr.rng.IntN(t.Cards + 1))
 		}
-		t.Bid(seat, b.bidder.Nearest(b.wanted+bidNoise*b.noise))
+		bid := b.bidder.Nearest(b.wanted + bidNoise*b.noise)
+		if tr.strangers.hold(seat) && seat != wild {
+			bid = tr.strangers.decide().Bid
+		}
+		tr.strangers.see(rules.PlaceBid(bid))
+		t.Bid(seat, bid)
 	}
 }
 
@@ -176,10 +193,15 @@ func (tr *trainer) playOut(t *playout.Table) (turns []turnTaken, winners playout
 	for t.Left > 0 {
 		legal, left := t.Legal(), t.Left
 		c := legal.First()
-		if legal.Len() > 1 {
+		switch {
+		case legal.Len() == 1:
+		case tr.strangers.hold(t.Turn):
+			c = tr.strangers.decide().Card
+		default:
 			turns = turns[:len(turns)+1]
 			c = tr.draw(t, &turns[len(turns)-1])
 		}
+		tr.strangers.see(rules.PlayCard(c))
 		trick[t.Turn] = c
 		if t.Play(c); t.Left < left {
 			winners[t.Turn] = winners[t.Turn].With(trick[t.Turn])
@@ -199,87 +221,4 @@ func (tr *trainer) draw(t *playout.Table, turn *turnTaken) rules.Card {
 		}
 	}
 	return turn.choices.Cards[turn.chosen]
-}
-
-func (tr *trainer) learnBids(t *playout.Table, wild int) {
-	for seat := range t.Seats {
-		if seat == wild {
-			continue
-		}
-		b := &tr.bids[seat]
-		expected := &tr.baseline[t.Seats][t.Cards][min(max(int(2*b.wanted), 0), 2*rules.MaxCards)]
-		surprise := float32(t.Score(seat))/50 - *expected
-		*expected += 0.005 * surprise
-		// The second term holds the sum near the bids that exist, where the noise can still change a bid.
-		push := surprise*b.noise + 0.02*(min(max(b.wanted, -0.1), float32(t.Cards)+0.1)-b.wanted)
-		tr.bid.gradient[b.bidder.Term] += push
-		for c := range b.hand.All() {
-			tr.bid.gradient[b.bidder.CardTerm(c)] += push
-		}
-	}
-}
-
-func (tr *trainer) learnPlay(t *playout.Table, turns []turnTaken) {
-	// The score, scaled so that an exact bid is 1 and a miss by one is 0.
-	var reward [rules.MaxSeats]float32
-	for seat := range t.Seats {
-		reward[seat] = float32(t.Score(seat)+10) / float32(30+10*int(t.Bids[seat]))
-	}
-	for i := len(turns) - 1; i >= 0; i-- {
-		turn := &turns[i]
-		ch, seat := &turn.choices, turn.table.Turn
-		var expected, meanMerit float32
-		for _, s := range ch.Situation {
-			expected += tr.critic[s]
-		}
-		advantage := reward[seat] - expected
-		for _, s := range ch.Situation {
-			tr.critic[s] += criticRate * advantage
-		}
-		reward[seat] = expected + hindsight*advantage
-		for k, chance := range turn.chances[:ch.Len] {
-			meanMerit += chance * ch.Merit[k]
-		}
-		for k, chance := range turn.chances[:ch.Len] {
-			push := -chance * (advantage + entropyBonus*(ch.Merit[k]-meanMerit))
-			if k == turn.chosen {
-				push += advantage
-			}
-			for _, w := range &ch.Weights[k] {
-				tr.play.gradient[w] += push
-			}
-		}
-	}
-}
-
-func (tr *trainer) learnWorth(turn *turnTaken, winners playout.Hands) {
-	t := &turn.table
-	for c := range (t.Hands[t.Turn] &^ rules.Jesters).Distinct().All() {
-		worth, took := &tr.model.Worth[t.WorthTerm(&turn.choices, c)], float32(0)
-		if winners[t.Turn].Has(c) {
-			took = 1
-		}
-		*worth += worthRate * (took - *worth)
-	}
-}
-
-// adam climbs a gradient with a step of its own size for each weight (Kingma and Ba), without momentum.
-type adam struct {
-	weights, gradient, square []float32
-}
-
-func newAdam(weights []float32) *adam {
-	return &adam{weights, make([]float32, len(weights)), make([]float32, len(weights))}
-}
-
-func (a *adam) step(rate float32) {
-	for i, g := range a.gradient {
-		if g == 0 {
-			continue
-		}
-		a.square[i] += 0.02 * (g*g - a.square[i])
-		// The constant damps the weights that a batch seldom meets, whose gradient is mostly noise.
-		a.weights[i] += rate * g / (float32(math.Sqrt(float64(a.square[i]))) + 0.3)
-		a.gradient[i] = 0
-	}
 }
