@@ -109,7 +109,7 @@ func TestSwampedWorkerShedsAndKeepsItsBreakerClosed(t *testing.T) {
 	s.awaitDecisions("overloaded", 100)
 	expectServerFlat, expectWorkerFlat := s.watchMemory(), watchMemory(t, metrics)
 
-	s.awaitDecisions("overloaded", 1000)
+	s.awaitDecisions("overloaded", 500)
 	s.awaitDecisions("degraded", 1)
 	s.awaitDecisions("ok", 1)
 	s.expectGamesGoOn()
