@@ -2,7 +2,7 @@ package protection_test
 
 import (
 	"context"
-	"slices"
+	"regexp"
 	"testing"
 	"time"
 
@@ -19,7 +19,6 @@ type chronicle struct {
 	server *rig.Server
 	began  time.Time
 	first  map[string]time.Duration
-	states []string // of admission
 }
 
 func (c *chronicle) until(what string, holds func(rig.Health) bool) {
@@ -31,7 +30,6 @@ func (c *chronicle) until(what string, holds func(rig.Health) bool) {
 				c.first[word] = time.Since(c.began).Round(100 * time.Millisecond)
 			}
 		}
-		c.states = slices.Compact(append(c.states, h.Admission))
 		if holds(h) {
 			return
 		}
@@ -83,9 +81,8 @@ func TestUnderAQuotaOfFifteenPercentEveryGameIsFinishedAndTheServerRecovers(t *t
 		}
 	}
 	c.until("it serves again", func(h rig.Health) bool { return h.Admission == "serving" })
-	if _, wasBusy := c.first["busy"]; !wasBusy || !slices.Equal(c.states[:2], []string{"serving", "shedding"}) || c.states[len(c.states)-2] != "recovering" {
-		t.Errorf("admission went through %v, and /health first said each word after %v", c.states, c.first)
-	}
+	story := regexp.MustCompile(`(?s)level is busy.*level is overloaded.*admission is shedding.*admission is recovering.*admission is serving`)
+	rig.Eventually(t, "the log tells of each step in its order", func() bool { return story.MatchString(s.Log()) })
 	newcomer.Send(createLobby)
 	rig.Expect[*messages.LobbyState](t, newcomer)
 	t.Logf("busy after %v, overloaded after %v, all games finished after %v, recovering after %v, serving after %v",

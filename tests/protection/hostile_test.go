@@ -134,23 +134,25 @@ func source(t *testing.T, s *rig.Server, address string) rig.Dialer {
 // besiege opens connections that never say a word, and websockets that stay silent or flood.
 func besiege(t *testing.T, n *nuisance, s *rig.Server, hostile rig.Dialer) (attempts *atomic.Int64) {
 	attempts = &atomic.Int64{}
-	var mute [200]net.Conn
-	n.repeat(2*time.Millisecond, func() {
-		if conn, err := (&net.Dialer{LocalAddr: &net.TCPAddr{IP: net.ParseIP(hostile.From)}}).DialContext(n.ctx, "tcp", s.Addr); err == nil {
-			slot := &mute[attempts.Add(1)%int64(len(mute))]
-			if *slot != nil {
-				_ = (*slot).Close()
+	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: net.ParseIP(hostile.From)}}
+	n.repeat(0, func() {
+		for range 100 {
+			if mute, err := dialer.DialContext(n.ctx, "tcp", s.Addr); err == nil {
+				attempts.Add(1)
+				defer mute.Close()
 			}
-			*slot = conn
 		}
+		time.Sleep(500 * time.Millisecond)
 	})
+	upgrades := 0
 	n.repeat(2*time.Millisecond, func() {
+		attempts.Add(1)
 		c, err := hostile.Try()
 		if err != nil {
 			return
 		}
 		t.Cleanup(c.Drop)
-		if attempts.Add(1)%2 == 0 {
+		if upgrades++; upgrades%2 == 0 {
 			c.Send(&messages.Hello{})
 			for i := 0; i < 500 && c.Conn.WriteMessage(gws.OpcodeBinary, []byte("nonsense")) == nil; i++ {
 				attempts.Add(1)
@@ -177,7 +179,9 @@ func TestOneHostileAddressKeepsNoGroupFromPlayingAndCannotFloodTheLog(t *testing
 	guesser := hostile.Hello(t, "")
 	n.repeat(110*time.Millisecond, func() { guesser.Send(&messages.JoinLobby{Code: "BBBB", Name: "Guesser"}) })
 	attempts := besiege(t, n, s, hostile)
-	rig.Eventually(t, "the siege is under way", func() bool { return attempts.Load() > 1000 })
+	for _, reason := range []string{"max_games_per_ip", "connect_rate", "waiting_requests", "flood"} {
+		rig.Eventually(t, "the log mentions "+reason, func() bool { return strings.Contains(s.Log(), `"reason":"`+reason+`"`) })
+	}
 
 	plan := group(t, friends, 6)
 	plan.Think = 50 * time.Millisecond
@@ -189,13 +193,7 @@ func TestOneHostileAddressKeepsNoGroupFromPlayingAndCannotFloodTheLog(t *testing
 	table.Wait()
 	n.stop()
 
-	log := s.Log()
-	for _, reason := range []string{"max_games_per_ip", "connect_rate", "waiting_requests", "flood"} {
-		if !strings.Contains(log, `"reason":"`+reason+`"`) {
-			t.Errorf("the log does not mention %s", reason)
-		}
-	}
-	if lines, most := strings.Count(log, "\n"), 20+int(2*time.Since(began).Seconds()); lines > most {
+	if lines, most := strings.Count(s.Log(), "\n"), 20+int(2*time.Since(began).Seconds()); lines > most {
 		t.Errorf("%d hostile acts made %d log lines, want at most %d", attempts.Load(), lines, most)
 	}
 }

@@ -50,7 +50,10 @@ func TestHealthAnswersAtOnceWithAnActorStuck(t *testing.T) {
 				}
 				release()
 				rig.Expect(t, client, func(status *messages.ServerStatus) bool { return !status.AcceptingGames })
-				s.AwaitHealth("it serves again", func(h rig.Health) bool { return h.AcceptingGames && h.Admission == "serving" })
+				time.Sleep(22 * time.Second)
+				if h := s.Health(); !h.AcceptingGames || h.Admission != "serving" {
+					t.Errorf("after ten calm samples and the ramp /health says %+v", h)
+				}
 			})
 		})
 	}
