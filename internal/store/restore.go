@@ -64,7 +64,7 @@ func verifyBackup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	defer look.close() //nolint:errcheck // it wrote nothing
+	defer look.close()
 	var pages, pageSize int64
 	var verdict string
 	err = look.db.QueryRowContext(ctx, "SELECT * FROM pragma_page_count, pragma_page_size, pragma_integrity_check").Scan(&pages, &pageSize, &verdict)
