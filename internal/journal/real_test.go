@@ -38,9 +38,14 @@ func TestADiskThatIsReallyFull(t *testing.T) {
 		}
 	}
 	d.close()
+
+	disk.Fill()
 	d = open(t, s)
+	epoch = d.load("AAAA", false).Epoch
+	play(10)
 	d.wantMoves("AAAA", moves)
 	d.wantSeat("bob", "AAAA")
+	disk.Free()
 }
 
 func TestPostgresCrashesUnderACommit(t *testing.T) {

@@ -51,6 +51,9 @@ type sqlite struct {
 func openSQLite(ctx context.Context, path string, lock *flock.Flock, log zerolog.Logger) (*sqlite, error) {
 	s := &sqlite{path: path, lock: lock, log: log}
 	if err := s.open(ctx); err != nil {
+		if code := resultCode(err); code == codes.SQLITE_IOERR || code == codes.SQLITE_FULL {
+			err = fmt.Errorf("%w: check that the disk has room", err)
+		}
 		return nil, errors.Join(fmt.Errorf("the database %s cannot be used: %w", path, err), s.reader.close(), s.writer.close())
 	}
 	return s, nil
@@ -150,7 +153,7 @@ func (s *sqlite) Close(ctx context.Context) error {
 		_ = s.foldAll(brief)
 		s.writing.Lock()
 		defer s.writing.Unlock()
-		closed <- errors.Join(s.reader.close(), s.writer.close(), s.lock.Close())
+		closed <- errors.Join(s.reader.close(), s.writer.keepFiles(), s.writer.close(), s.lock.Close())
 	}()
 	select {
 	case err := <-closed:
@@ -160,10 +163,15 @@ func (s *sqlite) Close(ctx context.Context) error {
 	}
 }
 
-func corrupt(err error) bool {
-	var failure *driver.Error
-	return errors.As(err, &failure) && failure.Code()&0xff == codes.SQLITE_CORRUPT
+// resultCode is SQLite's kind of error, or 0 if err is not SQLite's.
+func resultCode(err error) int {
+	if failure, ok := errors.AsType[*driver.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return 0
 }
+
+func corrupt(err error) bool { return resultCode(err) == codes.SQLITE_CORRUPT }
 
 // connections is a pool that prepares each statement once. It takes no context: the driver would
 // start a goroutine for each statement, and still could not interrupt a disk that hangs.
@@ -237,6 +245,19 @@ func (c *connections) transact(work func() error) error {
 		_ = c.exec("ROLLBACK") // fails if SQLite has rolled back by itself
 	}
 	return err
+}
+
+// keepFiles has SQLite leave its two small side files in place, so that it can start on a full disk.
+func (c *connections) keepFiles() error {
+	conn, err := c.db.Conn(context.Background())
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return conn.Raw(func(raw any) error {
+		_, err := raw.(driver.FileControl).FileControlPersistWAL("main", 1)
+		return err
+	})
 }
 
 func (c *connections) close() error {
