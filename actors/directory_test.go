@@ -12,7 +12,7 @@ import (
 )
 
 func TestAnOldCopyOnAnotherNodeIsNotHeard(t *testing.T) {
-	actortest.Run(t, nil, func(t *testing.T, k *actortest.Kit) {
+	actortest.Run(t, nil, func(_ *testing.T, k *actortest.Kit) {
 		c, lobby := seated(k)
 		old := []*messages.ServerMessage{{Kind: &messages.ServerMessage_GameState{GameState: &messages.GameState{Seq: 3}}}}
 		for _, late := range []any{
@@ -49,7 +49,7 @@ func TestAConnectionEntersAgainWhenTheLinkToItsTableHasBroken(t *testing.T) {
 
 func TestWithoutTheDatabaseAConnectionAsksTheLobbyThatItKnows(t *testing.T) {
 	settings := actortest.Settings{"CLUSTER_NAME": "c", "DATABASE_URL": "postgres://unused", "REMOTE_ADDR": "127.0.0.1:0", "AI_SHARED_SECRET": "s"}
-	actortest.Run(t, settings, func(t *testing.T, k *actortest.Kit) {
+	actortest.Run(t, settings, func(_ *testing.T, k *actortest.Kit) {
 		c, lobby := seated(k)
 		k.Env.Board.StorageDegraded.Store(true)
 		c.Send(&messages.AddBot{})

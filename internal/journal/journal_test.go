@@ -280,7 +280,7 @@ func TestLobbiesWakeAtAPaceThatDelaysNothingElse(t *testing.T) {
 }
 
 func TestWhatExpiresIsSweptUnlessTheBacklogMayRenewIt(t *testing.T) {
-	virtually(t, setup{}, func(t *testing.T, d *desk) {
+	virtually(t, setup{}, func(_ *testing.T, d *desk) {
 		soon := row("AAAA", 0, "ann")
 		soon.Lobby.ExpiresMs = time.Now().Add(10 * time.Second).UnixMilli()
 		soon.Lobby.GameExpiresMs = soon.Lobby.ExpiresMs

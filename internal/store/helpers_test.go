@@ -156,7 +156,7 @@ func (s *subject) tamper(statement string) {
 	s.start()
 }
 
-func (s *subject) exec(statement string, args ...any) {
+func (s *subject) exec(statement string) {
 	s.t.Helper()
 	if s.options.URL != "" {
 		s.check(storetest.Exec(s.options.URL, statement))
@@ -164,7 +164,7 @@ func (s *subject) exec(statement string, args ...any) {
 	}
 	direct, err := connect(s.options.Dir+"/"+FileName, "", 1)
 	s.check(err)
-	s.check(direct.exec(statement, args...))
+	s.check(direct.exec(statement))
 	s.check(direct.close())
 }
 

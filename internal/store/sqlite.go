@@ -93,7 +93,7 @@ func inspectSQLite(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	defer look.close() //nolint:errcheck // it wrote nothing
+	defer look.close()
 	var tables, ours int
 	err = look.db.QueryRowContext(ctx, "SELECT count(*), count(*) FILTER (WHERE name = ?) FROM sqlite_schema", versionTable).Scan(&tables, &ours)
 	var failure *driver.Error

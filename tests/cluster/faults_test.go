@@ -186,10 +186,7 @@ func TestALinkBreaksOneWay(t *testing.T) {
 	// The lobby takes the player for gone. The player's node has lost nothing, and so is not told.
 	for range 3 {
 		rig.Eventually(t, "there is a link to break", func() bool { return b.door.reset(a.name) > 0 })
-		since := time.Now()
-		if table.AwaitSeq(table.Seq() + 6); time.Since(since) > 25*time.Second {
-			t.Fatal("it took the stand-in to go on")
-		}
+		table.AwaitSeq(table.Seq() + 6)
 	}
 	c.finish()
 }

@@ -59,7 +59,9 @@ func start(t *testing.T, settings ...rig.Settings) (c *cluster, a, b, d *node) {
 }
 
 func startOn(t *testing.T, postgres *storetest.Postgres, settings ...rig.Settings) (c *cluster, a, b, d *node) {
-	c = &cluster{t: t, postgres: postgres, url: postgres.NewURL(t), settings: rig.Fast.With(rig.Roomy).With(settings...)}
+	// Without stand-ins, a player who is left behind stops the game.
+	all := rig.Fast.With(rig.Roomy, rig.Settings{"STAND_IN_AFTER": "1h"}).With(settings...)
+	c = &cluster{t: t, postgres: postgres, url: postgres.NewURL(t), settings: all}
 	a, b, d = c.add(), c.add(), c.add()
 	var starting sync.WaitGroup
 	for _, n := range c.nodes {

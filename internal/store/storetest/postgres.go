@@ -183,7 +183,7 @@ func Exec(url, sql string, into ...any) error {
 	if err != nil {
 		return err
 	}
-	defer conn.Close(ctx) //nolint:errcheck // the answer is in
+	defer conn.Close(ctx)
 	if len(into) > 0 {
 		return conn.QueryRow(ctx, sql).Scan(into...)
 	}
