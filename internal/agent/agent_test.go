@@ -11,11 +11,11 @@ import (
 	"github.com/wizard/wizard/internal/rules/rulestest"
 )
 
-// viewsOfGame returns what each seat saw when it was asked, in a game among heuristics.
-func viewsOfGame(t testing.TB, seats int, options rules.Options, seed uint64) (views []rules.View) {
+// viewsOfGame returns what each seat saw when it was asked, in a game among four heuristics.
+func viewsOfGame(t testing.TB, options rules.Options) (views []rules.View) {
 	t.Helper()
-	rng := rand.New(rand.NewPCG(seed, 1))
-	g, err := rules.NewGame(seats, options)
+	rng := rand.New(rand.NewPCG(1, 1))
+	g, err := rules.NewGame(4, options)
 	for err == nil && !g.Finished() {
 		if g.NeedsDeal() {
 			err = g.Deal(g.NextDeal(rng))
@@ -23,7 +23,7 @@ func viewsOfGame(t testing.TB, seats int, options rules.Options, seed uint64) (v
 		}
 		v := g.View(g.Turn())
 		views = append(views, v)
-		err = g.Apply(v.Seat, Heuristic{}.Decide(&v, seed, time.Time{}))
+		err = g.Apply(v.Seat, Heuristic{}.Decide(&v, 1, time.Time{}))
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -60,7 +60,7 @@ func TestByName(t *testing.T) {
 
 func TestTheSameSeedGivesTheSameMove(t *testing.T) {
 	differs := false
-	for _, v := range viewsOfGame(t, 4, rules.Options{Rounds: 6}, 1) {
+	for _, v := range viewsOfGame(t, rules.Options{Rounds: 6}) {
 		for _, a := range []Agent{Random{}, Search{Budget: 1000}} {
 			first := a.Decide(&v, 1, time.Time{})
 			if again := a.Decide(&v, 1, time.Now().Add(time.Hour)); again != first {
@@ -77,7 +77,7 @@ func TestTheSameSeedGivesTheSameMove(t *testing.T) {
 // With this budget a close decision would go on for hours, so the test ends only if the deadline ends it.
 func TestSearchStopsAtItsDeadline(t *testing.T) {
 	cutShort := 0
-	for _, v := range viewsOfGame(t, 4, rules.Options{Quick: true}, 1)[200:260] {
+	for _, v := range viewsOfGame(t, rules.Options{Quick: true})[200:260] {
 		deadline := time.Now().Add(2 * time.Millisecond)
 		if move := (Search{Budget: math.MaxInt}).Decide(&v, 1, deadline); v.Check(move) != nil {
 			t.Fatalf("%s is not legal", move)
@@ -95,7 +95,7 @@ func TestSearchStopsAtItsDeadline(t *testing.T) {
 }
 
 func TestSearchPlaysFromOneGameStateAsTheHeuristic(t *testing.T) {
-	for _, v := range viewsOfGame(t, 4, rules.Options{Rounds: 5}, 1) {
+	for _, v := range viewsOfGame(t, rules.Options{Rounds: 5}) {
 		if v.Played.Len == 0 {
 			continue
 		}

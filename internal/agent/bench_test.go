@@ -9,7 +9,7 @@ import (
 
 // BenchmarkDecide measures one decision, over all those of a game of four.
 func BenchmarkDecide(b *testing.B) {
-	views := viewsOfGame(b, 4, rules.Options{}, 1)
+	views := viewsOfGame(b, rules.Options{})
 	for _, entry := range registry {
 		b.Run(entry.name, func(b *testing.B) {
 			b.ReportAllocs()

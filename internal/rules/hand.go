@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"iter"
 	"math/bits"
 	"strings"
@@ -141,4 +140,10 @@ func (h Hand) Cards() []Card {
 	return cards
 }
 
-func (h Hand) String() string { return strings.Trim(fmt.Sprint(h.Cards()), "[]") }
+func (h Hand) String() string {
+	var names []string
+	for c := range h.All() {
+		names = append(names, c.String())
+	}
+	return strings.Join(names, " ")
+}
