@@ -18,6 +18,9 @@ const (
 	// most of one CPU to the games that are running.
 	wakeEvery = time.Second / 700
 	wakeBurst = 200
+	// For this long after its answer, a repeat of a LoadLobby is ignored. It has crossed the answer, and a
+	// second claim would fence the very lobby that asked.
+	lateRepeat = 10 * time.Second
 	// Enough to hide the round trips to a shared store.
 	sharedReaders = 3
 )
@@ -152,9 +155,13 @@ func (j *Journal) serve(ctx context.Context, queue <-chan *read) {
 				continue
 			}
 			r.answer(result)
-			j.reads.forget(r)
-			// A wrong code wakes nothing, so guessing cannot use up the pace.
-			if loaded, ok := result.(*messages.LobbyLoaded); ok && r.wake && loaded.Lobby != nil {
+			// A wrong code claims and wakes nothing, so guessing can use up neither the room nor the pace.
+			if loaded, ok := result.(*messages.LobbyLoaded); !ok || r.wake && loaded.Lobby == nil {
+				j.reads.forget(r)
+				continue
+			}
+			time.AfterFunc(lateRepeat, func() { j.reads.forget(r) })
+			if r.wake {
 				if rest := j.reads.spend(time.Now()); rest > 0 {
 					sleep(ctx, rest)
 				}

@@ -94,6 +94,29 @@ func TestAPanicInASharedActorCostsNoGameAndNoCount(t *testing.T) {
 	}
 }
 
+// A second claim would give the lobby a newer epoch than it knows, and its next commit would be refused.
+func TestALateRepeatOfALobbysLoadCostsNoRequest(t *testing.T) {
+	var inside *rig.Inside
+	var seen sync.Map
+	repeat := func(kind string, self *actor.PID, message any) {
+		if _, load := message.(*messages.LoadLobby); load && kind == "journal" {
+			if _, repeated := seen.LoadOrStore(message, true); !repeated {
+				time.AfterFunc(10*time.Millisecond, func() { inside.Env.System.Root.Send(self, message) })
+			}
+		}
+	}
+	rig.Virtual(t, server.Seams{Intercept: repeat}, rig.Fast.With(rig.Roomy), func(t *testing.T, s *rig.Inside) {
+		inside = s
+		ann := arrive(t, s).do(&messages.CreateLobby{Name: "Ann"}).do(&messages.AddBot{})
+		ann.Drop()
+		wait(10 * time.Second)
+		ann.comeBack()
+		if names := ann.do(&messages.AddBot{}).names(); len(names) != 3 {
+			t.Errorf("the table is %v", names)
+		}
+	})
+}
+
 func TestAGameThatAlwaysPanicsFailsAloneAmongTen(t *testing.T) {
 	cursed(t, func(t *testing.T, s *rig.Inside, c *curse) {
 		ann, ben := dealt(t, s, 0)
