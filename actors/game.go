@@ -145,6 +145,10 @@ func (g *game) play(ctx actor.Context, now time.Time) {
 		g.showAll(ctx, asker{}, false)
 	}
 	g.showNewcomers(ctx)
+	if g.lobby.open() {
+		// It has asked to be parked, and must stay at a move that wakes it.
+		return
+	}
 	for len(g.inbox) > 0 && !g.journal.open() {
 		r := g.inbox[0]
 		g.inbox = slices.Delete(g.inbox, 0, 1)

@@ -115,7 +115,7 @@ func (g *game) cover(by, seat int, now time.Time) *messages.Error {
 		return &messages.Error{Code: messages.ErrorCode_ERROR_CODE_NOT_ALLOWED,
 			Message: "A player has a minute for a turn before the stand-in may cover.", RetryAfterMs: int32(left.Milliseconds()) + 1}
 	default:
-		g.covered[seat] = true
+		g.covered[seat], g.turn.covered = true, true
 	}
 	return nil
 }

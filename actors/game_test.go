@@ -316,6 +316,37 @@ func TestAnotherPlayerMayCoverASeatAfterAMinute(t *testing.T) {
 	})
 }
 
+func TestTakingASeatBackDoesNotStallTheTurnThatWasCovered(t *testing.T) {
+	for name, takeBack := range map[string]func(*gameTable){
+		"asks":    func(g *gameTable) { g.ann.Request(g.game, &messages.ReclaimSeat{}) },
+		"returns": func(g *gameTable) { g.tellRoster(func(r *messages.Roster) { r.Seats[0].Visit++ }) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			withGame(t, nil, func(t *testing.T, g *gameTable) {
+				g.Advance(time.Minute)
+				g.ben.Request(g.game, &messages.CoverSeat{Seat: new(int32(0))})
+				takeBack(g)
+				g.botDecides(bidMove(0))
+				g.store()
+				if state := g.latest(g.ben); state.Seq != 1 || state.Seats[0].StandIn {
+					t.Errorf("the game stands at %v", state)
+				}
+			})
+		})
+	}
+}
+
+// Or it could be parked on a bot's turn, with nobody asked for the move that would wake it.
+func TestAGameThatHasAskedToBeParkedMakesNoMoreMoves(t *testing.T) {
+	withGame(t, nil, func(_ *testing.T, g *gameTable) {
+		g.Advance(10 * time.Minute)
+		actortest.Expect[*messages.GameIdle](g.lobby)
+		g.ann.Request(g.game, placeBid(0, 0))
+		g.Advance(5 * time.Second)
+		actortest.ExpectNone[*messages.Commit](g.Journal)
+	})
+}
+
 func TestAGameGoesOnWithoutAUsableAnswerFromTheBridge(t *testing.T) {
 	for name, bridge := range map[string]func(*gameTable){
 		"silent":  func(g *gameTable) { g.Advance(6 * time.Second) },

@@ -21,6 +21,8 @@ type turn struct {
 	askedAt time.Duration
 	// asked is false during the pause after a trick.
 	asked bool
+	// covered outlasts the seat's being taken back, or its player could void the bot's answer for ever.
+	covered bool
 
 	bot     question
 	decided bool
@@ -67,7 +69,7 @@ func (g *game) botTimes() (think, move time.Duration, ever bool) {
 	if !g.clock.running() {
 		return 0, 0, false
 	}
-	if s := &g.seats[g.rules.Turn()]; s.player == "" || s.standIn {
+	if s := &g.seats[g.rules.Turn()]; s.player == "" || s.standIn || g.turn.covered {
 		return 0, g.turn.askedAt + g.env.Config.AIMoveDelay, true
 	}
 	limit := time.Duration(g.rules.Options().TurnSeconds) * time.Second
@@ -147,8 +149,8 @@ func (g *game) nextDeadline() time.Time {
 	if !g.loaded || g.seats == nil || !g.dealt() {
 		return time.Time{}
 	}
-	if g.journal.open() {
-		// Its repeats wake the actor often enough.
+	if g.journal.open() || g.lobby.open() {
+		// The repeats wake the actor often enough.
 		return time.Time{}
 	}
 	next := earliest(g.idleAt(), g.turn.bot.again)
