@@ -64,6 +64,8 @@ type table struct {
 	awake, playing bool
 	// turnElapsed is how long the seat in turn had been asked when the game was parked as idle.
 	turnElapsed time.Duration
+	// idleAmong is how many players were connected then.
+	idleAmong int
 	// failure is why the game must be ended.
 	failure  string
 	reported *messages.TableReport

@@ -27,6 +27,10 @@ func (l *lobby) doChore(ctx actor.Context) bool {
 		l.erase(ctx, func() {})
 	case due(expires, now):
 		l.unseat(ctx, asker{}, seat, messages.LeftReason_LEFT_REASON_CLOSED)
+	case due(l.recordExpiresAt(), now):
+		next := l.draft()
+		gather(next)
+		l.change(ctx, asker{}, next)
 	case due(l.hostMovesAt(), now):
 		next := l.draft()
 		next.Host = int32(nextHost(next, l.audience.connected))
@@ -46,7 +50,15 @@ func (l *lobby) choreDeadline() time.Time {
 		return time.Time{}
 	}
 	_, expires := l.nextExpiry()
-	return earliest(expires, l.hostMovesAt(), l.restampAt())
+	return earliest(expires, l.recordExpiresAt(), l.hostMovesAt(), l.restampAt())
+}
+
+// recordExpiresAt is when a finished game must leave the table. Woken without its events, it would be dealt anew.
+func (l *lobby) recordExpiresAt() time.Time {
+	if l.record.Stage != messages.Stage_STAGE_FINISHED {
+		return time.Time{}
+	}
+	return time.UnixMilli(l.record.GameExpiresMs)
 }
 
 // keepsSeatsFor is how long an absent player's seat is kept.

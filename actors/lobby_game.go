@@ -32,7 +32,7 @@ func (l *lobby) showGame(v *visitor) {
 }
 
 func (l *lobby) wake() {
-	l.awake, l.parkAt = true, time.Time{}
+	l.awake, l.parkAt, l.idleAmong = true, time.Time{}, 0
 	if l.running() && !l.playing {
 		l.playing, l.game.needsRoster = true, true
 		l.audience.restartAbsence(time.Now())
@@ -55,6 +55,10 @@ func (l *lobby) watchForQuiet() {
 		l.park()
 	}
 	players, _ := l.audience.count()
+	if l.running() && 0 < players && players < l.idleAmong {
+		// The one who has gone may be the one whose move would have woken the game.
+		l.wake()
+	}
 	inUse := players > 0 && (l.playing || !l.running())
 	switch {
 	case inUse, !l.awake && !l.deserted():
@@ -135,6 +139,7 @@ func (l *lobby) hearGame(ctx actor.Context) {
 		l.game.finished = l.running()
 	case *messages.GameIdle:
 		l.turnElapsed = time.Duration(msg.TurnElapsedMs) * time.Millisecond
+		l.idleAmong, _ = l.audience.count()
 		l.park()
 	case *messages.GameBroken:
 		l.failure = msg.Reason

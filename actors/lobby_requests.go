@@ -160,6 +160,10 @@ func (l *lobby) leave(ctx actor.Context, from asker, player string) {
 func (l *lobby) unseat(ctx actor.Context, by asker, seat int, reason messages.LeftReason) {
 	next, player := l.draft(), l.record.Seats[seat].Player
 	vacate(next, seat, l.audience.connected)
+	if reason == messages.LeftReason_LEFT_REASON_REMOVED && !l.running() {
+		// Like the host's other changes, this takes a finished game off the table.
+		gather(next)
+	}
 	then := func() {
 		l.dismiss(ctx, player, by, reason)
 		l.announce(ctx, by, false)

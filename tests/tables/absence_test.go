@@ -110,6 +110,31 @@ func TestAnIdleGameIsParkedAndAMoveOrACoverWakesIt(t *testing.T) {
 	}
 }
 
+func TestAnIdleGameGoesOnWhenThePlayerInTurnGoes(t *testing.T) {
+	for name, goes := range map[string]func(ann, ben *person){
+		"drops":      func(_, ben *person) { ben.Drop() },
+		"leaves":     func(_, ben *person) { ben.do(&messages.LeaveLobby{}) },
+		"is removed": func(ann, _ *person) { ann.do(&messages.RemoveSeat{Seat: new(int32(1))}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			virtual(t, nil, func(t *testing.T, s *rig.Inside) {
+				ann, ben := dealt(t, s, 2)
+				play(theEnd, ann)
+				eve := arrive(t, s).do(&messages.WatchLobby{Code: ann.lobby.Code})
+				wait(11 * time.Minute)
+				eve.Drop()
+				if wait(time.Second); s.Health().ActiveGames != 0 {
+					t.Fatal("not parked")
+				}
+				goes(ann, ben)
+				wait(31 * time.Second)
+				play(theEnd, ann)
+				ann.expectTheEnd()
+			})
+		})
+	}
+}
+
 func TestAnAbsentPlayerKeepsASeatForTheSessionTTL(t *testing.T) {
 	virtual(t, nil, func(t *testing.T, s *rig.Inside) {
 		ann, ben := gathered(t, s)
@@ -150,6 +175,22 @@ func TestAParkedGameIsKeptForTheGameTTL(t *testing.T) {
 		ann.Drop()
 		if wait(121 * time.Minute); ann.comeBack().Resumed {
 			t.Error("the game is kept too long")
+		}
+	})
+}
+
+func TestAFinishedGameLeavesTheTableWithItsRecord(t *testing.T) {
+	virtual(t, rig.Settings{"GAME_TTL": "2m"}, func(t *testing.T, s *rig.Inside) {
+		ann, ben := finished(t, s)
+		ann.Drop()
+		ben.Drop()
+		wait(110 * time.Second)
+		ann.comeBack()
+		ann.expectTheEnd()
+		ann.Drop()
+		wait(time.Minute)
+		if ann.comeBack(); ann.game != nil || ann.lobby.Stage != messages.Stage_STAGE_GATHERING || len(ann.lobby.Seats) != 3 {
+			t.Errorf("came back to %v and %v", ann.lobby, ann.game)
 		}
 	})
 }

@@ -141,6 +141,17 @@ func TestSeatsKeepTheirNumbersWhileAFinishedGameIsOnTheTable(t *testing.T) {
 	})
 }
 
+func TestASeatThatIsRemovedAfterAGameIsGone(t *testing.T) {
+	for seat, want := range map[int32][]string{1: {"Ann", "Merlin"}, 2: {"Ann", "Ben"}} {
+		virtual(t, nil, func(t *testing.T, s *rig.Inside) {
+			ann, _ := finished(t, s)
+			if names := ann.do(&messages.RemoveSeat{Seat: &seat}).names(); !slices.Equal(names, want) {
+				t.Errorf("without seat %d the table is %v", seat, names)
+			}
+		})
+	}
+}
+
 func TestEightMayWatchAndNoneMayPlay(t *testing.T) {
 	virtual(t, nil, func(t *testing.T, s *rig.Inside) {
 		ann, ben := dealt(t, s, 1)
