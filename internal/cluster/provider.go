@@ -17,7 +17,9 @@ import (
 )
 
 const (
-	callLimit  = 2 * time.Second
+	callLimit = 2 * time.Second
+	// Failing to join at the start ends the process, which a slow moment of the database should not.
+	joinLimit  = 15 * time.Second
 	leaveLimit = time.Second
 )
 
@@ -33,7 +35,7 @@ type provider struct {
 }
 
 func (p *provider) StartMember(*protocluster.Cluster) error {
-	if err := p.join(); err != nil {
+	if err := p.join(joinLimit); err != nil {
 		return fmt.Errorf("joining the cluster %s: %w", p.Config.ClusterName, err)
 	}
 	p.Log.Info().Str("cluster", p.Config.ClusterName).Str("node", p.System.Address()).Msg("joined the cluster")
@@ -62,8 +64,8 @@ func (p *provider) self() store.Member {
 }
 
 // join takes a new id, and so owns nothing. If it fails, the next heartbeat misses that id and joins again.
-func (p *provider) join() error {
-	ctx, cancel := context.WithTimeout(p.ctx, callLimit)
+func (p *provider) join(limit time.Duration) error {
+	ctx, cancel := context.WithTimeout(p.ctx, limit)
 	defer cancel()
 	p.id = rand.Text()
 	return p.Members.Join(ctx, p.self())
@@ -71,7 +73,7 @@ func (p *provider) join() error {
 
 // startOver gives up every lobby. The store hears first, so that their players find them elsewhere.
 func (p *provider) startOver() {
-	if err := p.join(); err != nil && p.ctx.Err() == nil {
+	if err := p.join(callLimit); err != nil && p.ctx.Err() == nil {
 		p.Log.Error().Err(err).Msg("cannot join the cluster again")
 	}
 	p.Host.LobbiesLost()
