@@ -5,12 +5,14 @@ import { CardArt } from "../art/Card";
 import { useMedia } from "../hooks";
 import { ChoiceGroup, type ChoicesProps, type Item } from "./Choices";
 
+/** Wherever wide.css does not apply. */
+const NARROW = "(max-width: 599px), (max-width: 899px) and (min-height: 560px)";
 /** More would leave too little of each card to tap. */
 const MOST_IN_A_NARROW_ROW = 10;
 
 export function Hand({ game, selection }: ChoicesProps) {
   const cards = sortHand(game.hand);
-  const twoRows = useMedia("(max-width: 599px)") && cards.length > MOST_IN_A_NARROW_ROW;
+  const twoRows = useMedia(NARROW) && cards.length > MOST_IN_A_NARROW_ROW;
   const perRow = Math.max(1, twoRows ? Math.ceil(cards.length / 2) : cards.length);
 
   const items = cards.map(({ card, key }, index): Item => {

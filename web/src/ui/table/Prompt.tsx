@@ -24,7 +24,7 @@ export function Prompt({ lobby, game, selection }: TableProps & { selection: Sel
     <>
       <p class="prompt">
         {heading && !reason && <strong>{heading}</strong>}
-        {reason ? <em role="alert">{reason}</em> : <span>{situation({ lobby, game }, state)}</span>}
+        {reason ? <em role="alert">{reason}</em> : !covered && <span>{situation({ lobby, game }, state)}</span>}
       </p>
       {covered && !selection.canConfirm ? (
         <IntentButton look="primary" intent={intents.reclaim}>
