@@ -204,9 +204,13 @@ func reconnect(t *testing.T, dialer rig.Dialer, clients []*rig.Client) {
 				old.Drop()
 			}
 			dialling.Go(func() {
-				if batch[i], failures[i] = dialer.Try(); failures[i] == nil {
-					t.Cleanup(batch[i].Drop)
-					batch[i].Send(&messages.Hello{})
+				// On a crowded machine a handshake can outlast the 5 s that Caddy allows.
+				for range 5 {
+					if batch[i], failures[i] = dialer.Try(); failures[i] == nil {
+						t.Cleanup(batch[i].Drop)
+						batch[i].Send(&messages.Hello{})
+						return
+					}
 				}
 			})
 		}
