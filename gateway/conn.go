@@ -55,6 +55,7 @@ type conn struct {
 func newConn(g *Gateway, netConn net.Conn, address string, binary bool) *conn {
 	c := &conn{g: g, address: address, binary: binary, born: time.Now(), meter: newMeter(&g.options.Config.Limits)}
 	c.in = inbound{Conn: netConn, owner: c}
+	c.in.direct.init(netConn)
 	c.out.init(netConn, c.close)
 	c.changed.L = &c.mu
 	return c

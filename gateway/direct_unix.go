@@ -3,6 +3,7 @@
 package gateway
 
 import (
+	"io"
 	"net"
 	"syscall"
 )
@@ -20,7 +21,7 @@ func (w *directWriter) init(conn net.Conn) {
 	if tcp, ok := conn.(*net.TCPConn); ok {
 		w.raw, _ = tcp.SyscallConn()
 		w.attempt = func(fd uintptr) bool {
-			w.written, _ = syscall.Write(int(fd), w.bytes)
+			w.written, _ = writeNow(fd, w.bytes)
 			return true
 		}
 	}
@@ -35,4 +36,45 @@ func (w *directWriter) write(bytes []byte) int {
 	_ = w.raw.Write(w.attempt)
 	w.bytes = nil
 	return max(w.written, 0)
+}
+
+// directReader reads as its connection would, and waits and times out in the same way.
+type directReader struct {
+	conn    net.Conn
+	raw     syscall.RawConn // nil where the connection is no socket
+	attempt func(fd uintptr) bool
+	into    []byte
+	got     int
+	errno   syscall.Errno
+}
+
+func (r *directReader) init(conn net.Conn) {
+	r.conn = conn
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		r.raw, _ = tcp.SyscallConn()
+		r.attempt = func(fd uintptr) bool {
+			r.got, r.errno = readNow(fd, r.into)
+			return r.errno != syscall.EAGAIN
+		}
+	}
+}
+
+func (r *directReader) read(p []byte) (int, error) {
+	if r.raw == nil || len(p) == 0 {
+		return r.conn.Read(p)
+	}
+	r.into = p
+	err := r.raw.Read(r.attempt)
+	r.into = nil
+	switch {
+	case err != nil:
+		return 0, err
+	case r.errno == syscall.EINTR:
+		return r.conn.Read(p)
+	case r.errno != 0:
+		return 0, r.errno
+	case r.got == 0:
+		return 0, io.EOF
+	}
+	return r.got, nil
 }

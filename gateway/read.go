@@ -187,6 +187,7 @@ func (events) OnClose(ws *gws.Conn, err error) {
 type inbound struct {
 	net.Conn
 	owner  *conn
+	direct directReader
 	buffer *bufio.Reader
 	early  []byte // what net/http had read beyond the request
 
@@ -207,7 +208,7 @@ func (in *inbound) Read(p []byte) (n int, err error) {
 		n = copy(p, in.early)
 		in.early = in.early[n:]
 	default:
-		n, err = in.Conn.Read(p)
+		n, err = in.direct.read(p)
 	}
 	in.taken += n
 	return n, err

@@ -208,7 +208,7 @@ func sleep(ctx context.Context, d time.Duration) bool {
 // the journal idle never waits.
 const (
 	windowPerTable = 200 * time.Microsecond
-	longestWindow  = 15 * time.Millisecond
+	longestWindow  = 25 * time.Millisecond
 )
 
 // crowd counts the tables that have committed in this second and the last.

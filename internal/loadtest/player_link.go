@@ -91,6 +91,9 @@ func (p *player) hangUp() {
 	}
 }
 
+// visitorPing is the silence after which the browser pings on its start page.
+const visitorPing = 15 * time.Second
+
 // ping costs the server what the browser's does. Unlike the browser, a player keeps a socket that does
 // not answer, so that a stall is measured.
 func (p *player) ping() {
@@ -107,9 +110,6 @@ func (p *player) onEvent(event *messages.LoadtestSocketEvent) {
 		p.onClosed(closed)
 		return
 	}
-	if p.plan.PingMs > 0 {
-		p.pingAt = p.now.Add(millis(p.plan.PingMs))
-	}
 	switch m := event.GetMessage().GetKind().(type) {
 	case *messages.ServerMessage_Welcome:
 		p.onWelcome(m.Welcome)
@@ -121,6 +121,12 @@ func (p *player) onEvent(event *messages.LoadtestSocketEvent) {
 		p.onRefusal(m.Error)
 	case *messages.ServerMessage_Left:
 		p.onLeft(m.Left)
+	}
+	if quiet := millis(p.plan.PingMs); quiet > 0 && p.socket != nil {
+		if !p.seated {
+			quiet = max(quiet, visitorPing)
+		}
+		p.pingAt = p.now.Add(quiet)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -64,6 +65,8 @@ func Run(ctx context.Context, cfg *config.Serve, log zerolog.Logger) error {
 	if err != nil {
 		return err
 	}
+	// An idle server would keep the garbage of its start for minutes.
+	debug.FreeOSMemory()
 	select {
 	case <-ctx.Done():
 	case err = <-s.failed:

@@ -17,6 +17,8 @@ import (
 	"github.com/rs/zerolog"
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
+
+	"github.com/wizard/wizard/messages"
 )
 
 // FileName is the SQLite database's name in DATA_DIR.
@@ -46,6 +48,7 @@ type sqlite struct {
 	lastRow int64 // of the table tail
 	trimmed int64 // its rows before this one are deleted
 	buffer  []byte
+	seated  map[string][]*messages.SeatRecord // what the table seats holds for some codes
 }
 
 func openSQLite(ctx context.Context, path string, lock *flock.Flock, log zerolog.Logger) (*sqlite, error) {

@@ -3,7 +3,10 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"time"
+
+	"github.com/wizard/wizard/messages"
 )
 
 // A longer row of the tail is split, so that catching up never needs one huge buffer.
@@ -34,6 +37,7 @@ func (s *sqlite) Write(_ context.Context, batch Batch) (fenced []string, err err
 		err = s.writer.transact(func() error { return s.writeAll(changes, batch) })
 	}
 	if err != nil {
+		s.seated = nil
 		return nil, err
 	}
 	s.tail.addChanges(changes, firstRow, time.Now())
@@ -75,21 +79,36 @@ func (s *sqlite) writeLobby(change *Change) error {
 	if err := s.writer.exec("REPLACE INTO lobbies VALUES (?, ?, ?)", change.Code, change.Lobby.ExpiresMs, record); err != nil {
 		return err
 	}
-	if err := s.writer.exec("DELETE FROM seats WHERE code = ?", change.Code); err != nil {
+	return s.writeSeats(change.Code, change.Lobby)
+}
+
+// Most changes to a lobby come in a burst and leave its players alone. Rewriting them would be half
+// of the work, so those of recent lobbies are remembered.
+const rememberedLobbies = 4096
+
+func (s *sqlite) writeSeats(code string, lobby *messages.LobbyRecord) error {
+	humans := slices.DeleteFunc(slices.Clone(lobby.Seats), func(seat *messages.SeatRecord) bool { return seat.Player == "" })
+	same := func(a, b *messages.SeatRecord) bool { return a.Player == b.Player && a.SinceMs == b.SinceMs }
+	if stored, known := s.seated[code]; known && slices.EqualFunc(stored, humans, same) {
+		return nil
+	}
+	if err := s.writer.exec("DELETE FROM seats WHERE code = ?", code); err != nil {
 		return err
 	}
-	for _, seat := range change.Lobby.Seats {
-		if seat.Player == "" {
-			continue
-		}
-		if err := s.writer.exec("REPLACE INTO seats VALUES (?, ?, ?)", change.Code, seat.Player, seat.SinceMs); err != nil {
+	for _, seat := range humans {
+		if err := s.writer.exec("REPLACE INTO seats VALUES (?, ?, ?)", code, seat.Player, seat.SinceMs); err != nil {
 			return err
 		}
 	}
+	if s.seated == nil || len(s.seated) >= rememberedLobbies {
+		s.seated = map[string][]*messages.SeatRecord{}
+	}
+	s.seated[code] = humans
 	return nil
 }
 
 func (s *sqlite) deleteLobby(code string) error {
+	delete(s.seated, code)
 	if err := s.writer.exec("DELETE FROM lobbies WHERE code = ?", code); err != nil {
 		return err
 	}

@@ -1,0 +1,14 @@
+//go:build unix && !linux
+
+package gateway
+
+import "syscall"
+
+func writeNow(fd uintptr, p []byte) (int, syscall.Errno) { return result(syscall.Write(int(fd), p)) }
+
+func readNow(fd uintptr, p []byte) (int, syscall.Errno) { return result(syscall.Read(int(fd), p)) }
+
+func result(n int, err error) (int, syscall.Errno) {
+	errno, _ := err.(syscall.Errno) //nolint:errorlint // package syscall does not wrap
+	return n, errno
+}
