@@ -46,6 +46,8 @@ type connection struct {
 	status        *messages.ServerStatus
 
 	table place
+	// graceEnds is when a client without a table may be sent away from a crowd.
+	graceEnds time.Time
 	// Nothing is taken from the inbox while one of these is open.
 	finding, entering, request question
 }
@@ -126,7 +128,7 @@ func (c *connection) proceed(ctx actor.Context) {
 		ctx.Stop(ctx.Self())
 		return
 	}
-	c.alarm.set(ctx, c.finding.again, c.entering.again, c.request.again)
+	c.alarm.set(ctx, c.finding.again, c.entering.again, c.request.again, c.checkCrowd(ctx))
 }
 
 func (c *connection) handle(ctx actor.Context, message proto.Message) {

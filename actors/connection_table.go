@@ -9,6 +9,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 
 	"github.com/wizard/wizard/internal/clean"
+	"github.com/wizard/wizard/internal/socket"
 	"github.com/wizard/wizard/messages"
 )
 
@@ -193,11 +194,14 @@ func (c *connection) turnedAway(ctx actor.Context, msg *messages.Deliver) {
 	returning := c.returning()
 	c.entering.close()
 	for _, m := range msg.Messages {
-		if m.GetError().GetCode() == messages.ErrorCode_ERROR_CODE_NOT_FOUND {
-			if returning {
-				continue
-			}
+		switch code := m.GetError().GetCode(); {
+		case code == messages.ErrorCode_ERROR_CODE_NOT_FOUND && returning:
+			continue
+		case code == messages.ErrorCode_ERROR_CODE_NOT_FOUND:
 			c.env.guesses.wrong(c.socket.Address())
+		case code == messages.ErrorCode_ERROR_CODE_BUSY && c.inTheWay():
+			c.end(ctx, socket.InTheWay)
+			return
 		}
 		c.socket.Send(m)
 	}

@@ -63,6 +63,8 @@ var (
 		refusal: busy, text: "The server is full. Try again in a little while.", wait: 12 * time.Second}
 	addressFull = &reason{name: "max_connections_per_ip", code: closeTryLater, level: zerolog.WarnLevel,
 		refusal: busy, text: "There are too many connections from your network. Close a tab, or try again in a little while.", wait: 12 * time.Second}
+	bystander = &reason{name: "bystander", code: closeTryLater, level: zerolog.WarnLevel,
+		refusal: busy, text: "The server is full. Try again in a little while.", wait: 30 * time.Second}
 	// These three may befall a seated player, so the wait is short.
 	crowdedOut = &reason{name: "crowded_out", code: closeTryLater, level: zerolog.WarnLevel,
 		refusal: busy, text: "Too many are connecting at once. Try again in a moment.", wait: time.Second}
@@ -80,6 +82,8 @@ func reasonOf(given socket.Reason) *reason {
 		return unanswered
 	case socket.Unreachable:
 		return unreachable
+	case socket.InTheWay:
+		return bystander
 	default:
 		return crashed
 	}

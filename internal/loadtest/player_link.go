@@ -142,6 +142,10 @@ func (p *player) onClosed(closed *messages.LoadtestSocketClosed) {
 		p.turnedAway(refusal, wait)
 	case closed.Code == closeFlood || closed.Code >= http.StatusContinue && closed.Code < http.StatusInternalServerError:
 		p.abandon(kindConnection, closed.Problem)
+	case closed.Code == closeTryLater && p.welcomed && !p.seated:
+		// The refusal came first, and has set the wait.
+		p.attempts = p.refusals
+		p.lose(p.afterFull(p.retryAt.Sub(p.now)))
 	case p.welcomed:
 		p.tally.count(func(c *counts) { c.ConnectionsLost++ })
 		p.lose(wait)

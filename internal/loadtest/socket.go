@@ -26,6 +26,7 @@ const (
 	binaryProtocol = "wizard.v1.proto"
 	connectTimeout = 10 * time.Second
 	closeFlood     = 1008
+	closeTryLater  = 1013
 )
 
 // socket is one attempt to connect, and the connection if it succeeds. run and the callbacks belong to

@@ -50,4 +50,6 @@ const (
 	Unanswered
 	// Unreachable means that this node of a cluster cannot reach the table. The client should return, to any node.
 	Unreachable
+	// InTheWay means that the server is overloaded, and has too many clients without a table. It is told "busy".
+	InTheWay
 )

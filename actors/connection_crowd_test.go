@@ -1,0 +1,38 @@
+package actors_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/wizard/wizard/messages"
+	"github.com/wizard/wizard/tests/actortest"
+)
+
+func TestOnlyAnOverloadedServerWithACrowdSendsBystandersAway(t *testing.T) {
+	for _, test := range []struct {
+		load        messages.Load
+		connections int64
+		sentAway    bool
+	}{{messages.Load_LOAD_OVERLOADED, 6001, true}, {messages.Load_LOAD_OVERLOADED, 6000, false}, {messages.Load_LOAD_BUSY, 20_000, false}} {
+		actortest.Run(t, nil, func(t *testing.T, k *actortest.Kit) {
+			k.Env.Board.Load.Store(int32(test.load))
+			k.Env.Board.Connections.Store(test.connections)
+			k.Env.Board.Sessions.Store(5000)
+			player, _ := seated(k)
+			idle, _ := greeted(k)
+			refused, _ := greeted(k)
+			refused.Send(&messages.CreateLobby{Name: "Eve"})
+			busy := &messages.ServerMessage{Kind: &messages.ServerMessage_Error{Error: &messages.Error{Code: messages.ErrorCode_ERROR_CODE_BUSY}}}
+			k.Lobbies.Reply(&messages.Deliver{Answers: actortest.Expect[*messages.Enter](k.Lobbies).Id, Messages: []*messages.ServerMessage{busy}})
+
+			k.Advance(14 * time.Second)
+			if refused.Closed() != test.sentAway || idle.Closed() {
+				t.Errorf("%+v: closed the refused: %v, the idle: %v", test, refused.Closed(), idle.Closed())
+			}
+			k.Advance(time.Minute)
+			if idle.Closed() != test.sentAway || player.Closed() {
+				t.Errorf("%+v: closed the idle: %v, the player: %v", test, idle.Closed(), player.Closed())
+			}
+		})
+	}
+}
