@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -65,8 +64,7 @@ func Run(ctx context.Context, cfg *config.Serve, log zerolog.Logger) error {
 	if err != nil {
 		return err
 	}
-	// An idle server would keep the garbage of its start for minutes.
-	debug.FreeOSMemory()
+	go paceCollector(ctx, s.Env.Board)
 	select {
 	case <-ctx.Done():
 	case err = <-s.failed:
