@@ -1,63 +1,94 @@
 package supervision
 
 import (
-	"sync/atomic"
+	"sync"
 	"time"
 )
 
 const (
 	// messagesPerTurn is Proto.Actor's default: after so many a mailbox lets others run.
 	messagesPerTurn = 300
-	mostIdle        = 64
 	idleFor         = time.Second
 )
 
-// dispatcher runs mailboxes on goroutines that have run one before. Proto.Actor's own starts a new
-// one each time an actor wakes, and growing that one's stack costs more than most messages do.
-// It never waits, and an idle system keeps no goroutine.
+// dispatcher runs mailboxes on few goroutines, one mailbox after another. Proto.Actor's own starts a
+// goroutine each time an actor wakes, and growing that one's stack costs more than most messages do.
+//
+// While a mailbox waits, one more goroutine is always on its way, and runs as soon as a thread is
+// free. So an actor that blocks holds up no other. An idle system keeps no goroutine.
 type dispatcher struct {
-	work     chan func() // unbuffered: only an idle goroutine can take it
-	idle     atomic.Int32
-	trimming atomic.Bool
+	mu     sync.Mutex
+	queue  []func() // from head on; each actor is in it once at most
+	head   int
+	called bool // a goroutine is on its way to the queue
+
+	idle     int
+	wake     chan bool // tells an idle goroutine to work, or to end
+	trimming bool
 }
 
-func newDispatcher() *dispatcher { return &dispatcher{work: make(chan func())} }
+func newDispatcher() *dispatcher { return &dispatcher{wake: make(chan bool, 1)} }
 
 func (*dispatcher) Throughput() int { return messagesPerTurn }
 
 func (d *dispatcher) Schedule(mailbox func()) {
-	select {
-	case d.work <- mailbox:
-	default:
-		go d.run(mailbox)
-	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.queue = append(d.queue, mailbox)
+	d.call()
 }
 
-func (d *dispatcher) run(mailbox func()) {
-	for mailbox != nil {
-		mailbox()
-		if d.idle.Add(1) > mostIdle {
-			d.idle.Add(-1)
-			return
+func (d *dispatcher) call() {
+	if d.called {
+		return
+	}
+	d.called = true
+	if d.idle == 0 {
+		go d.run()
+		return
+	}
+	d.idle--
+	d.wake <- true
+}
+
+func (d *dispatcher) run() {
+	for work := true; work; work = <-d.wake {
+		d.mu.Lock()
+		d.called = false
+		for d.head < len(d.queue) {
+			mailbox := d.pop()
+			d.mu.Unlock()
+			mailbox()
+			d.mu.Lock()
 		}
-		if !d.trimming.Load() && d.trimming.CompareAndSwap(false, true) {
+		d.idle++
+		if !d.trimming {
+			d.trimming = true
 			time.AfterFunc(idleFor, d.trim)
 		}
-		mailbox = <-d.work
-		d.idle.Add(-1)
+		d.mu.Unlock()
 	}
 }
 
-// trim ends the goroutines that are idle, and comes again for any that were about to be.
-func (d *dispatcher) trim() {
-	d.trimming.Store(false)
-	for range mostIdle {
-		select {
-		case d.work <- nil:
-		default:
-		}
+func (d *dispatcher) pop() func() {
+	mailbox := d.queue[d.head]
+	d.queue[d.head] = nil
+	if d.head++; d.head*2 >= len(d.queue) {
+		waiting := copy(d.queue, d.queue[d.head:])
+		clear(d.queue[waiting:])
+		d.queue, d.head = d.queue[:waiting], 0
 	}
-	if d.idle.Load() > 0 && d.trimming.CompareAndSwap(false, true) {
-		time.AfterFunc(idleFor, d.trim)
+	if len(d.queue) > 0 {
+		d.call()
+	}
+	return mailbox
+}
+
+// trim ends the goroutines that are idle. They need no lock to hear it.
+func (d *dispatcher) trim() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for d.trimming = false; d.idle > 0; d.idle-- {
+		d.wake <- false
 	}
 }

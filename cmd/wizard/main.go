@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/load"
 )
 
 type commands struct {
@@ -82,6 +84,7 @@ func run(args []string) error {
 	if err := flags.Load(command, os.Getenv); err != nil {
 		return err
 	}
+	fitThreads()
 	fitMemory()
 	command.BindTo(untilSignal(), (*context.Context)(nil))
 	return command.Run()
@@ -98,8 +101,15 @@ func spellOut(args []string) []string {
 	return args
 }
 
-// fitMemory holds the garbage collector to 0.8 of the cgroup's memory, unless
-// GOMEMLIMIT is set. The runtime itself fits GOMAXPROCS to the cgroup's quota.
+// fitThreads gives a quota of one core or less one thread, unless GOMAXPROCS is set. The runtime fits
+// larger quotas itself, but never goes below two threads, which then spend the quota on waking each other.
+func fitThreads() {
+	if os.Getenv("GOMAXPROCS") == "" && load.Cores() <= 1 {
+		runtime.GOMAXPROCS(1)
+	}
+}
+
+// fitMemory holds the garbage collector to 0.8 of the cgroup's memory, unless GOMEMLIMIT is set.
 func fitMemory() {
 	// An error means that there is no cgroup, and so nothing to fit.
 	_, _ = memlimit.Set(memlimit.WithRatio(0.8), memlimit.WithProvider(memlimit.FromCgroup),
