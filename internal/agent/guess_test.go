@@ -73,10 +73,10 @@ func TestGuessesFitTheBids(t *testing.T) {
 func TestGuessesFitThePlays(t *testing.T) {
 	// Seat 2 needs every trick, so it would have overtaken the red 9 if it could.
 	higher := rulestest.Hand("red_10 red_11 red_12 red_13")
-	v := position(t, "red_2 blue_3", "jester", "0 0 2 0 red_9 red_1 red_4")
-	withPlays := shareHolding(v, 2, higher)
-	if bidsAlone := shareHolding(position(t, "red_2 blue_3", "jester", "0 0 2"), 2, higher); withPlays > bidsAlone/2 {
-		t.Errorf("it holds a higher red %.2f of the time, and by its bid alone %.2f", withPlays, bidsAlone)
+	couldHave := shareHolding(position(t, "red_2 blue_3", "jester", "0 0 2 0 red_9 red_1 red_4"), 2, higher)
+	couldNot := shareHolding(position(t, "red_2 blue_3", "jester", "0 0 2 0 red_9 wizard red_4"), 2, higher)
+	if couldHave > couldNot/2 {
+		t.Errorf("it holds a higher red %.2f of the time, and %.2f if a Wizard had taken the trick", couldHave, couldNot)
 	}
 }
 
