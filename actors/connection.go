@@ -50,6 +50,8 @@ type connection struct {
 	graceEnds time.Time
 	// Nothing is taken from the inbox while one of these is open.
 	finding, entering, request question
+	// Nor before gameDue, which is set while the lobby has given its part of an answer and the game has not.
+	gameDue time.Time
 }
 
 func (c *connection) Receive(ctx actor.Context) {
@@ -113,7 +115,7 @@ func (c *connection) end(ctx actor.Context, reason socket.Reason) {
 }
 
 func (c *connection) waiting() bool {
-	return c.finding.open() || c.entering.open() || c.request.open()
+	return c.finding.open() || c.entering.open() || c.request.open() || !c.gameDue.IsZero()
 }
 
 func (c *connection) proceed(ctx actor.Context) {
@@ -128,7 +130,7 @@ func (c *connection) proceed(ctx actor.Context) {
 		ctx.Stop(ctx.Self())
 		return
 	}
-	c.alarm.set(ctx, c.finding.again, c.entering.again, c.request.again, c.checkCrowd(ctx))
+	c.alarm.set(ctx, c.finding.again, c.entering.again, c.request.again, c.gameDue, c.checkCrowd(ctx))
 }
 
 func (c *connection) handle(ctx actor.Context, message proto.Message) {
@@ -163,6 +165,9 @@ func (c *connection) refuse(why *messages.Error) { c.socket.Send(errorMessage(wh
 
 func (c *connection) checkDeadlines(ctx actor.Context) {
 	now := time.Now()
+	if due(c.gameDue, now) {
+		c.gameDue = time.Time{}
+	}
 	if !due(earliest(c.finding.again, c.entering.again, c.request.again), now) {
 		return
 	}

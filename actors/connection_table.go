@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
@@ -160,7 +161,20 @@ func (c *connection) attached(ctx actor.Context, msg *messages.Attached) {
 		ctx.Watch(ctx.Sender())
 	}
 	c.table.code, c.table.seated, c.table.lobby, c.table.node = msg.Code, msg.Seated, ctx.Sender(), ctx.Sender().Address
+	if slices.ContainsFunc(msg.Messages, announcesGame) {
+		c.gameDue = time.Now().Add(tablePatience)
+	}
 	c.socket.Send(msg.Messages...)
+}
+
+func announcesGame(m *messages.ServerMessage) bool {
+	stage := m.GetLobbyState().GetStage()
+	return stage == messages.Stage_STAGE_RUNNING || stage == messages.Stage_STAGE_FINISHED
+}
+
+// endsWaitForGame is true of the game's state, and of what says that none will come.
+func endsWaitForGame(m *messages.ServerMessage) bool {
+	return m.GetGameState() != nil || m.GetError() != nil || m.GetLobbyState().GetStage() == messages.Stage_STAGE_GATHERING
 }
 
 // slipAway leaves a table without the client hearing of it.
@@ -185,7 +199,13 @@ func (c *connection) deliver(ctx actor.Context, msg *messages.Deliver) {
 		ctx.Watch(c.table.game)
 	}
 	if msg.Afresh || msg.Answers == c.request.id {
+		if request, _ := c.request.message.(*messages.Request); request.GetMessage().GetStartGame() != nil {
+			c.gameDue = time.Now().Add(tablePatience)
+		}
 		c.request.close()
+	}
+	if slices.ContainsFunc(msg.Messages, endsWaitForGame) {
+		c.gameDue = time.Time{}
 	}
 	c.socket.Send(msg.Messages...)
 }
@@ -237,7 +257,7 @@ func (c *connection) tellLeft(reason messages.LeftReason) {
 func (c *connection) forgetTable(ctx actor.Context) {
 	unwatch(ctx, c.table.lobby)
 	unwatch(ctx, c.table.game)
-	c.table = place{}
+	c.table, c.gameDue = place{}, time.Time{}
 }
 
 func unwatch(ctx actor.Context, pid *actor.PID) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -81,6 +82,28 @@ func TestAReturnBringsTheWholeTableAndReplacesTheOldSocket(t *testing.T) {
 		if code := old.CloseCode(t); code != 4001 || !sameCards(ann.game, before) || !ben.catchUp().lobby.Seats[0].Connected {
 			t.Errorf("closed with %d, and the game is %v", code, ann.game)
 		}
+	})
+}
+
+func TestAnAnswerThatEndsWithTheGamesStateComesWholeBeforeTheNext(t *testing.T) {
+	virtual(t, nil, func(t *testing.T, s *rig.Inside) {
+		ann, ben := gathered(t, s)
+		expect := func(p *person, request proto.Message, want ...string) {
+			t.Helper()
+			p.heard = nil
+			if p.do(request, &messages.Ping{}); !slices.Contains(p.heard, "Pong") || !slices.Equal(p.heard[:len(want)], want) {
+				t.Errorf("%T and a ping got %v", request, p.heard)
+			}
+		}
+		expect(ann, &messages.StartGame{}, "LobbyState", "GameState")
+		expect(ann, &messages.StartGame{}, "Scoreboard", "GameState")
+		expect(arrive(t, s), &messages.WatchLobby{Code: ann.lobby.Code}, "LobbyState", "Scoreboard", "GameState")
+
+		ann.Drop()
+		ben.Drop()
+		wait(10 * time.Second)
+		ben.Client = s.Dialer().Dial(t)
+		expect(ben, &messages.Hello{Token: &ben.token}, "Welcome", "ServerStatus", "LobbyState", "Scoreboard", "GameState")
 	})
 }
 
