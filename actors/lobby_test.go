@@ -93,6 +93,19 @@ func TestALobbyKeepsItsSlotThroughARestart(t *testing.T) {
 	})
 }
 
+func TestASlotComesBackWhileTheJournalKeepsItsLobbyWaiting(t *testing.T) {
+	actortest.Run(t, nil, func(t *testing.T, k *actortest.Kit) {
+		lobby, ann := storedLobby(k, messages.Stage_STAGE_RUNNING)
+		ann.Request(lobby, &messages.RemoveSeat{Seat: new(int32(1))})
+		ann.Stop()
+		k.Admission.Clear()
+		k.Advance(10 * time.Second)
+		if report := actortest.Expect[*messages.TableReport](k.Admission); report.Playing {
+			t.Errorf("reported %v", report)
+		}
+	})
+}
+
 func TestOfTwoSocketsTheLaterOneStays(t *testing.T) {
 	actortest.Run(t, nil, func(_ *testing.T, k *actortest.Kit) {
 		lobby, ann := storedLobby(k, messages.Stage_STAGE_GATHERING)

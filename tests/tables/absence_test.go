@@ -3,6 +3,7 @@ package tables
 import (
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -195,10 +196,20 @@ func TestAFinishedGameLeavesTheTableWithItsRecord(t *testing.T) {
 	})
 }
 
+// goroutinesAtWork returns the stacks of this test's goroutines. It leaves out those that wait a second
+// for the next mailbox, whose number is chance.
+func goroutinesAtWork() []string {
+	dump := make([]byte, 1<<20)
+	return slices.DeleteFunc(strings.Split(string(dump[:runtime.Stack(dump, true)]), "\n\n"), func(stack string) bool {
+		lines := strings.Split(stack, "\n")
+		return !strings.Contains(lines[0], "synctest bubble") || strings.Contains(lines[1], "(*dispatcher).run(")
+	})
+}
+
 func TestActorsAndGoroutinesReturnToTheBaseline(t *testing.T) {
 	virtual(t, nil, func(t *testing.T, s *rig.Inside) {
 		wait(65 * time.Second)
-		actors, goroutines := len(s.Env.System.Tree()), runtime.NumGoroutine()
+		actors, goroutines := len(s.Env.System.Tree()), goroutinesAtWork()
 		began := time.Now()
 		var everybody []*person
 		for _, table := range []func() (*person, *person){
@@ -218,8 +229,8 @@ func TestActorsAndGoroutinesReturnToTheBaseline(t *testing.T) {
 		if now := s.Env.System.Tree(); len(now) != actors {
 			t.Errorf("%d actors became %v", actors, now)
 		}
-		if now := runtime.NumGoroutine(); now > goroutines {
-			t.Errorf("%d goroutines became %d", goroutines, now)
+		if now := goroutinesAtWork(); len(now) > len(goroutines) || len(now) == 0 {
+			t.Errorf("%d goroutines became %d:\n%s", len(goroutines), len(now), strings.Join(now, "\n\n"))
 		}
 		if h := s.Health(); h.Lobbies+h.ActiveGames+h.Sessions+h.Connections != 0 {
 			t.Errorf("health says %+v", h)
