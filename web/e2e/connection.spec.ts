@@ -201,7 +201,7 @@ test("too many messages bring a toast on the start page, in the lobby and at the
   await server.stop("SIGKILL");
   // The hello spends the only token, and so whatever follows is too much.
   await server.start({ MESSAGE_RATE: "0.01", MESSAGE_BURST: "1" });
-  for (const link of ["", `#seat=${lobby.token}`, `#seat=${table.token}`]) {
+  for (const link of [`#watch=${lobby.code}`, `#seat=${lobby.token}`, `#seat=${table.token}`]) {
     const page = await device();
     await page.goto(server.url + link);
     await expect(page.getByRole("alert").getByText("Please slow down")).toBeVisible();

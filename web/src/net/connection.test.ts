@@ -16,7 +16,11 @@ beforeEach(() => {
   const statusChanged = (next: Status) => {
     status = next;
   };
-  connection = new Connection(network.open, { token: () => "mine", statusChanged, received() {} }, () => 0.5);
+  connection = new Connection(
+    network.open,
+    { token: () => "mine", isIdle: () => false, statusChanged, received() {} },
+    () => 0.5,
+  );
   connection.connect();
 });
 afterEach(() => void vi.clearAllTimers());
@@ -88,6 +92,15 @@ test("jitter is full, and comes on top of the server's wait", () => {
 test("a full server is tried again after 15, 30, 60 and 60 s, whatever failed before", () => {
   waitsAfter(3, () => network.latest.drop());
   expect(waitsAfter(4, () => network.latest.refuse(ErrorCode.BUSY, 1000))).toEqual([15_000, 30_000, 60_000, 60_000]);
+});
+
+test("waits grow too when a full server welcomes a visitor and then sends it away", () => {
+  const fail = () => {
+    network.latest.welcome();
+    network.latest.refuse(ErrorCode.BUSY, 20_000);
+    network.latest.drop(1013);
+  };
+  expect(waitsAfter(3, fail)).toEqual([20_000, 30_000, 60_000]);
 });
 
 test("the network's return ends a wait, but not one that the server asked for", () => {

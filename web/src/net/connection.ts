@@ -14,12 +14,16 @@ export type Socket = Pick<WebSocket, "send" | "close" | "onopen" | "onmessage" |
 
 export interface Listener {
   token(): string | undefined;
+  /** The player is at no table and awaits no answer. */
+  isIdle(): boolean;
   statusChanged(status: Status): void;
   received(message: Incoming): void;
 }
 
 const WELCOME_WITHIN_MS = 10_000;
 const PING_AFTER_MS = 2500;
+/** Thousands of visitors who wait on the start page must cost a busy server little. */
+const IDLE_PING_AFTER_MS = 15_000;
 const SILENT_AFTER_MS = 1500;
 const LOST_AFTER_MS = 3500;
 /** A socket that dies sooner counts as one more failure, so that a server which accepts and drops is not hammered. */
@@ -40,6 +44,7 @@ export class Connection {
   private welcomedAt: number | undefined;
   private heardAt = 0;
   private pinging = false;
+  private idle = false;
   private failures = 0;
   private lastOutage: Outage | undefined;
   private notBefore = 0;
@@ -55,7 +60,7 @@ export class Connection {
   /** Opens a socket now, in place of any other. */
   connect(): void {
     this.hangUp();
-    this.setStatus({ is: "connecting", after: this.lastOutage });
+    this.setStatus({ is: "connecting", after: this.status.is === "waiting" ? this.status.after : undefined });
     this.after(WELCOME_WITHIN_MS, () => this.retry("lost"));
     const socket = this.open();
     socket.onopen = () => socket.send(encode({ case: "hello", value: { token: this.listener.token() } }));
@@ -66,7 +71,9 @@ export class Connection {
 
   /** Sends nothing before the welcome. Whoever needs an answer sends again after the next one. */
   send(message: Outgoing): void {
-    if (this.welcomedAt !== undefined) this.socket?.send(encode(message));
+    if (this.welcomedAt === undefined) return;
+    this.socket?.send(encode(message));
+    if (this.idle && !this.pinging) this.awaitSilence();
   }
 
   /** Finds out at once whether the server is there: the network has changed, or the page has woken. */
@@ -75,7 +82,7 @@ export class Connection {
     if (this.status.is === "waiting") {
       if (this.status.after !== "full" && now >= this.notBefore) this.connect();
     } else if (this.welcomedAt !== undefined) {
-      if (now - this.heardAt > PING_AFTER_MS + SILENT_AFTER_MS) this.setStatus({ is: "silent" });
+      if (now - this.heardAt > this.pingAfterMs() + SILENT_AFTER_MS) this.setStatus({ is: "silent" });
       if (!this.pinging) this.ping();
     }
   }
@@ -91,15 +98,16 @@ export class Connection {
     }
     this.retryAfterMs = message.case === "error" ? message.value.retryAfterMs : 0;
     if (message.case === "error" && this.endedBy(message.value)) return;
-    if (message.case === "welcome") [this.welcomedAt, this.lastOutage] = [Date.now(), undefined];
+    if (message.case === "welcome") this.welcomedAt = Date.now();
     if (this.welcomedAt === undefined) return;
 
     this.heardAt = Date.now();
     this.pinging = false;
-    this.after(PING_AFTER_MS, () => this.ping());
     const socket = this.socket;
     this.listener.received(message);
-    if (this.socket === socket) this.setStatus({ is: "live" });
+    if (this.socket !== socket) return;
+    this.awaitSilence();
+    this.setStatus({ is: "live" });
   }
 
   /** Acts on a refusal of the socket itself without waiting for the close, whose code a proxy may lose. */
@@ -114,6 +122,15 @@ export class Connection {
   private closed(code: number): void {
     if (code === CLOSE_REPLACED) this.stop();
     else this.retry(outageByCloseCode[code] ?? "lost");
+  }
+
+  private pingAfterMs(): number {
+    return this.idle ? IDLE_PING_AFTER_MS : PING_AFTER_MS;
+  }
+
+  private awaitSilence(): void {
+    this.idle = this.listener.isIdle();
+    this.after(this.pingAfterMs(), () => this.ping());
   }
 
   private ping(): void {
@@ -139,7 +156,6 @@ export class Connection {
 
   private stop(): void {
     this.hangUp();
-    this.lastOutage = undefined;
     this.setStatus({ is: "replaced" });
   }
 

@@ -43,6 +43,10 @@ export class Outbox {
     return outcome;
   }
 
+  isEmpty(): boolean {
+    return this.queue.length === 0;
+  }
+
   /** Says whether the server can be asked. Reopening sends again what has had no answer. */
   setOpen(open: boolean): void {
     if (open === this.open) return;

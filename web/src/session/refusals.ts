@@ -24,8 +24,12 @@ export function explain(refusal: Refusal, asked?: Outgoing): Partial<State> {
 
 function toastFor(refusal: Refusal, asked?: Outgoing): Toast {
   switch (refusal.code) {
-    case ErrorCode.RATE_LIMITED:
-      return { is: asked?.case === "createLobby" || asked?.case === "startGame" ? "tooManyTables" : "slowDown" };
+    case ErrorCode.RATE_LIMITED: {
+      const wantsTable = asked?.case === "createLobby" || asked?.case === "startGame";
+      // The quotas on tables share their code with the message rate, which is over in a moment.
+      const isBrief = refusal.retryAfterMs > 0 && refusal.retryAfterMs <= 1000;
+      return { is: wantsTable && !isBrief ? "tooManyTables" : "slowDown" };
+    }
     case ErrorCode.BUSY:
       return { is: "busy" };
     default:

@@ -205,6 +205,23 @@ test("a finished trick lies on the table for a moment, or until the player is as
   expect(session.state.closing).toBeUndefined();
 });
 
+test("the start page pings every 15 s, and sooner once it awaits an answer", async () => {
+  network.latest.welcome();
+  await later(31_000);
+  expect(network.latest.count("ping")).toBe(2);
+  network.latest.answersPings = false;
+  void session.enter(intents.create("Ann"));
+  await later(4000);
+  expect(session.state.status.is).toBe("silent");
+});
+
+test("a table finds a silent socket within seconds", async () => {
+  returnTo(lobby(Stage.GATHERING));
+  network.latest.answersPings = false;
+  await later(4000);
+  expect(isLive(session.state)).toBe(false);
+});
+
 test("a watcher watches again on each socket, until the table is gone", async () => {
   open({ to: "watch", value: "CDF234" });
   network.latest.welcome();

@@ -41,6 +41,7 @@ export class Session {
     this.token = platform.loadToken();
     this.connection = new Connection(() => platform.openSocket(), {
       token: () => this.offeredToken ?? this.token,
+      isIdle: () => this.state.synced && !this.state.lobby && this.outbox.isEmpty(),
       statusChanged: (status) => this.statusChanged(status),
       received: (message) => this.received(message),
     });
