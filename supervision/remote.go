@@ -84,7 +84,7 @@ func (s *System) RemoteConfig(settings config.Remote, kinds ...*remote.Kind) (*r
 		remote.WithEndpointWriterQueueSize(queueSize),
 		remote.WithEndpointManagerQueueSize(queueSize),
 		remote.WithServerOptions(
-			grpc.Creds(serverSecurity),
+			grpc.Creds(countedHandshake{serverSecurity, &guard.strangers}),
 			grpc.ConnectionTimeout(dialTimeout),
 			grpc.InTapHandle(guard.checkSecret),
 			grpc.UnaryInterceptor(refuseUnary),

@@ -37,6 +37,8 @@ type remoteGuard struct {
 	system *System
 	proof  proof
 
+	strangers strangers
+
 	refused, unreachable, dropped *logging.Repeats
 }
 
@@ -66,6 +68,9 @@ func (g *remoteGuard) checkSecret(ctx context.Context, call *tap.Info) (context.
 	problem := "missing AI_SHARED_SECRET"
 	if given := call.Header.Get(secretHeader); len(given) == 1 {
 		if subtle.ConstantTimeCompare([]byte(given[0]), []byte(g.proof)) == 1 {
+			if from, ok := peer.FromContext(ctx); ok {
+				g.strangers.trust(from.Addr)
+			}
 			return ctx, nil
 		}
 		problem = "wrong AI_SHARED_SECRET"
