@@ -33,8 +33,13 @@ const (
 	responseTimeout = 30 * time.Second
 	idleTimeout     = 15 * time.Second
 	maxHeaderBytes  = 16 << 10
-	// maxAddresses bounds the addresses whose connect rate is remembered.
+	// maxAddresses bounds the addresses whose rates are remembered.
 	maxAddresses = 50_000
+
+	// An address's plain requests beyond this rate are each answered after a pause.
+	requestRate  = 200
+	requestBurst = 400
+	requestPause = 100 * time.Millisecond
 )
 
 // Options is what a Gateway needs. Only Metrics may be nil.
@@ -60,6 +65,7 @@ type Gateway struct {
 
 	arrivals *arrivals
 	connects *limit.Keyed
+	requests *limit.Keyed
 	door     *door
 
 	// running counts sockets from their upgrade until their last byte, and closing those of them
@@ -83,6 +89,7 @@ func New(options Options) *Gateway {
 		upgraders: newUpgraders(),
 		logs:      newLogs(options.Log),
 		connects:  limit.NewKeyed(cfg.ConnectRate, cfg.ConnectBurst(), maxAddresses),
+		requests:  limit.NewKeyed(requestRate, requestBurst, maxAddresses),
 		door:      newDoor(cfg.MaxConnections, cfg.MaxConnectionsPerIP, &options.Board.Connections),
 	}
 	g.arrivals = newArrivals(cfg, func(address string) { g.refused("waiting_requests", address) })
@@ -94,6 +101,8 @@ func New(options Options) *Gateway {
 		IdleTimeout:    idleTimeout,
 		MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog:       log.New(httpLog{g.logs.http}, "", 0),
+
+		DisableGeneralOptionsHandler: true, // it would answer past route, and so unpaced
 	}
 	return g
 }
@@ -146,6 +155,11 @@ func (g *Gateway) Shutdown(ctx context.Context) error {
 func (g *Gateway) route(w http.ResponseWriter, r *http.Request) {
 	base := strings.TrimSuffix(g.options.Config.BasePath, "/")
 	path, under := strings.CutPrefix(r.URL.Path, base)
+	if under && path == "/ws" {
+		g.upgrade(w, r)
+		return
+	}
+	g.pace(r)
 	switch {
 	case !under || (path != "" && path[0] != '/'):
 		http.NotFound(w, r)
@@ -154,14 +168,20 @@ func (g *Gateway) route(w http.ResponseWriter, r *http.Request) {
 		target := *r.URL
 		target.Scheme, target.Host, target.Path, target.RawPath = "", "", base+"/", ""
 		http.Redirect(w, r, target.String(), http.StatusTemporaryRedirect)
-	case path == "/ws":
-		g.upgrade(w, r)
 	case path == "/health" || path == "/api/health":
 		g.serveHealth(w, r)
 	case path == "/ready":
 		g.serveReady(w, r)
 	default:
 		http.StripPrefix(base, g.options.Page).ServeHTTP(w, r)
+	}
+}
+
+// pace keeps one address from overloading the server with requests on the connections that it has open,
+// which cost it next to nothing. It pauses and does not refuse, since /health must always answer.
+func (g *Gateway) pace(r *http.Request) {
+	if ok, _ := g.requests.Take(g.clientAddress(r), time.Now()); !ok {
+		time.Sleep(requestPause)
 	}
 }
 
