@@ -10,36 +10,15 @@ type Counter struct {
 	byKey map[string]int
 }
 
-// Room is the answer to Acquire.
-type Room int
-
-// Where both limits are reached, the answer is KeyFull.
-const (
-	Granted Room = iota
-	KeyFull
-	TotalFull
-)
-
-// Acquire counts one more for key, unless that would pass a limit. The limits are arguments because
-// they differ by who asks: a seated player may go beyond a newcomer's.
-func (c *Counter) Acquire(key string, maxTotal, maxPerKey int) Room {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	switch {
-	case c.byKey[key] >= maxPerKey:
-		return KeyFull
-	case c.total >= maxTotal:
-		return TotalFull
-	}
-	c.add(key)
-	return Granted
-}
-
-// Add counts one more for key, whatever the limits.
+// Add counts one more for key.
 func (c *Counter) Add(key string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.add(key)
+	if c.byKey == nil {
+		c.byKey = map[string]int{}
+	}
+	c.byKey[key]++
+	c.total++
 }
 
 // Release gives one of key's back. For a key that holds nothing it does nothing.
@@ -69,12 +48,4 @@ func (c *Counter) Of(key string) int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.byKey[key]
-}
-
-func (c *Counter) add(key string) {
-	if c.byKey == nil {
-		c.byKey = map[string]int{}
-	}
-	c.byKey[key]++
-	c.total++
 }

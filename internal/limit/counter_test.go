@@ -6,17 +6,11 @@ import (
 	"testing"
 )
 
-func TestCounterSaysWhichLimitIsReached(t *testing.T) {
+func TestCounterCountsInTotalAndByKey(t *testing.T) {
 	var counter Counter
-	for i, step := range []struct {
-		key  string
-		want Room
-	}{{"a", Granted}, {"a", Granted}, {"a", KeyFull}, {"b", Granted}, {"b", TotalFull}, {"a", KeyFull}} {
-		if got := counter.Acquire(step.key, 3, 2); got != step.want {
-			t.Errorf("step %d: got %v, want %v", i, got, step.want)
-		}
+	for _, key := range []string{"a", "a", "b", "b"} {
+		counter.Add(key)
 	}
-	counter.Add("b")
 	counter.Release("a")
 	counter.Release("nobody")
 	if counter.Total() != 3 || counter.Of("a") != 1 || counter.Of("b") != 2 {
@@ -24,19 +18,14 @@ func TestCounterSaysWhichLimitIsReached(t *testing.T) {
 	}
 }
 
-func TestCounterLetsNoCrowdOvershootAndKeepsNothingAfterwards(t *testing.T) {
+func TestCounterKeepsNothingAfterACrowd(t *testing.T) {
 	var counter Counter
 	var crowd sync.WaitGroup
 	for i := range 50 {
 		crowd.Go(func() {
 			for key := range 100 {
 				name := strconv.Itoa((i + key) % 7)
-				if counter.Acquire(name, 5, 2) != Granted {
-					continue
-				}
-				if counter.Total() > 5 || counter.Of(name) > 2 {
-					t.Error("a limit was passed")
-				}
+				counter.Add(name)
 				counter.Release(name)
 			}
 		})
