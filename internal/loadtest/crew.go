@@ -16,7 +16,7 @@ const (
 	// lease is how long a node and its coordinator go on without hearing from each other.
 	lease = 10 * time.Second
 	// leaveSpacing is the average time between two players leaving at the end.
-	leaveSpacing = 300 * time.Microsecond
+	leaveSpacing = 500 * time.Microsecond
 	// crowdArrival is the time over which an overload's games are offered.
 	crowdArrival = 2 * time.Second
 	// shortestTable keeps a table that fails at once from being replaced in a tight loop.

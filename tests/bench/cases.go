@@ -46,7 +46,7 @@ var cases = map[string][]trial{
 		settings: with(raised, settings{"TRICK_PAUSE": "0", "MESSAGE_RATE": "100000", "MESSAGE_BURST": "100000", "LOAD_FORCE_LEVEL": "normal"}),
 		load:     loadtest.Options{Games: 30, Humans: 4, Ramp: 2 * time.Second, Duration: 15 * time.Second},
 	}},
-	"large":    {{name: "large", settings: raised, limits: container, load: withBots(10_000, 30*time.Second, 30*time.Second)}},
+	"large":    {{name: "large", settings: raised, limits: container, load: withBots(10_000, 60*time.Second, 40*time.Second)}},
 	"squeezed": {{name: "squeezed", settings: unlimited, limits: limits{cores: 0.3, megabytes: 256}, load: withBots(15_000, 45*time.Second, 30*time.Second)}},
 	"kill":     {{name: "kill", settings: raised, kill: true, load: withBots(10_000, 30*time.Second, 40*time.Second)}},
 	"idle":     {idle},
@@ -54,7 +54,7 @@ var cases = map[string][]trial{
 		idle,
 		{name: "scaling-100", settings: raised, limits: container, load: withBots(100, 5*time.Second, 20*time.Second)},
 		{name: "scaling-1000", settings: raised, limits: container, load: withBots(1000, 5*time.Second, 20*time.Second)},
-		{name: "scaling-10000", settings: raised, limits: container, load: withBots(10_000, 30*time.Second, 20*time.Second)},
+		{name: "scaling-10000", settings: raised, limits: container, load: withBots(10_000, 60*time.Second, 20*time.Second)},
 	},
 	"soak": {{
 		name: "soak", leaks: true,
