@@ -7,18 +7,26 @@ import (
 	"github.com/wizard/wizard/internal/limit"
 )
 
-// dropFades is the time without a drop for which one drop is forgotten.
-const dropFades = time.Second
+const (
+	// dropFades is the time without a drop for which one drop is forgotten.
+	dropFades = time.Second
+
+	// Decoding costs by the byte. At the full message rate, one address's longest messages would take a
+	// whole core, so what is long spends a token of its own for each KiB. No real message is that long.
+	bulkUnit  = 1 << 10
+	bulkBurst = 256
+)
 
 // meter is one socket's message rate.
 type meter struct {
 	bucket   limit.Bucket
+	bulk     limit.Bucket
 	drops    int
 	lastDrop time.Time
 }
 
 func newMeter(limits *config.Limits) meter {
-	return meter{bucket: limit.NewBucket(limits.MessageRate, limits.MessageBurst)}
+	return meter{bucket: limit.NewBucket(limits.MessageRate, limits.MessageBurst), bulk: limit.NewBucket(limits.MessageRate, bulkBurst)}
 }
 
 // take spends a token and returns 0, or returns the number of this drop and the wait for a token.

@@ -5,7 +5,10 @@ import (
 	"io"
 	"net/http"
 	"testing"
+	"testing/synctest"
 	"time"
+
+	"github.com/lxzan/gws"
 )
 
 // Requests on an open connection cost their sender next to nothing. Answered at full speed, they would
@@ -37,4 +40,24 @@ func TestPlainRequestsOfOneAddressArePacedAndNeverRefused(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLongMessagesAreReadSlowlyAndNoneIsLost(t *testing.T) {
+	virtual(t, nil, func(r *rig) {
+		c := r.enter(home, "")
+		send := func(times, size int) time.Duration {
+			began, before := time.Now(), r.heard.Load()
+			for range times {
+				c.write(whole(gws.OpcodeText, string(paddedPing(size))))
+			}
+			synctest.Wait()
+			r.eventually("all are read", func() bool { return r.heard.Load() == before+int64(times) })
+			return time.Since(began)
+		}
+		equal(r, "the time for a burst", send(4, 64<<10), 0)
+		equal(r, "the time for short ones after it", send(10, 1000), 0)
+		if took := send(1, 10<<10); took < time.Second || took > 1100*time.Millisecond {
+			r.Fatalf("10 KiB more took %v, and not a second", took)
+		}
+	})
 }

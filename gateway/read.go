@@ -25,6 +25,8 @@ const (
 	controlHeader = 6
 	// quietAfter is how long an answer may take before a pong may overtake it.
 	quietAfter = 2 * time.Second
+	// noticeClose is how long a reader that pauses may take to see that its socket closes.
+	noticeClose = 100 * time.Millisecond
 )
 
 // run reads until the socket closes, and then sees it out. It reads the first message before the
@@ -80,7 +82,7 @@ func (c *conn) onMessage(opcode gws.Opcode, payload []byte) {
 	if framing := c.in.endMessage() - len(payload); framing > maxFraming {
 		c.close(tooLarge)
 	}
-	if !c.spendToken() {
+	if !c.spendToken() || !c.payForBulk(len(payload)) {
 		return
 	}
 	m, refused := decode(payload, opcode == gws.OpcodeBinary, c.binary)
@@ -136,6 +138,19 @@ func (c *conn) spendToken() bool {
 		c.Send(refusal(messages.ErrorCode_ERROR_CODE_RATE_LIMITED, "Too many messages. Please slow down.", jittered(wait)))
 	}
 	return false
+}
+
+// payForBulk pauses reading until a message of this size may be decoded, and returns false if the
+// socket closes first.
+func (c *conn) payForBulk(size int) bool {
+	for owed := size / bulkUnit; owed > 0 && !c.closing.Load(); {
+		if ok, wait := c.meter.bulk.Take(time.Now()); ok {
+			owed--
+		} else {
+			time.Sleep(min(wait, noticeClose))
+		}
+	}
+	return !c.closing.Load()
 }
 
 // events passes what gws reads to the socket that it belongs to.
