@@ -26,9 +26,11 @@ func (c *connection) inTheWay() bool {
 
 // checkCrowd sends a bystander away if need be, and returns when to look again.
 func (c *connection) checkCrowd(ctx actor.Context) time.Time {
-	if c.welcomed.IsZero() || c.table.code != "" || c.waiting() {
+	if c.table.code != "" {
 		c.graceEnds = time.Time{}
-		return c.graceEnds
+	}
+	if c.welcomed.IsZero() || c.table.code != "" || c.waiting() {
+		return time.Time{}
 	}
 	now := time.Now()
 	if due(c.graceEnds, now) && c.inTheWay() {

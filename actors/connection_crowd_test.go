@@ -22,14 +22,15 @@ func TestOnlyAnOverloadedServerWithACrowdSendsBystandersAway(t *testing.T) {
 			idle, _ := greeted(k)
 			refused, _ := greeted(k)
 			refused.Send(&messages.CreateLobby{Name: "Eve"})
-			busy := &messages.ServerMessage{Kind: &messages.ServerMessage_Error{Error: &messages.Error{Code: messages.ErrorCode_ERROR_CODE_BUSY}}}
-			k.Lobbies.Reply(&messages.Deliver{Answers: actortest.Expect[*messages.Enter](k.Lobbies).Id, Messages: []*messages.ServerMessage{busy}})
+			refuseEntry(k, messages.ErrorCode_ERROR_CODE_BUSY)
 
 			k.Advance(14 * time.Second)
 			if refused.Closed() != test.sentAway || idle.Closed() {
 				t.Errorf("%+v: closed the refused: %v, the idle: %v", test, refused.Closed(), idle.Closed())
 			}
-			k.Advance(time.Minute)
+			idle.Send(&messages.WatchLobby{Code: actortest.Code})
+			refuseEntry(k, messages.ErrorCode_ERROR_CODE_NOT_FOUND)
+			k.Advance(time.Second)
 			if idle.Closed() != test.sentAway || player.Closed() {
 				t.Errorf("%+v: closed the idle: %v, the player: %v", test, idle.Closed(), player.Closed())
 			}

@@ -151,8 +151,7 @@ func TestWrongGuessesAreLimited(t *testing.T) {
 			c.Send(&messages.CreateLobby{Name: "Eve", Password: new("guess")})
 			expectRefusal(t, c.Got, messages.ErrorCode_ERROR_CODE_WRONG_PASSWORD)
 			c.Send(&messages.WatchLobby{Code: actortest.Code})
-			notFound := &messages.ServerMessage{Kind: &messages.ServerMessage_Error{Error: &messages.Error{Code: messages.ErrorCode_ERROR_CODE_NOT_FOUND}}}
-			k.Lobbies.Reply(&messages.Deliver{Answers: actortest.Expect[*messages.Enter](k.Lobbies).Id, Messages: []*messages.ServerMessage{notFound}})
+			refuseEntry(k, messages.ErrorCode_ERROR_CODE_NOT_FOUND)
 			expectRefusal(t, c.Got, messages.ErrorCode_ERROR_CODE_NOT_FOUND)
 		}
 		c, _ = greeted(k)
@@ -181,4 +180,26 @@ func TestAPanicClosesTheSocket(t *testing.T) {
 			t.Error("the connection lives on")
 		}
 	})
+}
+
+func TestGuessesThatShareTheLastTokenArePaidForAfterwards(t *testing.T) {
+	actortest.Run(t, nil, func(t *testing.T, k *actortest.Kit) {
+		for range 30 {
+			c, _ := greeted(k)
+			c.Send(&messages.WatchLobby{Code: actortest.Code})
+		}
+		for range 30 {
+			refuseEntry(k, messages.ErrorCode_ERROR_CODE_NOT_FOUND)
+		}
+		c, _ := greeted(k)
+		c.Send(&messages.WatchLobby{Code: actortest.Code})
+		if wait := expectRefusal(t, c.Got, messages.ErrorCode_ERROR_CODE_RATE_LIMITED).RetryAfterMs; wait < 33_000 {
+			t.Errorf("eleven guesses too many cost %d ms", wait)
+		}
+	})
+}
+
+func refuseEntry(k *actortest.Kit, code messages.ErrorCode) {
+	refusal := &messages.ServerMessage{Kind: &messages.ServerMessage_Error{Error: &messages.Error{Code: code}}}
+	k.Lobbies.Reply(&messages.Deliver{Answers: actortest.Expect[*messages.Enter](k.Lobbies).Id, Messages: []*messages.ServerMessage{refusal}})
 }

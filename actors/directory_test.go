@@ -64,7 +64,7 @@ func TestWithoutTheDatabaseAConnectionAsksTheLobbyThatItKnows(t *testing.T) {
 }
 
 func TestAPanicInLobbiesCannotDropAnEviction(t *testing.T) {
-	actortest.Run(t, nil, func(t *testing.T, k *actortest.Kit) {
+	actortest.Run(t, nil, func(_ *testing.T, k *actortest.Kit) {
 		lobbies, player := k.Spawn(actors.Lobbies(k.Env)), k.Probe("player")
 		player.Send(lobbies, &messages.Enter{Id: 1, Code: actortest.Code, Player: "ann"})
 		// The news goes to the kit's probe, and so never reaches the real actor.

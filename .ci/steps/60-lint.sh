@@ -4,7 +4,8 @@ unformatted=$(git ls-files -z '*.go' | xargs -0 gofmt -l)
 go vet ./...
 golangci-lint run ./...
 go mod tidy -diff
-shellcheck .ci/run .ci/steps/*.sh
+# The steps run under set -e, so a failed cd ends them.
+shellcheck --exclude=SC2164 .ci/run .ci/steps/*.sh
 
 buf lint
 generated=$(mktemp -d)

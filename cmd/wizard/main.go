@@ -11,8 +11,8 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"slices"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 

@@ -68,7 +68,7 @@ func TestASecondSignalEndsTheServerAtOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer conn.Close()
-	if _, _, err := gws.NewClientFromConn(gws.BuiltinEventHandler{}, &gws.ClientOption{Addr: server.Dialer().URL}, conn); err != nil { //nolint:bodyclose // the body is the socket
+	if _, _, err := gws.NewClientFromConn(gws.BuiltinEventHandler{}, &gws.ClientOption{Addr: server.Dialer().URL}, conn); err != nil {
 		t.Fatal(err)
 	}
 	// Two equal signals could merge into one.
