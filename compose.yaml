@@ -20,7 +20,8 @@ x-wizard: &wizard
       VERSION: ${WIZARD_VERSION:-}
   env_file:
     - {path: .env, required: false}
-  tmpfs: ["/tmp:size=16m"]
+  # Without an owner, it would be root's and closed to this user after a restart.
+  tmpfs: ["/tmp:size=16m,uid=65532,gid=65532"]
   pids_limit: 256
 
 x-health: &health

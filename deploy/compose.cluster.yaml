@@ -47,7 +47,8 @@ x-server-settings: &server-settings
 x-server: &server
   <<: *wizard
   command: [serve]
-  tmpfs: ["/tmp:size=16m"]
+  # Without an owner, it would be root's and closed to this user after a restart.
+  tmpfs: ["/tmp:size=16m,uid=65532,gid=65532"]
   networks: [proxy, backend]
   depends_on:
     postgres: {condition: service_healthy}

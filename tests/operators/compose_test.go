@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,8 @@ type service struct {
 	Command     []string
 	Environment map[string]string
 	Healthcheck struct{ Test []string }
+	Build       struct{ Dockerfile string }
+	Tmpfs       []string
 	Restart     string
 	ReadOnly    bool `json:"read_only"`
 	CPUs        float64
@@ -49,8 +52,13 @@ type project struct {
 // compose returns compose.yaml as Compose itself reads it beside this .env, or beside none.
 func compose(t *testing.T, dotEnv string) project {
 	t.Helper()
+	return composeFile(t, "compose.yaml", dotEnv)
+}
+
+func composeFile(t *testing.T, file, dotEnv string) project {
+	t.Helper()
 	dir := t.TempDir()
-	write(t, filepath.Join(dir, "compose.yaml"), read(t, repository+"/compose.yaml"))
+	write(t, filepath.Join(dir, "compose.yaml"), read(t, repository+"/"+file))
 	if dotEnv != "" {
 		write(t, filepath.Join(dir, ".env"), dotEnv)
 	}
@@ -86,6 +94,22 @@ func TestEveryServiceIsContained(t *testing.T) {
 	}
 	if ai := services["wizard_ai"]; ai.ContainerName != "" || ai.Networks["backend"].Address != "" {
 		t.Error("wizard_ai cannot be scaled with a fixed name or address")
+	}
+}
+
+// Docker gives a tmpfs the mode of the folder under it. The image has none, so after a container's
+// first start that is 0755, and only the owner can write.
+func TestATmpfsStaysWritableAfterARestart(t *testing.T) {
+	t.Parallel()
+	user := regexp.MustCompile(`\nUSER (\d+):(\d+)\n`).FindStringSubmatch(read(t, repository+"/deploy/Dockerfile"))
+	for _, file := range []string{"compose.yaml", "deploy/compose.cluster.yaml"} {
+		for name, s := range composeFile(t, file, "POSTGRES_PASSWORD=ours\n").Services {
+			for _, mount := range s.Tmpfs {
+				if strings.HasPrefix(s.Build.Dockerfile, "deploy/") && !strings.HasSuffix(mount, ",uid="+user[1]+",gid="+user[2]) {
+					t.Errorf("%s: %s runs as %s, and does not own %s", file, name, user[1], mount)
+				}
+			}
+		}
 	}
 }
 
