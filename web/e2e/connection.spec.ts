@@ -8,6 +8,7 @@ import {
   legalChoices,
   liveTable,
   makeMove,
+  recordTexts,
   takeOver,
   test,
 } from "./rig";
@@ -91,7 +92,9 @@ test("after an upgrade an old tab reloads into its seat, even with storage block
     }),
   );
   const { expectSameTable } = await inMidTrick(server, page);
-  await Promise.all([expect(banner(page)).toContainText("The server is restarting"), server.stop("SIGTERM")]);
+  const banners = await recordTexts(page, ".banner-slot");
+  await server.stop("SIGTERM");
+  await expect.poll(banners).toContain("The server is restarting");
   await server.start({}, binaries.upgraded);
   await expect(page.locator("body[data-upgraded]")).toBeAttached();
   await expectSameTable();

@@ -11,10 +11,11 @@ import {
   legalChoices,
   liveTable,
   makeMove,
+  recordTexts,
   takeOver,
   test,
 } from "./rig";
-import { bidding, gameAt, gather, midTrick } from "./rig/puppet";
+import { bidding, gameAt, gather, midTrick, type Puppet } from "./rig/puppet";
 
 const ranking = (page: Page) => page.getByRole("list", { name: "Ranking" });
 
@@ -198,6 +199,23 @@ test("the table shows the clock, a pause, and who is away and covered", async ({
   await expect(page.getByRole("region", { name: "Ben" })).toContainText("Away Bot covers");
 });
 
+test("the host, and nobody else, gives a player's seat to a bot in a running game", async ({ server, device }) => {
+  await server.start();
+  const { host, others } = await gameAt(server, { people: ["Ann", "Ben", "Cy"] }, bidding);
+  const [ann, ben] = [await takeOver(await device(), server, host), await device()];
+  await takeOver(ben, server, others[0] as Puppet);
+  await button(ben, "Menu").click();
+  await expect(button(ben, "Leave the table")).toBeVisible();
+  await expect(button(ben, "Remove a player")).toBeHidden();
+
+  await button(ann, "Menu").click();
+  await button(ann, "Remove a player").click();
+  await expect(button(ann, /^Remove /)).toHaveText(["Remove Ben", "Remove Cy"]);
+  await button(ann, "Remove Ben").click();
+  await expect(ben.getByText("The host has removed you")).toBeVisible();
+  await makeMove(ann);
+});
+
 test("after a minute on one turn, the others are offered the stand-in", async ({ server, device }) => {
   await server.start();
   const { others } = await gameAt(server, { people: ["Ann", "Ben"], bots: 1 }, bidding);
@@ -207,7 +225,8 @@ test("after a minute on one turn, the others are offered the stand-in", async ({
   await expect(liveTable(page)).toContainText("Ann is bidding");
   await expect(button(page, "Let a bot play for Ann")).toBeHidden();
   await page.clock.setSystemTime(Date.now() + 61_000);
+  const toasts = await recordTexts(page, ".toast-slot");
   await button(page, "Let a bot play for Ann").click();
   // The server's own clock has not moved, and its answer shows that it was asked about the right seat.
-  await expect(page.getByText("A player has a minute for a turn")).toBeVisible();
+  await expect.poll(toasts).toContain("A player has a minute for a turn");
 });

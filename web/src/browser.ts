@@ -49,12 +49,12 @@ function openSocket(): WebSocket {
   return socket;
 }
 
-function upgradeTo(version: string, token: string): void {
+function upgradeTo(version: string, seatToken?: string): void {
   const build = document.querySelector<HTMLMetaElement>("meta[name=build]")?.content ?? "";
   // One reload for each version: a cache in between that keeps the old page must not cause a loop.
   if (import.meta.env.DEV || version.includes(build) || history.state?.reloadedFor === version) return;
   history.replaceState({ reloadedFor: version }, "");
-  if (recall("token") !== token) showLink({ to: "seat", value: token });
+  if (seatToken && recall("token") !== seatToken) showLink({ to: "seat", value: seatToken });
   reloading = true;
   location.reload();
 }

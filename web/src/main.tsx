@@ -19,8 +19,9 @@ session.open(parseLink(location.hash));
 session.subscribe(() => session.state.synced && showLink(currentLink(session.state)));
 cueMyTurns(session);
 
-addEventListener("hashchange", () => {
-  const link = parseLink(location.hash);
+addEventListener("hashchange", ({ newURL }) => {
+  // By now a message from the server may have put the old link back in the address bar.
+  const link = parseLink(new URL(newURL).hash);
   if (link) session.open(link);
 });
 for (const change of ["online", "offline", "pageshow"]) addEventListener(change, () => session.check());

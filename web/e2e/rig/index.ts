@@ -65,6 +65,17 @@ export async function makeMove(page: Page): Promise<void> {
   await expect(page.locator(`main[data-seq="${seq}"]`)).toHaveCount(0);
 }
 
+/** Collects all that an element says from now on, since polling can miss a text that soon goes. */
+export async function recordTexts(page: Page, selector: string): Promise<() => Promise<string>> {
+  const texts = await page.locator(selector).evaluateHandle((element) => {
+    const texts: string[] = [];
+    const observer = new MutationObserver(() => texts.push(element.textContent));
+    observer.observe(element, { subtree: true, childList: true, characterData: true });
+    return texts;
+  });
+  return async () => (await texts.jsonValue()).join("\n");
+}
+
 export async function expectAccessible(page: Page): Promise<void> {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() =>

@@ -91,7 +91,17 @@ test("jitter is full, and comes on top of the server's wait", () => {
 
 test("a full server is tried again after 15, 30, 60 and 60 s, whatever failed before", () => {
   waitsAfter(3, () => network.latest.drop());
-  expect(waitsAfter(4, () => network.latest.refuse(ErrorCode.BUSY, 1000))).toEqual([15_000, 30_000, 60_000, 60_000]);
+  expect(waitsAfter(4, () => network.latest.refuse(ErrorCode.BUSY, 12_000))).toEqual([15_000, 30_000, 60_000, 60_000]);
+});
+
+test("a busy with a brief wait is no full server, before the welcome or after it", () => {
+  network.latest.refuse(ErrorCode.BUSY, 1000);
+  expect([status, wait()]).toMatchObject([{ after: "lost" }, 1500]);
+  vi.advanceTimersToNextTimer();
+  network.latest.welcome();
+  network.latest.refuse(ErrorCode.BUSY, 1000);
+  network.latest.drop(1013);
+  expect([status, wait()]).toMatchObject([{ after: "lost" }, 2000]);
 });
 
 test("waits grow too when a full server welcomes a visitor and then sends it away", () => {

@@ -28,9 +28,11 @@ const SILENT_AFTER_MS = 1500;
 const LOST_AFTER_MS = 3500;
 /** A socket that dies sooner counts as one more failure, so that a server which accepts and drops is not hammered. */
 const STABLE_AFTER_MS = 5000;
+const BRIEF_WAIT_MS = 3000;
 
+const CLOSE_RESTART = 1012;
+const CLOSE_TRY_LATER = 1013;
 const CLOSE_REPLACED = 4001;
-const outageByCloseCode: Record<number, Outage> = { 1012: "restarting", 1013: "full" };
 
 /**
  * Connection owns the socket, and alone decides when to open another.
@@ -114,14 +116,20 @@ export class Connection {
   private endedBy({ code }: Refusal): boolean {
     if (code === ErrorCode.REPLACED) this.stop();
     else if (code === ErrorCode.RESTARTING) this.retry("restarting");
-    else if (code === ErrorCode.BUSY && this.welcomedAt === undefined) this.retry("full");
+    else if (code === ErrorCode.BUSY && this.welcomedAt === undefined) this.turnedAway();
     else return false;
     return true;
   }
 
   private closed(code: number): void {
     if (code === CLOSE_REPLACED) this.stop();
-    else this.retry(outageByCloseCode[code] ?? "lost");
+    else if (code === CLOSE_TRY_LATER) this.turnedAway();
+    else this.retry(code === CLOSE_RESTART ? "restarting" : "lost");
+  }
+
+  /** A brief wait means a passing crush, which can befall a seated player too, and not a full server. */
+  private turnedAway(): void {
+    this.retry(this.retryAfterMs > 0 && this.retryAfterMs <= BRIEF_WAIT_MS ? "lost" : "full");
   }
 
   private pingAfterMs(): number {

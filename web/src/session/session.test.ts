@@ -248,3 +248,18 @@ test("codes are found in links and in what people type", () => {
   expect(["", "#", "#join=", "#other=1"].map(parseLink)).toEqual([undefined, undefined, undefined, undefined]);
   expect([" cdf-234 ", "http://cards.test/#join=CDF234"].map(typedCode)).toEqual(["CDF234", "CDF234"]);
 });
+
+describe("a token that another tab has stored", () => {
+  beforeEach(() => {
+    stored = "other";
+    network.latest.welcome({ token: "mine" });
+  });
+
+  test("is not displaced by one without a seat", () => expect(stored).toBe("other"));
+
+  test("gives way when this tab takes a seat", () => {
+    stored = "other";
+    network.latest.say(lobby(Stage.GATHERING));
+    expect(stored).toBe("mine");
+  });
+});

@@ -13,7 +13,7 @@ export interface Platform {
   loadToken(): string | undefined;
   saveToken(token: string): void;
   /** Reloads the page if the server that has this version serves another client. */
-  upgradeTo(version: string, token: string): void;
+  upgradeTo(version: string, seatToken?: string): void;
   saveRecord(code: string, text: string): void;
 }
 
@@ -135,6 +135,7 @@ export class Session {
         break;
       case "lobbyState":
         this.watching = message.value.you === undefined ? message.value.code : undefined;
+        if (!this.watching && this.token && lobby?.you === undefined) this.platform.saveToken(this.token);
         break;
       case "gameState":
         this.mover.saw(message.value);
@@ -162,9 +163,11 @@ export class Session {
       this.connection.connect();
       return;
     }
+    // Another tab may have stored a token since, which one without a seat must not displace.
+    const stored = this.platform.loadToken();
+    if (code !== undefined || stored === undefined || stored === this.token) this.platform.saveToken(token);
     this.token = token;
-    this.platform.saveToken(token);
-    this.platform.upgradeTo(version, token);
+    this.platform.upgradeTo(version, code === undefined ? undefined : token);
     this.update({ needsPassword });
     if (code !== undefined) {
       // A link to watch another table gets the same question as an invitation to one.

@@ -118,6 +118,8 @@ export const de: typeof en = {
       "Öffne diesen Link auf dem anderen Gerät. Behalte ihn für dich: Wer ihn hat, spielt auf deinem Platz.",
     personalLink: "Persönlicher Link",
     invite: "Zum Zuschauen einladen",
+    remove: "Spieler entfernen",
+    removeDetail: "Ein Bot übernimmt den Platz für den Rest des Spiels. Wer entfernt wird, kann nicht zurück.",
     leave: "Tisch verlassen",
     leaveDetail: "Ein Bot übernimmt deinen Platz für den Rest des Spiels, und du kannst nicht zurück.",
     stay: "Bleiben",

@@ -115,6 +115,8 @@ export const en = {
     deviceDetail: "Open this link on the other device. Keep it to yourself: whoever has it plays in your seat.",
     personalLink: "Personal link",
     invite: "Invite someone to watch",
+    remove: "Remove a player",
+    removeDetail: "A bot takes their seat for the rest of this game, and they cannot come back to it.",
     leave: "Leave the table",
     leaveDetail: "A bot takes your seat for the rest of this game, and you cannot come back to it.",
     stay: "Stay",

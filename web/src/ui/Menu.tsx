@@ -9,13 +9,14 @@ import { useSession } from "./hooks";
 import { Share } from "./Share";
 import { Rules } from "./start/Rules";
 
-type Page = "menu" | "rules" | "invite" | "device" | "leave";
+type Page = "menu" | "rules" | "invite" | "device" | "remove" | "leave";
 
 const titles: Record<Page, string> = {
   menu: t.menu.title,
   rules: t.rules.title,
   invite: t.menu.invite,
   device: t.menu.device,
+  remove: t.menu.remove,
   leave: t.menu.leave,
 };
 
@@ -39,6 +40,7 @@ export function Menu({ lobby }: { lobby: LobbyState }) {
               <Share link={{ to: "seat", value: session.token }} label={t.menu.personalLink} />
             </>
           )}
+          {page === "remove" && <Removal lobby={lobby} onChosen={close} />}
           {page === "leave" && (
             <>
               <p>{t.menu.leaveDetail}</p>
@@ -56,6 +58,24 @@ export function Menu({ lobby }: { lobby: LobbyState }) {
   );
 }
 
+/** The other people at the table, if this player is its host. */
+function removable({ seats, you, host }: LobbyState) {
+  return seats.flatMap(({ name, bot }, seat) => (you === host && seat !== you && !bot ? { name, seat } : []));
+}
+
+function Removal({ lobby, onChosen }: { lobby: LobbyState; onChosen(): void }) {
+  return (
+    <>
+      <p>{t.menu.removeDetail}</p>
+      {removable(lobby).map(({ name, seat }) => (
+        <IntentButton key={seat} look="danger" intent={intents.removeSeat(lobby, seat)} onClick={onChosen}>
+          {t.lobby.remove(name)}
+        </IntentButton>
+      ))}
+    </>
+  );
+}
+
 function Items({ lobby, open }: { lobby: LobbyState; open(page: Page): void }) {
   const [sound, setSound] = useState(!isMuted());
   const changeSound = (on: boolean) => {
@@ -64,7 +84,7 @@ function Items({ lobby, open }: { lobby: LobbyState; open(page: Page): void }) {
   };
   const seated = lobby.you !== undefined;
   const running = lobby.stage === Stage.RUNNING;
-  const item = (page: Page, icon: "book" | "eye" | "phone" | "leave") => (
+  const item = (page: Page, icon: "book" | "eye" | "phone" | "bot" | "leave") => (
     <Button look="item" icon={icon} onClick={() => open(page)}>
       {titles[page]}
     </Button>
@@ -75,6 +95,7 @@ function Items({ lobby, open }: { lobby: LobbyState; open(page: Page): void }) {
       {item("rules", "book")}
       {running && item("invite", "eye")}
       {seated && item("device", "phone")}
+      {running && removable(lobby).length > 0 && item("remove", "bot")}
       {seated && running ? (
         item("leave", "leave")
       ) : (
