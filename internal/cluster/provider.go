@@ -27,6 +27,8 @@ const (
 type provider struct {
 	*Node
 	id string
+	// joined says that the store has confirmed that id, and so has removed this node's row before.
+	joined bool
 	// handedOver says that a draining node has given up all that it owned, parked lobbies included.
 	handedOver bool
 	// known is the topology's id for each address. Proto.Actor cuts the link to a member that leaves and
@@ -68,7 +70,9 @@ func (p *provider) join(limit time.Duration) error {
 	ctx, cancel := context.WithTimeout(p.ctx, limit)
 	defer cancel()
 	p.id = rand.Text()
-	return p.Members.Join(ctx, p.self())
+	err := p.Members.Join(ctx, p.self())
+	p.joined = err == nil
+	return err
 }
 
 // startOver gives up every lobby. The store hears first, so that their players find them elsewhere.
@@ -93,6 +97,9 @@ func (p *provider) heartbeat() {
 	}
 	if !slices.ContainsFunc(members, func(m store.Member) bool { return m.ID == p.id }) {
 		p.Log.Warn().Msg("evicted from the cluster: this node's lobbies have moved, and it joins again")
+		if p.joined && slices.ContainsFunc(members, func(m store.Member) bool { return m.Address == self.Address }) {
+			p.Log.Error().Str("node", self.Address).Msg("another node has joined with this one's address: give each its own REMOTE_ADVERTISE")
+		}
 		p.startOver()
 		return
 	}

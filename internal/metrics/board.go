@@ -60,7 +60,7 @@ func (m *Metrics) Watch(board *status.Board, settings config.Serve) {
 func (m *Metrics) startAtZero() {
 	for counter, labels := range map[*prometheus.CounterVec]string{
 		m.games:    "started finished failed parked woken",
-		m.restarts: "admission bridge connection connections game journal lobbies lobby monitor pool thinker",
+		m.restarts: "admission bridge connection connections directory game journal lobbies lobby monitor pool thinker",
 		m.closes:   "client_closed lost flood slow_reader crashed",
 		m.refusals: "max_connections max_connections_per_ip connect_rate message_rate lobby_create_rate max_lobbies " +
 			"max_lobbies_per_ip max_active_games max_games_per_ip game_start_rate overloaded draining storage_degraded",
