@@ -51,6 +51,20 @@ func TestACrowdBetweenTwoHeartbeatsIsSpread(t *testing.T) {
 	}
 }
 
+func TestTheLastSlotIsNotGivenOutTwiceWhileItsNodeHasYetToReport(t *testing.T) {
+	for range 20 {
+		var r roll
+		var chosen []string
+		for range 2 {
+			r.update("a", []store.Member{member("a", 1, 1), member("b", 0, 1), member("c", 0, 1)}, time.Now())
+			chosen = append(chosen, r.place(func(string) bool { return true }).ID)
+		}
+		if chosen[0] == chosen[1] {
+			t.Fatalf("chose %v", chosen)
+		}
+	}
+}
+
 func TestANodeEvictsOnlyAfterAnUnbrokenRunOfItsOwnHeartbeats(t *testing.T) {
 	var r roll
 	now := time.Now()

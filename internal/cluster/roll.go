@@ -22,6 +22,7 @@ type roll struct {
 	mu      sync.Mutex
 	self    string
 	members []store.Member
+	placed  map[string]int // lobbies since then, by member
 	// Heartbeats have gone through without a gap from steadySince to read.
 	steadySince, read time.Time
 }
@@ -33,6 +34,13 @@ func (r *roll) update(self string, members []store.Member, now time.Time) {
 		r.steadySince = now
 	}
 	r.self, r.members, r.read = self, slices.Clone(members), now
+	// Another member's row may be a heartbeat older than this node's last choices.
+	for i, m := range r.members {
+		if m.ID != self {
+			r.members[i].Lobbies += r.placed[m.ID]
+		}
+	}
+	r.placed = map[string]int{}
 }
 
 // settled reports whether the database has been there for so long that any living node has reached it.
@@ -61,9 +69,9 @@ func (r *roll) hasOther(like func(store.Member) bool) bool {
 	return slices.ContainsFunc(r.members, func(m store.Member) bool { return m.ID != r.self && m.Silent < doubtAfter && like(m) })
 }
 
-// place chooses the member for a lobby, among those that usable allows, and counts it there until the
-// next heartbeat. If none has room it chooses one all the same: a game that has been dealt must go on,
-// and a new lobby hears "busy" from it.
+// place chooses the member for a lobby, among those that usable allows, and counts it there until that
+// member has had time to. If none has room it chooses one all the same: a game that has been dealt must
+// go on, and a new lobby hears "busy" from it.
 func (r *roll) place(usable func(address string) bool) store.Member {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -91,6 +99,7 @@ func (r *roll) place(usable func(address string) bool) store.Member {
 		chosen = best[i]
 	}
 	chosen.Lobbies++
+	r.placed[chosen.ID]++
 	return *chosen
 }
 
