@@ -9,6 +9,8 @@ import (
 const (
 	pingEvery  = 15 * time.Second
 	maxSilence = 25 * time.Second
+	// Pings that fall due within one beat go out together. Waking for each would cost more than sending it.
+	pingBeat = 250 * time.Millisecond
 
 	helloWithin          = 10 * time.Second
 	helloWithinOverLimit = 2 * time.Second
@@ -40,7 +42,7 @@ func (k *clock) stop() {
 func (c *conn) startClock(over *reason) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.clock = clock{nextPing: pingEvery, overdue: noHello, due: helloWithin}
+	c.clock = clock{nextPing: pingEvery - c.born.Sub(c.born.Truncate(pingBeat)), overdue: noHello, due: helloWithin}
 	if over != nil {
 		c.clock.overdue, c.clock.due = over, helloWithinOverLimit
 	}
@@ -87,7 +89,7 @@ func (k *clock) advance(age, heard time.Duration) (expired *reason, ping bool, n
 		k.asked = 0
 	}
 	if ping = age >= k.nextPing; ping {
-		k.nextPing = age + pingEvery
+		k.nextPing += (age - k.nextPing).Truncate(pingEvery) + pingEvery
 		if k.asked == 0 {
 			k.asked = age
 		}
