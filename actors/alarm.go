@@ -6,6 +6,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 
 	"github.com/wizard/wizard/messages"
+	"github.com/wizard/wizard/supervision"
 )
 
 // alarm is an actor's one timer. The actor keeps its deadlines as plain times, sets the alarm to the
@@ -34,8 +35,7 @@ func (a *alarm) set(ctx actor.Context, deadlines ...time.Time) {
 		a.timer.Reset(wait)
 		return
 	}
-	root, self := ctx.ActorSystem().Root, ctx.Self()
-	a.timer = time.AfterFunc(wait, func() { root.Send(self, ring) })
+	a.timer = supervision.SendAfter(ctx, wait, ring)
 }
 
 // stop must be called on Restarting and Stopping: a running timer keeps its actor in memory.
