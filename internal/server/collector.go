@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -26,7 +27,7 @@ func paceCollector(ctx context.Context, board *status.Board) {
 	ticker := time.NewTicker(time.Second)
 	defer ticker.Stop()
 	for growth := 0; ; {
-		if next := heapGrowth(growth, board.CPU.Load()); next != growth {
+		if next := heapGrowth(growth, board.CPU.Load()*float64(runtime.GOMAXPROCS(0))); next != growth {
 			growth = next
 			debug.SetGCPercent(growth)
 		}
@@ -38,7 +39,8 @@ func paceCollector(ctx context.Context, board *status.Board) {
 	}
 }
 
-// heapGrowth leaves a gap between its two thresholds, since collecting is itself part of the CPU used.
+// heapGrowth takes the CPU in use, in threads. It leaves a gap between its two thresholds, since
+// collecting is itself part of that.
 func heapGrowth(current int, cpu float64) int {
 	if cpu >= 0.5 || cpu >= 0.3 && current == lavishGrowth {
 		return lavishGrowth

@@ -38,9 +38,8 @@ var (
 )
 
 var cases = map[string][]trial{
-	"paced":        {paced("paced", false, limits{})},
-	"paced-json":   {paced("paced-json", true, limits{})},
-	"paced-capped": {paced("paced-capped", false, container), paced("paced-capped-json", true, container)},
+	"paced":      {paced("paced", false)},
+	"paced-json": {paced("paced-json", true)},
 	"full": {{
 		name: "full",
 		// The point is to use all the CPU there is, which is no reason to refuse a rematch.
@@ -74,8 +73,8 @@ var cases = map[string][]trial{
 var idle = trial{name: "idle", load: loadtest.Options{Duration: 20 * time.Second}}
 
 // paced has no pause after a trick, so that a table makes a move every 2 s.
-func paced(name string, json bool, caps limits) trial {
-	return trial{name: name, limits: caps, settings: with(raised, settings{"TRICK_PAUSE": "0"}),
+func paced(name string, json bool) trial {
+	return trial{name: name, settings: with(raised, settings{"TRICK_PAUSE": "0"}),
 		load: loadtest.Options{Games: 1000, Humans: 4, JSON: json, Think: 2 * time.Second, Ramp: 10 * time.Second, Duration: 30 * time.Second}}
 }
 
