@@ -211,9 +211,10 @@ func TestRemoteSurvivesAMalformedBatch(t *testing.T) {
 	node := newNode(t, config.Remote{})
 	batch := batchFor(node, wrapperspb.String("lost"))
 	batch.Envelopes[0].Target = 7
-	if err := sendRaw(t, rawClient(t, node, true), batch); status.Code(err) != codes.InvalidArgument {
-		t.Errorf("the stream ended with %v", err)
-	}
+	_ = sendRaw(t, rawClient(t, node, true), batch)
+	node.expectLog(t, "malformed batch")
+	_ = sendRaw(t, rawClient(t, node, true), batchFor(node, wrapperspb.String("still there")))
+	node.expect(t, "still there")
 }
 
 func TestRemoteUnknownKindStopsNoSpawnedActor(t *testing.T) {
