@@ -74,12 +74,7 @@ func TestASlotComesBackHoweverItsGameEnds(t *testing.T) {
 	}{
 		"it is played to its end": {end: func(t *testing.T, x table) {
 			x.host.Send(&messages.StartGame{})
-			rig.Expect(t, x.host, func(state *messages.GameState) bool {
-				if move := rig.AnyMove(state); move != nil {
-					x.host.Send(move)
-				}
-				return state.Phase == messages.Phase_PHASE_FINISHED
-			})
+			playToTheEnd(t, x.host)
 		}},
 		"its last human leaves": {end: func(t *testing.T, x table) { leave(t, x.host) }},
 		"nobody is connected": {end: func(_ *testing.T, x table) {
@@ -139,12 +134,7 @@ func TestAnOverloadRefusesNewTablesAndNothingElse(t *testing.T) {
 		leave(t, friend)
 
 		player := from(s, home).Hello(t, parked)
-		rig.Expect(t, player, func(state *messages.GameState) bool {
-			if move := rig.AnyMove(state); move != nil {
-				player.Send(move)
-			}
-			return state.Phase == messages.Phase_PHASE_FINISHED
-		})
+		playToTheEnd(t, player)
 		player.Send(&messages.ReturnToLobby{})
 		rig.Expect(t, player, func(l *messages.LobbyState) bool { return l.Stage == messages.Stage_STAGE_GATHERING })
 	})
@@ -186,5 +176,18 @@ func TestAConnectionSlotComesBackWhenItsActorCrashes(t *testing.T) {
 		if open := s.Health().Connections; open != 0 {
 			t.Errorf("/health has %d connections", open)
 		}
+	})
+}
+
+// playToTheEnd answers each seq once, since a state may come again.
+func playToTheEnd(t *testing.T, c *rig.Client) {
+	t.Helper()
+	answered := int32(-1)
+	rig.Expect(t, c, func(state *messages.GameState) bool {
+		if move := rig.AnyMove(state); move != nil && state.Seq > answered {
+			answered = state.Seq
+			c.Send(move)
+		}
+		return state.Phase == messages.Phase_PHASE_FINISHED
 	})
 }
