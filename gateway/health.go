@@ -5,33 +5,12 @@ import (
 	"math"
 	"net/http"
 
-	"github.com/wizard/wizard/messages"
+	"github.com/wizard/wizard/internal/status"
 )
 
 type health struct {
-	Status         string   `json:"status"`
-	Load           string   `json:"load"`
-	LoopLag        float64  `json:"loop_lag"`
-	CPU            float64  `json:"cpu"`
-	Throttled      float64  `json:"throttled"`
-	Memory         float64  `json:"memory"`
-	AcceptingGames bool     `json:"accepting_games"`
-	Draining       bool     `json:"draining"`
-	Admission      string   `json:"admission"`
-	Storage        string   `json:"storage"`
-	Lobbies        int64    `json:"lobbies"`
-	ActiveGames    int64    `json:"active_games"`
-	Sessions       int64    `json:"sessions"`
-	Connections    int64    `json:"connections"`
-	AIAvailable    bool     `json:"ai_available"`
-	AI             aiHealth `json:"ai"`
-}
-
-type aiHealth struct {
-	Connections int64  `json:"connections"`
-	Pending     int64  `json:"pending"`
-	Paused      bool   `json:"paused"`
-	Breaker     string `json:"breaker"`
+	Status string `json:"status"`
+	status.Snapshot
 }
 
 // serveHealth asks no actor and takes no lock, so it answers whatever is stuck.
@@ -39,29 +18,8 @@ func (g *Gateway) serveHealth(w http.ResponseWriter, r *http.Request) {
 	if !allowCheck(w, r) {
 		return
 	}
-	b := g.options.Board
-	h := health{
-		Status: "ok", Load: "normal", Storage: "ok",
-		LoopLag: figure(b.Lag.Load()), CPU: figure(b.CPU.Load()),
-		Throttled: figure(b.Throttled.Load()), Memory: figure(b.Memory.Load()),
-		AcceptingGames: b.AcceptingGames.Load(), Draining: b.Draining.Load(), Admission: b.Admission.Load(),
-		Lobbies: b.Lobbies.Load(), ActiveGames: b.ActiveGames.Load(),
-		Sessions: b.Sessions.Load(), Connections: b.Connections.Load(),
-		AIAvailable: b.AIAvailable.Load(),
-		AI: aiHealth{
-			Connections: b.AIConnections.Load(), Pending: b.AIPending.Load(),
-			Paused: b.AIPaused.Load(), Breaker: b.AIBreaker.Load(),
-		},
-	}
-	switch messages.Load(b.Load.Load()) {
-	case messages.Load_LOAD_BUSY:
-		h.Load = "busy"
-	case messages.Load_LOAD_OVERLOADED:
-		h.Load = "overloaded"
-	}
-	if b.StorageDegraded.Load() {
-		h.Storage = "degraded"
-	}
+	h := health{Status: "ok", Snapshot: g.options.Board.Snapshot()}
+	h.Lag, h.CPU, h.Throttled, h.Memory = figure(h.Lag), figure(h.CPU), figure(h.Throttled), figure(h.Memory)
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(h) // fails only if the asker has gone
 }

@@ -9,59 +9,23 @@ import (
 	"github.com/wizard/wizard/internal/config"
 	"github.com/wizard/wizard/internal/status"
 	"github.com/wizard/wizard/internal/version"
-	"github.com/wizard/wizard/messages"
 )
 
-// Status is how a server is doing. Fields that /health has too have the same names.
+// Status is how a server is doing: what /health says, and the limits that go with it.
 type Status struct {
-	Version       string  `json:"version"`
-	UptimeSeconds int64   `json:"uptime_seconds"`
-	Load          string  `json:"load"`
-	Lag           float64 `json:"loop_lag"`
-	CPU           float64 `json:"cpu"`
-	Throttled     float64 `json:"throttled"`
-	Memory        float64 `json:"memory"`
-
-	AcceptingGames bool   `json:"accepting_games"`
-	Draining       bool   `json:"draining"`
-	Admission      string `json:"admission"`
-	Storage        string `json:"storage"`
-
-	Lobbies        int64 `json:"lobbies"`
-	MaxLobbies     int   `json:"max_lobbies"`
-	ActiveGames    int64 `json:"active_games"`
-	MaxActiveGames int   `json:"max_active_games"`
-	Sessions       int64 `json:"sessions"`
-	Connections    int64 `json:"connections"`
-	MaxConnections int   `json:"max_connections"`
-
-	AIAvailable bool `json:"ai_available"`
-	AI          struct {
-		Connections int64  `json:"connections"`
-		Pending     int64  `json:"pending"`
-		Paused      bool   `json:"paused"`
-		Breaker     string `json:"breaker"`
-	} `json:"ai"`
+	Version       string `json:"version"`
+	UptimeSeconds int64  `json:"uptime_seconds"`
+	status.Snapshot
+	MaxLobbies     int `json:"max_lobbies"`
+	MaxActiveGames int `json:"max_active_games"`
+	MaxConnections int `json:"max_connections"`
 }
 
 func readStatus(board *status.Board, settings *config.Serve, uptime time.Duration) Status {
-	s := Status{
-		Version: version.String(), UptimeSeconds: int64(uptime.Seconds()),
-		Load: word(max(messages.Load(board.Load.Load()), messages.Load_LOAD_NORMAL)),
-		Lag:  board.Lag.Load(), CPU: board.CPU.Load(), Throttled: board.Throttled.Load(), Memory: board.Memory.Load(),
-		AcceptingGames: board.AcceptingGames.Load(), Draining: board.Draining.Load(),
-		Admission: board.Admission.Load(), Storage: "ok",
-		Lobbies: board.Lobbies.Load(), MaxLobbies: settings.MaxLobbies,
-		ActiveGames: board.ActiveGames.Load(), MaxActiveGames: settings.MaxActiveGames,
-		Connections: board.Connections.Load(), MaxConnections: settings.MaxConnections,
-		Sessions: board.Sessions.Load(), AIAvailable: board.AIAvailable.Load(),
+	return Status{
+		Version: version.String(), UptimeSeconds: int64(uptime.Seconds()), Snapshot: board.Snapshot(),
+		MaxLobbies: settings.MaxLobbies, MaxActiveGames: settings.MaxActiveGames, MaxConnections: settings.MaxConnections,
 	}
-	if board.StorageDegraded.Load() {
-		s.Storage = "degraded"
-	}
-	s.AI.Connections, s.AI.Pending = board.AIConnections.Load(), board.AIPending.Load()
-	s.AI.Paused, s.AI.Breaker = board.AIPaused.Load(), board.AIBreaker.Load()
-	return s
 }
 
 // word spells an enum's value as the protocol does: LOAD_BUSY is "busy".
