@@ -310,7 +310,6 @@ func (p *pool) setTimer(ctx actor.Context, now time.Time) {
 	case p.timer != nil:
 		p.timer.Reset(next.Sub(now))
 	default:
-		root, self := p.System.Root, ctx.Self()
-		p.timer = time.AfterFunc(next.Sub(now), func() { root.Send(self, &messages.Alarm{}) })
+		p.timer = supervision.SendAfter(ctx, next.Sub(now), &messages.Alarm{})
 	}
 }
