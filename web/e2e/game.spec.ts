@@ -149,6 +149,29 @@ test("an invitation to a table that is gone, full or playing explains itself", a
   await expect(page.getByText("Your table has closed")).toBeVisible();
 });
 
+test("a button is off for as long as its click would be ignored", async ({ server, device }) => {
+  await server.start();
+  const { host } = await gather(server, { people: ["Ann"], bots: 5 });
+  const page = await device();
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(3_600_000);
+  await page.goto(server.url);
+  await page.getByLabel("Your name").fill("Cy");
+  await page.getByLabel("Table code").fill(host.code);
+  await button(page, "Join").click();
+  await expect(page.getByText("This table is full")).toBeVisible();
+  await page.clock.runFor(DOUBLE_CLICK_MS);
+  await button(page, "Watch the game").click();
+  await button(page, "Menu").click();
+  await button(page, "Leave the table").click();
+  await page.getByLabel("Table code").fill(host.code);
+  await button(page, "Join").click();
+  await expect(button(page, "Watch the game")).toBeDisabled();
+  await page.clock.runFor(DOUBLE_CLICK_MS);
+  await button(page, "Watch the game").click();
+  await expect(page.getByText("Waiting for Ann")).toBeVisible();
+});
+
 test("an illegal card gives its reason, and a double click plays one card at most", async ({ server, device }) => {
   await server.start();
   const { host, game } = await gameAt(

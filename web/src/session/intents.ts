@@ -22,8 +22,8 @@ export const join = (code: string, name: string): Intent => ({
   answeredBy: seated,
 });
 
-export const watch = (code: string, key = "watch"): Intent => ({
-  key,
+export const watch = (code: string): Intent => ({
+  key: "watch",
   message: { case: "watchLobby", value: { code } },
   answeredBy: lobbyWhere(() => true),
 });
@@ -34,8 +34,8 @@ export const leave: Intent = {
   answeredBy: (message) => message.case === "left",
 };
 
-export const addBot = (before: LobbyState, agent?: string, key = "addBot"): Intent => ({
-  key,
+export const addBot = (before: LobbyState, agent?: string): Intent => ({
+  key: "addBot",
   message: { case: "addBot", value: { agent } },
   answeredBy: lobbyWhere((lobby) => lobby.seats.length > before.seats.length),
   once: true,
@@ -48,7 +48,7 @@ export const removeSeat = (before: LobbyState, seat: number): Intent => ({
   once: true,
 });
 
-export const setOptions = (key: string, change: OptionChange): Intent => ({
+export const setOptions = (change: OptionChange, key?: string): Intent => ({
   key,
   message: { case: "setOptions", value: change },
   answeredBy: lobbyWhere(({ options }) =>

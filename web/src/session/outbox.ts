@@ -2,15 +2,15 @@ import type { Incoming, Outgoing, Refusal } from "../net/protocol";
 
 /** Something that the player wants of the server, other than a move. */
 export interface Intent {
-  /** While an intent is pending, another with its key is ignored. */
-  key: string;
+  /** While an intent is pending, another with its key is ignored, and so the control that asks for it must be off. */
+  key?: string;
   message: Outgoing;
   answeredBy(message: Incoming): boolean;
   /** A second copy would do harm, so it is not sent again on a new socket. */
   once?: boolean;
 }
 
-export type Outcome = "done" | "ignored" | "unanswered" | Refusal;
+export type Outcome = "done" | "ignored" | "tooMany" | "unanswered" | Refusal;
 
 interface Entry {
   intent: Intent;
@@ -22,6 +22,11 @@ const MAX_PENDING = 8;
 const ANSWER_WITHIN_MS = 15_000;
 /** A near server answers between the two clicks of a double click, so a key stays pending at least this long. */
 export const DOUBLE_CLICK_MS = 400;
+
+export const isPending = (keys: string[], { key }: Intent): boolean => key !== undefined && keys.includes(key);
+
+/** For a request that does not come from a click, and so is never the echo of one. */
+export const unguarded = (intent: Intent): Intent => ({ ...intent, key: undefined });
 
 /** Outbox sends intents one at a time, since a refusal does not say what it refuses. */
 export class Outbox {
@@ -35,11 +40,10 @@ export class Outbox {
   ) {}
 
   ask(intent: Intent): Promise<Outcome> {
-    if (this.keys.includes(intent.key) || this.queue.length >= MAX_PENDING) return Promise.resolve("ignored");
+    if (isPending(this.keys, intent)) return Promise.resolve("ignored");
+    if (this.queue.length >= MAX_PENDING) return Promise.resolve("tooMany");
     const outcome = new Promise<Outcome>((finish) => this.enqueue({ intent, sent: false, finish }));
-    const clicksOver = new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK_MS));
-    this.setKeys([...this.keys, intent.key]);
-    void Promise.all([outcome, clicksOver]).then(() => this.setKeys(this.keys.filter((key) => key !== intent.key)));
+    if (intent.key !== undefined) this.holdKey(intent.key, outcome);
     return outcome;
   }
 
@@ -86,6 +90,12 @@ export class Outbox {
     if (!first || !this.open) return;
     first.sent = true;
     this.send(first.intent.message);
+  }
+
+  private holdKey(key: string, outcome: Promise<Outcome>): void {
+    const clicksOver = new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK_MS));
+    this.setKeys([...this.keys, key]);
+    void Promise.all([outcome, clicksOver]).then(() => this.setKeys(this.keys.filter((other) => other !== key)));
   }
 
   private setKeys(keys: string[]): void {

@@ -126,6 +126,17 @@ describe("an intent", () => {
     expect(network.latest.count("addBot")).toBe(2);
   });
 
+  test("without a key is sent each time, and one too many brings a toast", async () => {
+    for (const rounds of [3, 4, 3]) {
+      void session.ask(intents.setOptions({ rounds }));
+      network.latest.say(lobby(Stage.GATHERING, { options: { rounds } }));
+    }
+    expect(network.latest.count("setOptions")).toBe(3);
+    for (let rounds = 1; rounds <= 9; rounds++) void session.ask(intents.setOptions({ rounds }));
+    await later(0);
+    expect(session.state.toast?.is).toBe("slowDown");
+  });
+
   test("waits for the one before it, and gets its own refusal", async () => {
     addBot();
     const started = session.ask(intents.start);

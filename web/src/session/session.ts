@@ -3,7 +3,7 @@ import { ErrorCode, type Incoming, type Refusal, Stage, type Welcome } from "../
 import * as intents from "./intents";
 import type { Link } from "./links";
 import { type Move, Mover } from "./mover";
-import { type Intent, Outbox } from "./outbox";
+import { type Intent, isPending, Outbox, unguarded } from "./outbox";
 import { explain } from "./refusals";
 import { changes, initialState, isLive, noTable, type State } from "./state";
 
@@ -72,13 +72,14 @@ export class Session {
   async ask(intent: Intent): Promise<boolean> {
     const outcome = await this.outbox.ask(intent);
     if (outcome === "unanswered") this.update({ toast: { is: "unanswered" } });
+    else if (outcome === "tooMany") this.update({ toast: { is: "slowDown" } });
     else if (typeof outcome === "object") this.update(explain(outcome, intent.message));
     return outcome === "done";
   }
 
   /** Creates, joins or watches a table. */
   enter(intent: Intent): Promise<boolean> {
-    if (!this.state.pending.includes(intent.key)) this.update({ notice: undefined, obstacle: undefined });
+    if (!isPending(this.state.pending, intent)) this.update({ notice: undefined, obstacle: undefined });
     return this.ask(intent);
   }
 
@@ -87,9 +88,9 @@ export class Session {
     this.update({ preparing: true });
     let going = await this.enter(intents.create(name, password));
     while (going && this.state.lobby && this.state.lobby.seats.length < SEATS_AGAINST_BOTS) {
-      going = await this.ask(intents.addBot(this.state.lobby, undefined, `bot${this.state.lobby.seats.length}`));
+      going = await this.ask(unguarded(intents.addBot(this.state.lobby)));
     }
-    if (going) await this.ask(intents.start);
+    if (going) await this.ask(unguarded(intents.start));
     this.update({ preparing: false });
   }
 
@@ -181,7 +182,7 @@ export class Session {
   private async watchAgain(code: string): Promise<void> {
     const socket = ++this.sockets;
     this.outbox.setOpen(true);
-    const watches = await this.ask(intents.watch(code, `watch${socket}`));
+    const watches = await this.ask(unguarded(intents.watch(code)));
     if (watches || socket !== this.sockets || this.state.status.is !== "live") return;
     this.watching = undefined;
     this.update({ ...noTable, synced: true, invite: code });

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Intent } from "../session/outbox";
+import { type Intent, isPending } from "../session/outbox";
 import { isLive } from "../session/state";
 import { Icon, type IconName } from "./art/Icon";
 import { useSession } from "./hooks";
@@ -41,14 +41,11 @@ export function IconButton(props: ButtonProps & { icon: IconName; label: string 
   return <Button look="icon" {...props} />;
 }
 
-/** Asks the server for something, and is off until the answer. */
+/** Asks the server for something, and is off while that would be ignored. If it has `onClick`, that does the asking. */
 export function IntentButton({ intent, off, onClick, ...props }: ButtonProps & { intent: Intent }) {
   const { session, state } = useSession();
-  const ask = () => {
-    void session.ask(intent);
-    onClick?.();
-  };
-  return <Button {...props} off={off || !isLive(state) || state.pending.includes(intent.key)} onClick={ask} />;
+  const ask = onClick ?? (() => session.ask(intent));
+  return <Button {...props} off={off || !isLive(state) || isPending(state.pending, intent)} onClick={ask} />;
 }
 
 interface SwitchProps {

@@ -64,11 +64,16 @@ function removable({ seats, you, host }: LobbyState) {
 }
 
 function Removal({ lobby, onChosen }: { lobby: LobbyState; onChosen(): void }) {
+  const { session } = useSession();
+  const remove = (seat: number) => {
+    void session.ask(intents.removeSeat(lobby, seat));
+    onChosen();
+  };
   return (
     <>
       <p>{t.menu.removeDetail}</p>
       {removable(lobby).map(({ name, seat }) => (
-        <IntentButton key={seat} look="danger" intent={intents.removeSeat(lobby, seat)} onClick={onChosen}>
+        <IntentButton key={seat} look="danger" intent={intents.removeSeat(lobby, seat)} onClick={() => remove(seat)}>
           {t.lobby.remove(name)}
         </IntentButton>
       ))}

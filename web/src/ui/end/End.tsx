@@ -44,9 +44,9 @@ export function End({ lobby, result }: { lobby: LobbyState; result: Result }) {
       <footer class="dock">
         {!isHost && <p>{t.end.rematchBy(seatName(lobby.seats, lobby.host))}</p>}
         <div class="row">
-          <Button off={!isLive(state)} onClick={() => session.leaveResult()}>
+          <IntentButton intent={intents.returnToLobby} onClick={() => session.leaveResult()}>
             {t.end.toLobby}
-          </Button>
+          </IntentButton>
           {isHost && <StartButton lobby={lobby} label={t.end.rematch} />}
         </div>
       </footer>

@@ -18,7 +18,7 @@ export function HouseRules({ lobby }: { lobby: LobbyState }) {
   const locked = !isHost || !isLive(state);
   const all = allRounds(lobby.seats.length, options);
   const choose = (name: "rounds" | "turnSeconds") => (value: number) =>
-    session.ask(intents.setOptions(`${name}=${value}`, { [name]: value }));
+    session.ask(intents.setOptions({ [name]: value }));
 
   return (
     <section class="panel stack">
@@ -50,7 +50,7 @@ export function HouseRules({ lobby }: { lobby: LobbyState }) {
             hint={t.options[`${name}Hint`]}
             on={options[name]}
             off={locked || state.pending.includes(name)}
-            onChange={(on) => session.ask(intents.setOptions(name, { [name]: on, ...(on && excludes[name]) }))}
+            onChange={(on) => session.ask(intents.setOptions({ [name]: on, ...(on && excludes[name]) }, name))}
           />
         ))}
       </div>

@@ -3,7 +3,7 @@ import type { LobbyState } from "../../net/protocol";
 import * as intents from "../../session/intents";
 import { isLive } from "../../session/state";
 import { seatName, t } from "../../text";
-import { Button, IntentButton } from "../Button";
+import { IntentButton } from "../Button";
 import { useSession } from "../hooks";
 import { Note, SeatNotice } from "../Notices";
 import { PageHeader } from "../PageHeader";
@@ -42,9 +42,9 @@ function NextStep({ lobby }: { lobby: LobbyState }) {
       <>
         <p>{t.lobby.waitingFor(seatName(lobby.seats, lobby.host))}</p>
         {lobby.you === undefined && seats < MAX_SEATS && (
-          <Button look="primary" onClick={() => session.sitDown()}>
+          <IntentButton look="primary" intent={intents.leave} onClick={() => session.sitDown()}>
             {t.start.takeSeat}
-          </Button>
+          </IntentButton>
         )}
       </>
     );

@@ -5,7 +5,7 @@ import * as intents from "../../session/intents";
 import { typedCode } from "../../session/links";
 import { isLive, type Obstacle } from "../../session/state";
 import { t } from "../../text";
-import { Button } from "../Button";
+import { Button, IntentButton } from "../Button";
 import { useSession } from "../hooks";
 import { Note } from "../Notices";
 import { TableCode } from "../Share";
@@ -157,15 +157,13 @@ function JoinByCode({ off, join }: { off: boolean; join(code: string): void }) {
 }
 
 function Explanation({ obstacle }: { obstacle: Obstacle }) {
-  const { session, state } = useSession();
-  const watch = intents.watch(obstacle.code);
   return (
     <>
       <Note>{t.obstacles[obstacle.is]}</Note>
       {(obstacle.is === "full" || obstacle.is === "running") && (
-        <Button look="primary" icon="eye" off={!isLive(state)} onClick={() => session.ask(watch)}>
+        <IntentButton look="primary" icon="eye" intent={intents.watch(obstacle.code)}>
           {t.start.watch}
-        </Button>
+        </IntentButton>
       )}
     </>
   );
