@@ -132,6 +132,23 @@ test("a second tab or a personal link takes the seat, and the first tab says so 
   await expectSameTable();
 });
 
+test("a personal link asks before it costs the seat that the browser has", async ({ server, device }) => {
+  await server.start();
+  const [ann, ben] = [await gather(server, { people: ["Ann"] }), await gather(server, { people: ["Ben"] })];
+  const page = await takeOver(await device(), server, ann.host);
+  const players = page.getByRole("list", { name: "Players" });
+  const answerLink = async (answer: string) => {
+    await page.goto(`${server.url}#seat=${ben.host.token}`);
+    await expect(page.getByRole("dialog")).toContainText(`you lose your seat at table ${ann.host.code}`);
+    await button(page, answer).click();
+  };
+  await answerLink("Stay");
+  await page.reload();
+  await expect(players).toContainText("Ann");
+  await answerLink("Take the other seat");
+  await expect(players).toContainText("Ben");
+});
+
 test("a server that starts no games disables Create and Start, and changes nothing else", async ({
   server,
   device,

@@ -180,18 +180,41 @@ describe("the token", () => {
     },
   );
 
-  test("gives way to a personal link that holds a seat, and to no other", () => {
-    open({ to: "seat", value: "old" });
-    network.latest.welcome({ token: "fresh" });
+  const greetedWith = () => {
     network.latest.onopen?.();
-    expect([stored, session.state.notice, network.latest.sent[0]?.value]).toMatchObject([
-      "mine",
-      "linkExpired",
-      { token: "mine" },
-    ]);
+    return network.latest.sent[0]?.value;
+  };
+
+  test("without a seat gives way to a personal link that holds one, and to no other", () => {
+    open({ to: "seat", value: "old" });
+    network.latest.welcome({ token: "mine" });
+    expect(greetedWith()).toMatchObject({ token: "old" });
+    network.latest.welcome({ token: "fresh" });
+    expect([stored, session.state.notice, greetedWith()]).toMatchObject(["mine", "linkExpired", { token: "mine" }]);
     open({ to: "seat", value: "good" });
+    network.latest.welcome({ token: "mine" });
     network.latest.welcome({ token: "good", code: "CDF234" });
-    expect(stored).toBe("good");
+    expect([stored, session.state.otherSeat]).toEqual(["good", false]);
+  });
+
+  test("with a seat gives way to a personal link only if the player says so", async () => {
+    open({ to: "seat", value: "good" });
+    returnTo(lobby(Stage.GATHERING));
+    expect(session.state.otherSeat).toBe(true);
+    session.forgetOtherSeat();
+    await loseSocket();
+    returnTo(lobby(Stage.GATHERING));
+    expect([stored, session.state.otherSeat, greetedWith()]).toMatchObject(["mine", false, { token: "mine" }]);
+    session.open({ to: "seat", value: "good" });
+    returnTo(lobby(Stage.GATHERING));
+    session.takeOtherSeat();
+    expect(greetedWith()).toMatchObject({ token: "good" });
+  });
+
+  test("that a full server turns away does not keep a personal link out", () => {
+    open({ to: "seat", value: "good" });
+    network.latest.refuse(ErrorCode.BUSY, 15_000);
+    expect([session.state.status.is, greetedWith()]).toMatchObject(["connecting", { token: "good" }]);
   });
 });
 

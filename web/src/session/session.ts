@@ -33,6 +33,8 @@ export class Session {
   private readonly mover: Mover;
   /** The token of a personal link. It takes the place of `token` only once it has proved to hold a seat. */
   private offeredToken: string | undefined;
+  /** A personal link's token that waits until `token` is known to hold no seat, or the player gives that seat up. */
+  private waitingToken: string | undefined;
   /** The server forgets a watcher with the socket. */
   private watching: string | undefined;
   private sockets = 0;
@@ -57,7 +59,8 @@ export class Session {
 
   /** Connects, and follows a link if there is one. It also takes the seat back from another tab. */
   open(link?: Link): void {
-    if (link?.to === "seat") this.offeredToken = link.value;
+    if (link?.to === "seat" && (this.token ?? link.value) === link.value) this.offeredToken = link.value;
+    else if (link?.to === "seat") this.waitingToken = link.value;
     if (link?.to === "watch") this.watching = link.value;
     if (link?.to === "join") this.update({ invite: link.value, obstacle: undefined });
     this.update({ arriving: (this.offeredToken ?? this.watching ?? this.token) !== undefined });
@@ -111,6 +114,18 @@ export class Session {
     if (!needsAsking || (await this.ask(intents.returnToLobby))) this.update({ result: undefined });
   }
 
+  /** Follows the personal link that waits. */
+  takeOtherSeat(): void {
+    this.offeredToken = this.waitingToken;
+    this.forgetOtherSeat();
+    this.connection.connect();
+  }
+
+  forgetOtherSeat(): void {
+    this.waitingToken = undefined;
+    this.update({ otherSeat: false });
+  }
+
   dismiss(what: "invite" | "notice"): void {
     this.update({ [what]: undefined, obstacle: undefined });
   }
@@ -124,7 +139,8 @@ export class Session {
     this.mover.hold();
     // A full server lets a seated player in, so whoever it turns away belongs on the start page.
     const turnedAway = status.is === "waiting" && status.after === "full";
-    this.update({ status, synced: false, arriving: this.state.arriving && !turnedAway });
+    if (turnedAway && this.waitingToken !== undefined) this.takeOtherSeat();
+    else this.update({ status, synced: false, arriving: this.state.arriving && !turnedAway });
   }
 
   private received(message: Incoming): void {
@@ -157,6 +173,10 @@ export class Session {
   }
 
   private welcomed({ token, code, version, needsPassword }: Welcome): void {
+    if (this.waitingToken !== undefined && code === undefined) {
+      this.takeOtherSeat();
+      return;
+    }
     const linkFailed = this.offeredToken !== undefined && code === undefined;
     this.offeredToken = undefined;
     if (linkFailed) this.update({ notice: "linkExpired" });
@@ -169,7 +189,7 @@ export class Session {
     if (code !== undefined || stored === undefined || stored === this.token) this.platform.saveToken(token);
     this.token = token;
     this.platform.upgradeTo(version, code === undefined ? undefined : token);
-    this.update({ needsPassword });
+    this.update({ needsPassword, otherSeat: this.waitingToken !== undefined });
     if (code !== undefined) {
       // A link to watch another table gets the same question as an invitation to one.
       if (this.watching) this.update({ invite: this.watching });

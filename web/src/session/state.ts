@@ -54,6 +54,8 @@ export interface State {
   result?: Result;
   /** The code of an invitation that has been neither taken nor declined. */
   invite?: string;
+  /** A personal link has been opened by a player who has a seat already, and they have not yet chosen. */
+  otherSeat: boolean;
   /** A game against bots is being set up. */
   preparing: boolean;
   /** The keys of intents that await an answer. */
@@ -72,6 +74,7 @@ export const initialState: State = {
   needsPassword: false,
   gameAt: 0,
   rounds: [],
+  otherSeat: false,
   preparing: false,
   pending: [],
   moving: "no",

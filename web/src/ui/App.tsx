@@ -7,7 +7,7 @@ import { Sprite } from "./art/Sprite";
 import { End } from "./end/End";
 import { SessionContext } from "./hooks";
 import { Lobby } from "./lobby/Lobby";
-import { ConnectionBanner, OtherTable, Replaced, Toasts } from "./Notices";
+import { ConnectionBanner, OtherSeat, OtherTable, Replaced, Toasts } from "./Notices";
 import { Splash, Start } from "./start/Start";
 import { Table } from "./table/Table";
 
@@ -23,6 +23,7 @@ export function App({ session }: { session: Session }) {
       {!replaced && state.synced && state.invite && state.lobby && (
         <OtherTable here={state.lobby.code} there={state.invite} />
       )}
+      {!replaced && state.otherSeat && state.lobby && <OtherSeat here={state.lobby.code} />}
       <Toasts />
       <Announcer />
     </SessionContext.Provider>

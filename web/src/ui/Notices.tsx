@@ -97,3 +97,20 @@ export function OtherTable({ here, there }: { here: string; there: string }) {
     </Dialog>
   );
 }
+
+/** Asks a player who has a seat and has opened somebody's personal link. */
+export function OtherSeat({ here }: { here: string }) {
+  const { session } = useSession();
+  const stay = () => session.forgetOtherSeat();
+  return (
+    <Dialog title={t.otherTable.title} onClose={stay}>
+      <p>{t.otherTable.seatDetail(here)}</p>
+      <div class="row">
+        <Button onClick={stay}>{t.menu.stay}</Button>
+        <Button look="danger" onClick={() => session.takeOtherSeat()}>
+          {t.otherTable.takeSeat}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
