@@ -1,6 +1,7 @@
 package actors
 
 import (
+	"reflect"
 	"slices"
 	"time"
 
@@ -111,10 +112,12 @@ func (g *game) start(ctx actor.Context) {
 	g.lobby = ask(ctx, g.Lobby, 0, &messages.GetRoster{}, askAgainAfter)
 }
 
-// accept keeps each player's latest request. A connection sends a second only if it has given the first up.
+// accept keeps each player's latest request of each kind. A connection sends a second only when the first is overdue.
 func (g *game) accept(r request) {
-	g.inbox = slices.DeleteFunc(g.inbox, func(old request) bool { return old.Player == r.Player })
-	if len(g.inbox) < 2*rules.MaxSeats {
+	g.inbox = slices.DeleteFunc(g.inbox, func(old request) bool {
+		return old.Player == r.Player && reflect.TypeOf(old.Message.GetKind()) == reflect.TypeOf(r.Message.GetKind())
+	})
+	if len(g.inbox) < maxLetters {
 		g.inbox = append(g.inbox, r)
 	}
 }

@@ -14,7 +14,7 @@ import (
 const (
 	// parkAfter is how long a table waits for a player before it gives up its slot and its memory.
 	parkAfter = 5 * time.Second
-	// maxLetters may wait for a lobby. One more is dropped, and its connection asks again.
+	// maxLetters may wait for a lobby or a game. One more is dropped, and its connection asks again.
 	maxLetters = 64
 )
 
@@ -146,11 +146,16 @@ func (l *lobby) accept(ctx actor.Context, in letter) {
 	}
 }
 
-// overtakes is true of a seated player's return and moves. They store nothing, and wait for nobody.
+// overtakes is true of a seated player's return and moves. They store nothing, and wait for nobody else.
 func (l *lobby) overtakes(in letter) bool {
 	switch msg := in.message.(type) {
 	case *messages.Enter:
-		return seatOf(l.record, msg.Player) >= 0
+		// The answer lets the connection send its next request, which would replace one that still waits.
+		waits := slices.ContainsFunc(l.inbox, func(old letter) bool {
+			_, request := old.message.(*messages.Request)
+			return request && samePID(old.from.connection, in.from.connection)
+		})
+		return seatOf(l.record, msg.Player) >= 0 && !waits
 	case *messages.Request:
 		return l.record != nil && forGame(msg.Message) && !l.question.open()
 	}

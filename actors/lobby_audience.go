@@ -91,6 +91,15 @@ func (a *audience) disconnect(connection *actor.PID, now time.Time, keepFor time
 	return true
 }
 
+// noteWhoKnows keeps those who have heard of a failed game from hearing again when the lobby next wakes.
+func (a audience) noteWhoKnows(record *messages.LobbyRecord) {
+	for _, v := range a {
+		if seat := seatOf(record, v.player); seat >= 0 && v.knowsOfFailure {
+			record.Seats[seat].GameFailed = false
+		}
+	}
+}
+
 func (a audience) keepAbsentUntil(expires time.Time) {
 	for _, v := range a {
 		v.expires = expires

@@ -58,10 +58,7 @@ func (l *lobby) join(ctx actor.Context, from asker, enter *messages.Enter) {
 		return
 	}
 	seatPlayer(next, enter.Player, enter.GetJoin().Name, time.Now())
-	l.commit(ctx, next, func() {
-		l.audience.find(enter.Player).knowsOfFailure = true
-		l.attach(ctx, from, enter)
-	})
+	l.commit(ctx, next, func() { l.attach(ctx, from, enter) })
 }
 
 func (l *lobby) watch(ctx actor.Context, from asker, enter *messages.Enter) {
@@ -70,7 +67,7 @@ func (l *lobby) watch(ctx actor.Context, from asker, enter *messages.Enter) {
 			from.refuse(ctx, l.code, refusal(messages.ErrorCode_ERROR_CODE_LOBBY_FULL, "Eight people are watching this table already."))
 			return
 		}
-		l.audience = append(l.audience, &visitor{player: enter.Player, watching: true, knowsOfFailure: true})
+		l.audience = append(l.audience, &visitor{player: enter.Player, watching: true})
 	}
 	l.attach(ctx, from, enter)
 }
@@ -141,11 +138,12 @@ func (l *lobby) seats() []*messages.LobbySeat {
 func (l *lobby) newsFor(v *visitor, seats []*messages.LobbySeat) []*messages.ServerMessage {
 	_, watchers := l.audience.count()
 	state := &messages.LobbyState{Code: l.code, Host: l.record.Host, Seats: seats, Options: l.record.Options, Stage: l.record.Stage, Watchers: int32(watchers)}
-	if seat := seatOf(l.record, v.player); seat >= 0 {
+	seat := seatOf(l.record, v.player)
+	if seat >= 0 {
 		state.You = new(int32(seat))
 	}
 	news := &messages.ServerMessage{Kind: &messages.ServerMessage_LobbyState{LobbyState: state}}
-	if l.record.GameFailed && !v.knowsOfFailure {
+	if seat >= 0 && l.record.Seats[seat].GameFailed && !v.knowsOfFailure {
 		v.knowsOfFailure = true
 		return []*messages.ServerMessage{errorMessage(gameFailed()), news}
 	}

@@ -179,7 +179,7 @@ func (l *lobby) failGame(ctx actor.Context) {
 	l.env.Log.Error().Str("lobby", l.code).Uint64("game", l.record.Game).Str("cause", l.failure).Msg("game failed")
 	next := l.draft()
 	gather(next)
-	next.GameFailed = true
+	markFailure(next, true)
 	for _, v := range l.audience {
 		v.knowsOfFailure = false
 	}

@@ -77,6 +77,7 @@ func (l *lobby) load(ctx actor.Context, create bool, then func()) {
 // commit stores a changed copy of the record, and runs then once it is the record.
 func (l *lobby) commit(ctx actor.Context, next *messages.LobbyRecord, then func()) {
 	l.stamp(next, time.Now())
+	l.audience.noteWhoKnows(next)
 	l.next = next
 	l.write(ctx, &messages.Commit{Lobby: next}, then)
 }

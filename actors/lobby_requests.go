@@ -103,7 +103,8 @@ func (l *lobby) startGame(ctx actor.Context, from asker, next *messages.LobbyRec
 	}
 	l.admit(ctx, from, &messages.AdmitGame{Id: newID(), Address: address}, func() {
 		now := time.Now()
-		next.Stage, next.Starter, next.GameSeats, next.GameFailed = messages.Stage_STAGE_RUNNING, address, int32(len(next.Seats)), false
+		next.Stage, next.Starter, next.GameSeats = messages.Stage_STAGE_RUNNING, address, int32(len(next.Seats))
+		markFailure(next, false)
 		// The clock keeps numbers rising when a code is used again.
 		next.Game = max(next.Game+1, uint64(now.UnixMicro()))
 		l.awake, l.playing, l.parkAt = true, true, time.Time{}

@@ -95,6 +95,13 @@ func gather(record *messages.LobbyRecord) {
 	}
 }
 
+// markFailure says whether the players have yet to hear that the game has failed.
+func markFailure(record *messages.LobbyRecord, failed bool) {
+	for _, seat := range record.Seats {
+		seat.GameFailed = failed && seat.Player != ""
+	}
+}
+
 func tableFull() *messages.Error {
 	return refusal(messages.ErrorCode_ERROR_CODE_LOBBY_FULL, "All six seats are taken.")
 }

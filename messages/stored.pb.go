@@ -311,10 +311,8 @@ type LobbyRecord struct {
 	// From then on the lobby does not exist.
 	ExpiresMs int64 `protobuf:"varint,9,opt,name=expires_ms,json=expiresMs,proto3" json:"expires_ms,omitempty"`
 	// The limit keys of the addresses that created the lobby and started `game`.
-	Creator string `protobuf:"bytes,10,opt,name=creator,proto3" json:"creator,omitempty"`
-	Starter string `protobuf:"bytes,11,opt,name=starter,proto3" json:"starter,omitempty"`
-	// `game` could not be recovered.
-	GameFailed    bool `protobuf:"varint,12,opt,name=game_failed,json=gameFailed,proto3" json:"game_failed,omitempty"`
+	Creator       string `protobuf:"bytes,10,opt,name=creator,proto3" json:"creator,omitempty"`
+	Starter       string `protobuf:"bytes,11,opt,name=starter,proto3" json:"starter,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -426,13 +424,6 @@ func (x *LobbyRecord) GetStarter() string {
 	return ""
 }
 
-func (x *LobbyRecord) GetGameFailed() bool {
-	if x != nil {
-		return x.GameFailed
-	}
-	return false
-}
-
 type SeatRecord struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -445,7 +436,9 @@ type SeatRecord struct {
 	// When the player loses the seat, unless they are connected or a game runs.
 	ExpiresMs int64 `protobuf:"varint,5,opt,name=expires_ms,json=expiresMs,proto3" json:"expires_ms,omitempty"`
 	// Its player went after the game had finished. It only keeps the others' numbers until the table moves on.
-	Vacated       bool `protobuf:"varint,6,opt,name=vacated,proto3" json:"vacated,omitempty"`
+	Vacated bool `protobuf:"varint,6,opt,name=vacated,proto3" json:"vacated,omitempty"`
+	// The lobby's latest game could not be recovered, and the player has yet to hear of it.
+	GameFailed    bool `protobuf:"varint,7,opt,name=game_failed,json=gameFailed,proto3" json:"game_failed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -518,6 +511,13 @@ func (x *SeatRecord) GetExpiresMs() int64 {
 func (x *SeatRecord) GetVacated() bool {
 	if x != nil {
 		return x.Vacated
+	}
+	return false
+}
+
+func (x *SeatRecord) GetGameFailed() bool {
+	if x != nil {
+		return x.GameFailed
 	}
 	return false
 }
@@ -605,7 +605,7 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\x04move\x18\x02 \x01(\v2\x0f.wizard.v1.MoveR\x04move\":\n" +
 	"\fPauseChanged\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12\x16\n" +
-	"\x06paused\x18\x02 \x01(\bR\x06paused\"\x87\x03\n" +
+	"\x06paused\x18\x02 \x01(\bR\x06paused\"\xe6\x02\n" +
 	"\vLobbyRecord\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12+\n" +
 	"\x05seats\x18\x02 \x03(\v2\x15.wizard.v1.SeatRecordR\x05seats\x12\x12\n" +
@@ -620,9 +620,7 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"expires_ms\x18\t \x01(\x03R\texpiresMs\x12\x18\n" +
 	"\acreator\x18\n" +
 	" \x01(\tR\acreator\x12\x18\n" +
-	"\astarter\x18\v \x01(\tR\astarter\x12\x1f\n" +
-	"\vgame_failed\x18\f \x01(\bR\n" +
-	"gameFailed\"\xa2\x01\n" +
+	"\astarter\x18\v \x01(\tR\astarter\"\xc3\x01\n" +
 	"\n" +
 	"SeatRecord\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
@@ -631,7 +629,9 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\bsince_ms\x18\x04 \x01(\x03R\asinceMs\x12\x1d\n" +
 	"\n" +
 	"expires_ms\x18\x05 \x01(\x03R\texpiresMs\x12\x18\n" +
-	"\avacated\x18\x06 \x01(\bR\avacated\"U\n" +
+	"\avacated\x18\x06 \x01(\bR\avacated\x12\x1f\n" +
+	"\vgame_failed\x18\a \x01(\bR\n" +
+	"gameFailed\"U\n" +
 	"\x05Quota\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x17\n" +
 	"\afull_ms\x18\x02 \x01(\x03R\x06fullMs\x12\x19\n" +

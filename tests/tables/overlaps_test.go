@@ -46,6 +46,49 @@ func TestALobbyThatPanicsOnTheEndOfItsGameStillLearnsOfIt(t *testing.T) {
 	})
 }
 
+// stalling runs a test that can make the journal sit on its next commit for a while.
+func stalling(t *testing.T, test func(t *testing.T, s *rig.Inside, stall func(time.Duration))) {
+	t.Helper()
+	var next atomic.Int64
+	hold := func(_ string, _ *actor.PID, message any) {
+		if _, commit := message.(*messages.Commit); commit {
+			time.Sleep(time.Duration(next.Swap(0)))
+		}
+	}
+	rig.Virtual(t, server.Seams{Intercept: hold}, rig.Fast.With(rig.Roomy), func(t *testing.T, s *rig.Inside) {
+		test(t, s, func(d time.Duration) { next.Store(int64(d)) })
+	})
+}
+
+func TestNoRequestToALobbyIsLostWhileACommitStalls(t *testing.T) {
+	stalling(t, func(t *testing.T, s *rig.Inside, stall func(time.Duration)) {
+		ann := arrive(t, s).do(&messages.CreateLobby{Name: "Ann"})
+		stall(12 * time.Second)
+		ann.do(&messages.AddBot{}, &messages.AddBot{}, &messages.SetOptions{Rounds: new(int32(2))}, &messages.AddBot{}, &messages.StartGame{})
+		wait(15 * time.Second)
+		if game := ann.catchUp().game; len(game.GetSeats()) != 4 || game.Rounds != 2 {
+			t.Errorf("the game is %v, at %v", game, ann.lobby)
+		}
+	})
+}
+
+func TestAResentMoveDoesNotDisplaceAPauseWhileACommitStalls(t *testing.T) {
+	stalling(t, func(t *testing.T, s *rig.Inside, stall func(time.Duration)) {
+		ann, ben := dealt(t, s, 2)
+		play(5, ann, ben)
+		mover := ann
+		if rig.AnyMove(ann.catchUp().game) == nil {
+			mover = ben
+		}
+		move := rig.AnyMove(mover.catchUp().game)
+		stall(12 * time.Second)
+		mover.do(move, &messages.PauseGame{}, move)
+		if wait(15 * time.Second); !mover.catchUp().game.Paused {
+			t.Errorf("the game is %v", mover.game)
+		}
+	})
+}
+
 func TestAMoveWakesAnIdleGameThatIsBeingLookedAt(t *testing.T) {
 	virtual(t, nil, func(t *testing.T, s *rig.Inside) {
 		ann, ben := dealt(t, s, 1)

@@ -169,6 +169,27 @@ func TestALobbyThatKeepsPanickingCostsItsGame(t *testing.T) {
 	})
 }
 
+func TestEachPlayerHearsOfAFailedGameOnce(t *testing.T) {
+	cursed(t, func(t *testing.T, s *rig.Inside, c *curse) {
+		ann, ben := dealt(t, s, 0)
+		ben.Drop()
+		c.cast("game", ann.lobby.Code, always)
+		ann.Send(&messages.PauseGame{})
+		wait(5 * time.Second)
+		ann.expectGameFailed()
+
+		ann.Drop()
+		if wait(10 * time.Second); living(s, "lobby") != 0 {
+			t.Fatal("the lobby has not been put away")
+		}
+		if ann.comeBack(); len(ann.errors) > 0 {
+			t.Errorf("Ann hears again: %v", ann.errors)
+		}
+		ben.comeBack()
+		ben.expectGameFailed()
+	})
+}
+
 func TestALobbyThatAlwaysPanicsIsGivenUp(t *testing.T) {
 	cursed(t, func(t *testing.T, s *rig.Inside, c *curse) {
 		ann, _ := dealt(t, s, 0)
