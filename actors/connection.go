@@ -131,6 +131,7 @@ func (c *connection) proceed(ctx actor.Context) {
 		return
 	}
 	c.alarm.set(ctx, c.finding.again, c.entering.again, c.request.again, c.gameDue, c.checkCrowd(ctx))
+	supervision.Hurry(ctx, c.table.asked)
 }
 
 func (c *connection) handle(ctx actor.Context, message proto.Message) {

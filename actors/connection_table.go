@@ -17,8 +17,10 @@ import (
 // place is the table at which a client sits or watches. Only the code lasts: the actors behind it
 // come and go, on this node or another.
 type place struct {
-	code        string
-	seated      bool
+	code   string
+	seated bool
+	// asked says that the latest state calls for the client's move.
+	asked       bool
 	lobby, game *actor.PID
 	// node is where the lobby was last. What comes from another is from an old copy.
 	node string
@@ -206,6 +208,11 @@ func (c *connection) deliver(ctx actor.Context, msg *messages.Deliver) {
 	}
 	if slices.ContainsFunc(msg.Messages, endsWaitForGame) {
 		c.gameDue = time.Time{}
+	}
+	for _, m := range msg.Messages {
+		if state := m.GetGameState(); state != nil {
+			c.table.asked = len(state.LegalSuits)+len(state.LegalBids)+len(state.LegalCards) > 0
+		}
 	}
 	c.socket.Send(msg.Messages...)
 }

@@ -135,6 +135,15 @@ func (g *game) proceed(ctx actor.Context) {
 		g.play(ctx, now)
 	}
 	g.alarm.set(ctx, g.journal.again, g.lobby.again, g.nextDeadline())
+	supervision.Hurry(ctx, g.awaitsPerson())
+}
+
+// awaitsPerson is true from when a player is asked until their move is stored.
+func (g *game) awaitsPerson() bool {
+	if g.journal.open() {
+		return g.mover.connection != nil
+	}
+	return g.seats != nil && g.dealt() && !g.rules.Finished() && g.turn.asked && g.seats[g.rules.Turn()].active()
 }
 
 func (g *game) play(ctx actor.Context, now time.Time) {

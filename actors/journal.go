@@ -30,6 +30,8 @@ func (a journalActor) Receive(ctx actor.Context) {
 		a.journal.SaveQuotas(msg.Quotas)
 	case *messages.LoadLobby, *messages.LoadGame, *messages.ExportGame, *messages.FindSeat, *messages.ListTables, *messages.LoadQuotas:
 		a.journal.Read(msg.(proto.Message), answerSender(ctx))
+	case *actor.Started:
+		supervision.Hurry(ctx, true) // every move passes here
 	case *messages.Probe:
 		ctx.Respond(msg)
 	}

@@ -1,15 +1,31 @@
 package supervision
 
 import (
+	"runtime"
 	"sync"
 	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
 )
 
 const (
 	// messagesPerTurn is Proto.Actor's default: after so many a mailbox lets others run.
 	messagesPerTurn = 300
-	idleFor         = time.Second
+	// mailboxesPerShift take about half a millisecond. The runtime would let a shift last twenty times as long.
+	mailboxesPerShift = 32
+	// mostInAHurry may go first in a row, so that the others always get their share.
+	mostInAHurry = 4
+	idleFor      = time.Second
 )
+
+// Hurry says whether a person waits for the calling actor's next message. While the CPU is short,
+// such an actor runs before the others.
+func Hurry(ctx actor.Context, hurry bool) { ctx.Actor().(*guard).hurry.Store(hurry) }
+
+// Schedule and Throughput make each node its own actor's dispatcher, which so knows whose mailbox it gets.
+func (n *node) Schedule(mailbox func()) { n.system.dispatcher.schedule(mailbox, n.hurry.Load()) }
+
+func (*node) Throughput() int { return messagesPerTurn }
 
 // dispatcher runs mailboxes on few goroutines, one mailbox after another. Proto.Actor's own starts a
 // goroutine each time an actor wakes, and growing that one's stack costs more than most messages do.
@@ -17,10 +33,10 @@ const (
 // While a mailbox waits, one more goroutine is always on its way, and runs as soon as a thread is
 // free. So an actor that blocks holds up no other. An idle system keeps no goroutine.
 type dispatcher struct {
-	mu     sync.Mutex
-	queue  []func() // from head on; each actor is in it once at most
-	head   int
-	called bool // a goroutine is on its way to the queue
+	mu             sync.Mutex
+	hurried, usual queue // each actor is in one of them once at most
+	streak         int   // hurried mailboxes since the last usual one
+	called         bool  // a goroutine is on its way to the queues
 
 	idle     int
 	wake     chan bool // tells an idle goroutine to work, or to end
@@ -29,14 +45,18 @@ type dispatcher struct {
 
 func newDispatcher() *dispatcher { return &dispatcher{wake: make(chan bool, 1)} }
 
-func (*dispatcher) Throughput() int { return messagesPerTurn }
-
-func (d *dispatcher) Schedule(mailbox func()) {
+func (d *dispatcher) schedule(mailbox func(), hurry bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.queue = append(d.queue, mailbox)
+	if hurry {
+		d.hurried.push(mailbox)
+	} else {
+		d.usual.push(mailbox)
+	}
 	d.call()
 }
+
+func (d *dispatcher) waiting() int { return d.hurried.len() + d.usual.len() }
 
 func (d *dispatcher) call() {
 	if d.called {
@@ -54,9 +74,15 @@ func (d *dispatcher) call() {
 func (d *dispatcher) run() {
 	for work := true; work; work = <-d.wake {
 		d.mu.Lock()
+		if d.waiting() > mailboxesPerShift {
+			// A woken goroutine would run next, and keep the sockets' readers and the journal from the thread.
+			d.mu.Unlock()
+			runtime.Gosched()
+			d.mu.Lock()
+		}
 		d.called = false
-		for d.head < len(d.queue) {
-			mailbox := d.pop()
+		for done := 0; d.waiting() > 0 && (done < mailboxesPerShift || !d.called); done++ {
+			mailbox := d.next()
 			d.mu.Unlock()
 			mailbox()
 			d.mu.Lock()
@@ -70,15 +96,13 @@ func (d *dispatcher) run() {
 	}
 }
 
-func (d *dispatcher) pop() func() {
-	mailbox := d.queue[d.head]
-	d.queue[d.head] = nil
-	if d.head++; d.head*2 >= len(d.queue) {
-		waiting := copy(d.queue, d.queue[d.head:])
-		clear(d.queue[waiting:])
-		d.queue, d.head = d.queue[:waiting], 0
+func (d *dispatcher) next() (mailbox func()) {
+	if d.usual.len() == 0 || d.hurried.len() > 0 && d.streak < mostInAHurry {
+		mailbox, d.streak = d.hurried.pop(), min(d.streak+1, mostInAHurry)
+	} else {
+		mailbox, d.streak = d.usual.pop(), 0
 	}
-	if len(d.queue) > 0 {
+	if d.waiting() > 0 {
 		d.call()
 	}
 	return mailbox
@@ -91,4 +115,25 @@ func (d *dispatcher) trim() {
 	for d.trimming = false; d.idle > 0; d.idle-- {
 		d.wake <- false
 	}
+}
+
+// queue allocates nothing once it has had its greatest length.
+type queue struct {
+	items []func() // from head on
+	head  int
+}
+
+func (q *queue) len() int { return len(q.items) - q.head }
+
+func (q *queue) push(item func()) { q.items = append(q.items, item) }
+
+func (q *queue) pop() func() {
+	item := q.items[q.head]
+	q.items[q.head] = nil
+	if q.head++; q.head*2 >= len(q.items) {
+		left := copy(q.items, q.items[q.head:])
+		clear(q.items[left:])
+		q.items, q.head = q.items[:left], 0
+	}
+	return item
 }

@@ -15,6 +15,7 @@ type node struct {
 	system *System
 	spec   Spec
 	panics atomic.Int32
+	hurry  atomic.Bool
 
 	// Only the actor itself writes these.
 	path     string

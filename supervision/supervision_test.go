@@ -182,7 +182,7 @@ func TestACrashIsOneLineWithItsStackAndCountsInTheTree(t *testing.T) {
 		if log := f.log.String(); strings.Count(log, "\n") != 1 || !strings.Contains(log, "supervision_test.go") || strings.Contains(log, "a secret") {
 			t.Errorf("logged %s", log)
 		}
-		if tree := f.Tree(); !slices.Equal(tree, []Entry{{"parent", "parent", 0}, {pid.Id, "child", 1}}) {
+		if tree := f.Tree(); !slices.Equal(tree, []Entry{{"parent", "parent", 0, false}, {pid.Id, "child", 1, false}}) {
 			t.Errorf("the tree is %v", tree)
 		}
 	})

@@ -107,7 +107,7 @@ func (s *System) props(spec Spec) *actor.Props {
 	return actor.PropsFromProducer(
 		func() actor.Actor { return &guard{node: n} },
 		actor.WithSupervisor(strategy{}),
-		actor.WithDispatcher(s.dispatcher),
+		actor.WithDispatcher(n),
 		// The default mailbox keeps the memory of its largest burst, and the bounded ones spin.
 		actor.WithMailbox(actor.UnboundedLockfree()),
 	)
@@ -156,6 +156,8 @@ type Entry struct {
 	Path   string `json:"path"`
 	Kind   string `json:"kind"`
 	Panics int    `json:"restarts"`
+	// Hurried is what the actor last told Hurry.
+	Hurried bool `json:"-"`
 }
 
 // Tree lists the living actors, each parent before its children. It asks no actor.
@@ -163,7 +165,7 @@ func (s *System) Tree() []Entry {
 	s.mu.Lock()
 	entries := make([]Entry, 0, len(s.nodes))
 	for n := range s.nodes {
-		entries = append(entries, Entry{Path: n.path, Kind: n.spec.Kind, Panics: int(n.panics.Load())})
+		entries = append(entries, Entry{Path: n.path, Kind: n.spec.Kind, Panics: int(n.panics.Load()), Hurried: n.hurry.Load()})
 	}
 	s.mu.Unlock()
 

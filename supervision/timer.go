@@ -13,5 +13,5 @@ import (
 func SendAfter(ctx actor.Context, wait time.Duration, message any) *time.Timer {
 	system, self := ctx.Actor().(*guard).system, ctx.Self()
 	send := func() { system.Root.Send(self, message) }
-	return time.AfterFunc(wait, func() { system.dispatcher.Schedule(send) })
+	return time.AfterFunc(wait, func() { system.dispatcher.schedule(send, false) })
 }

@@ -47,7 +47,7 @@ func TestALobbyThatPanicsOnTheEndOfItsGameStillLearnsOfIt(t *testing.T) {
 }
 
 // stalling runs a test that can make the journal sit on its next commit for a while.
-func stalling(t *testing.T, test func(t *testing.T, s *rig.Inside, stall func(time.Duration))) {
+func stalling(t *testing.T, settings rig.Settings, test func(t *testing.T, s *rig.Inside, stall func(time.Duration))) {
 	t.Helper()
 	var next atomic.Int64
 	hold := func(_ string, _ *actor.PID, message any) {
@@ -55,13 +55,13 @@ func stalling(t *testing.T, test func(t *testing.T, s *rig.Inside, stall func(ti
 			time.Sleep(time.Duration(next.Swap(0)))
 		}
 	}
-	rig.Virtual(t, server.Seams{Intercept: hold}, rig.Fast.With(rig.Roomy), func(t *testing.T, s *rig.Inside) {
+	rig.Virtual(t, server.Seams{Intercept: hold}, rig.Fast.With(rig.Roomy, settings), func(t *testing.T, s *rig.Inside) {
 		test(t, s, func(d time.Duration) { next.Store(int64(d)) })
 	})
 }
 
 func TestNoRequestToALobbyIsLostWhileACommitStalls(t *testing.T) {
-	stalling(t, func(t *testing.T, s *rig.Inside, stall func(time.Duration)) {
+	stalling(t, nil, func(t *testing.T, s *rig.Inside, stall func(time.Duration)) {
 		ann := arrive(t, s).do(&messages.CreateLobby{Name: "Ann"})
 		stall(12 * time.Second)
 		ann.do(&messages.AddBot{}, &messages.AddBot{}, &messages.SetOptions{Rounds: new(int32(2))}, &messages.AddBot{}, &messages.StartGame{})
@@ -73,7 +73,7 @@ func TestNoRequestToALobbyIsLostWhileACommitStalls(t *testing.T) {
 }
 
 func TestAResentMoveDoesNotDisplaceAPauseWhileACommitStalls(t *testing.T) {
-	stalling(t, func(t *testing.T, s *rig.Inside, stall func(time.Duration)) {
+	stalling(t, nil, func(t *testing.T, s *rig.Inside, stall func(time.Duration)) {
 		ann, ben := dealt(t, s, 2)
 		play(5, ann, ben)
 		mover := ann

@@ -1,0 +1,40 @@
+package tables
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/wizard/wizard/messages"
+	"github.com/wizard/wizard/tests/internal/rig"
+)
+
+func TestOnlyTheActorsOnTheWayOfAPersonsMoveAreHurried(t *testing.T) {
+	stalling(t, rig.Settings{"AI_MOVE_DELAY": "1"}, func(t *testing.T, s *rig.Inside, stall func(time.Duration)) {
+		expectHurried := func(when string, want ...string) {
+			t.Helper()
+			var kinds []string
+			for _, entry := range s.Env.System.Tree() {
+				if entry.Hurried {
+					kinds = append(kinds, entry.Kind)
+				}
+			}
+			if slices.Sort(kinds); !slices.Equal(kinds, want) {
+				t.Errorf("%s: %v", when, kinds)
+			}
+		}
+		ann := arrive(t, s).do(&messages.CreateLobby{Name: "Ann"}, &messages.AddBot{}, &messages.AddBot{}, &messages.StartGame{})
+		// A bot bids after her, unless she has dealt.
+		for rig.AnyMove(ann.catchUp().game) == nil || len(ann.game.LegalBids) == 0 || ann.game.Dealer == 0 {
+			if move := rig.AnyMove(ann.game); move != nil {
+				ann.do(move)
+			}
+		}
+		expectHurried("while she is asked", "connection", "game", "journal")
+		stall(time.Second)
+		ann.do(rig.AnyMove(ann.game))
+		expectHurried("while her move is stored", "connection", "game", "journal")
+		wait(time.Second)
+		expectHurried("in a bot's turn", "journal")
+	})
+}
