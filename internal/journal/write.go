@@ -202,36 +202,3 @@ func sleep(ctx context.Context, d time.Duration) bool {
 		return false
 	}
 }
-
-// A write costs about as much for one move as for a hundred. So the next one begins no sooner than a
-// window after the last, which grows with the number of tables that could share it. A move that finds
-// the journal idle never waits.
-const (
-	windowPerTable = 200 * time.Microsecond
-	longestWindow  = 25 * time.Millisecond
-)
-
-// crowd counts the tables that have committed in this second and the last.
-type crowd struct {
-	codes  map[string]struct{}
-	before int
-	since  time.Time
-}
-
-func (c *crowd) see(code string, now time.Time) {
-	c.turn(now)
-	if len(c.codes) <= int(longestWindow/windowPerTable) {
-		c.codes[code] = struct{}{}
-	}
-}
-
-func (c *crowd) turn(now time.Time) {
-	if now.Sub(c.since) >= time.Second {
-		c.before, c.codes, c.since = len(c.codes), map[string]struct{}{}, now
-	}
-}
-
-func (c *crowd) window(now time.Time) time.Duration {
-	c.turn(now)
-	return time.Duration(max(len(c.codes), c.before, 1)-1) * windowPerTable
-}
