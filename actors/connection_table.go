@@ -276,7 +276,7 @@ func unwatch(ctx actor.Context, pid *actor.PID) {
 func (c *connection) terminated(ctx actor.Context, who *actor.PID) {
 	switch {
 	case samePID(who, c.table.game):
-		c.table.game = nil
+		c.table.game, c.table.asked = nil, false
 		if samePID(who, c.request.to) {
 			// The game was parked under the move. Its lobby wakes it, and seq makes a repeat harmless.
 			c.request = ask(ctx, c.table.lobby, c.request.id, c.request.message, tablePatience)

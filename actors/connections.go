@@ -19,6 +19,8 @@ func Connections(env *Env) (spec supervision.Spec, accept func(socket.Socket) bo
 	waiting := make(chan socket.Socket, maxWaitingSockets)
 	receive := func(ctx actor.Context) {
 		switch msg := ctx.Message().(type) {
+		case *actor.Started:
+			supervision.Hurry(ctx, true) // or a crowd that returns after a restart would fill the queue
 		case *actor.Stopping, *actor.Stopped:
 			return
 		case *messages.Probe:

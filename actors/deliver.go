@@ -1,6 +1,8 @@
 package actors
 
 import (
+	"reflect"
+
 	"github.com/asynkron/protoactor-go/actor"
 
 	"github.com/wizard/wizard/messages"
@@ -56,6 +58,10 @@ func notSeated() *messages.Error { return notAllowed("You have no seat at a tabl
 
 func noSuchSeat() *messages.Error {
 	return refusal(messages.ErrorCode_ERROR_CODE_BAD_MESSAGE, "seat: this table has no such seat.")
+}
+
+func sameKind(a, b *messages.Request) bool {
+	return reflect.TypeOf(a.Message.GetKind()) == reflect.TypeOf(b.Message.GetKind())
 }
 
 // forGame reports whether a message is the game's business rather than the lobby's.

@@ -1,7 +1,6 @@
 package actors
 
 import (
-	"reflect"
 	"slices"
 	"time"
 
@@ -114,9 +113,7 @@ func (g *game) start(ctx actor.Context) {
 
 // accept keeps each player's latest request of each kind. A connection sends a second only when the first is overdue.
 func (g *game) accept(r request) {
-	g.inbox = slices.DeleteFunc(g.inbox, func(old request) bool {
-		return old.Player == r.Player && reflect.TypeOf(old.Message.GetKind()) == reflect.TypeOf(r.Message.GetKind())
-	})
+	g.inbox = slices.DeleteFunc(g.inbox, func(old request) bool { return old.Player == r.Player && sameKind(old.Request, r.Request) })
 	if len(g.inbox) < maxLetters {
 		g.inbox = append(g.inbox, r)
 	}
@@ -143,7 +140,7 @@ func (g *game) awaitsPerson() bool {
 	if g.journal.open() {
 		return g.mover.connection != nil
 	}
-	return g.seats != nil && g.dealt() && !g.rules.Finished() && g.turn.asked && g.seats[g.rules.Turn()].active()
+	return g.seats != nil && g.dealt() && !g.rules.Finished() && !g.paused && g.turn.asked && g.seats[g.rules.Turn()].active()
 }
 
 func (g *game) play(ctx actor.Context, now time.Time) {

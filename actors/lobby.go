@@ -16,6 +16,8 @@ const (
 	parkAfter = 5 * time.Second
 	// maxLetters may wait for a lobby or a game. One more is dropped, and its connection asks again.
 	maxLetters = 64
+	// With maxLettersEach waiting, a player's connection is held up until they have been read.
+	maxLettersEach = 4
 )
 
 // Lobby returns the LobbyActor for a code.
@@ -75,6 +77,15 @@ type table struct {
 type letter struct {
 	from    asker
 	message proto.Message
+}
+
+// replaces is true where one would do for both. A request to the lobby itself may count twice, as add_bot does.
+func (in letter) replaces(old letter) bool {
+	if !samePID(old.from.connection, in.from.connection) || proto.MessageName(old.message) != proto.MessageName(in.message) {
+		return false
+	}
+	request, ok := in.message.(*messages.Request)
+	return !ok || forGame(request.Message) && sameKind(request, old.message.(*messages.Request))
 }
 
 func (l *lobby) Receive(ctx actor.Context) {
@@ -137,10 +148,7 @@ func (l *lobby) accept(ctx actor.Context, in letter) {
 		l.open(ctx, in)
 		return
 	}
-	// A connection has one question at a time, so a second of a kind is a repeat, or has replaced the first.
-	l.inbox = slices.DeleteFunc(l.inbox, func(old letter) bool {
-		return samePID(old.from.connection, in.from.connection) && proto.MessageName(old.message) == proto.MessageName(in.message)
-	})
+	l.inbox = slices.DeleteFunc(l.inbox, in.replaces)
 	if len(l.inbox) < maxLetters {
 		l.inbox = append(l.inbox, in)
 	}
@@ -150,16 +158,21 @@ func (l *lobby) accept(ctx actor.Context, in letter) {
 func (l *lobby) overtakes(in letter) bool {
 	switch msg := in.message.(type) {
 	case *messages.Enter:
-		// The answer lets the connection send its next request, which would replace one that still waits.
-		waits := slices.ContainsFunc(l.inbox, func(old letter) bool {
-			_, request := old.message.(*messages.Request)
-			return request && samePID(old.from.connection, in.from.connection)
-		})
-		return seatOf(l.record, msg.Player) >= 0 && !waits
+		// The answer lets the connection send its next request.
+		return seatOf(l.record, msg.Player) >= 0 && l.lettersFrom(in.from.connection) < maxLettersEach
 	case *messages.Request:
 		return l.record != nil && forGame(msg.Message) && !l.question.open()
 	}
 	return false
+}
+
+func (l *lobby) lettersFrom(connection *actor.PID) (count int) {
+	for _, in := range l.inbox {
+		if samePID(in.from.connection, connection) {
+			count++
+		}
+	}
+	return count
 }
 
 // proceed does whatever is due, and then brings the game, admission and the alarm in line with the result.

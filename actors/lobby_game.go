@@ -183,7 +183,15 @@ func (l *lobby) failGame(ctx actor.Context) {
 	for _, v := range l.audience {
 		v.knowsOfFailure = false
 	}
-	l.change(ctx, asker{}, next)
+	l.commit(ctx, next, func() {
+		// A player hears with the lobby's state, now or on return.
+		for _, v := range l.audience {
+			if v.watching {
+				asker{connection: v.connection}.refuse(ctx, l.code, gameFailed())
+			}
+		}
+		l.announce(ctx, asker{}, false)
+	})
 }
 
 func (l *lobby) agentOf(seat *messages.SeatRecord) string {

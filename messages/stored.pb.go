@@ -605,7 +605,7 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\x04move\x18\x02 \x01(\v2\x0f.wizard.v1.MoveR\x04move\":\n" +
 	"\fPauseChanged\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12\x16\n" +
-	"\x06paused\x18\x02 \x01(\bR\x06paused\"\xe6\x02\n" +
+	"\x06paused\x18\x02 \x01(\bR\x06paused\"\xec\x02\n" +
 	"\vLobbyRecord\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12+\n" +
 	"\x05seats\x18\x02 \x03(\v2\x15.wizard.v1.SeatRecordR\x05seats\x12\x12\n" +
@@ -620,7 +620,7 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"expires_ms\x18\t \x01(\x03R\texpiresMs\x12\x18\n" +
 	"\acreator\x18\n" +
 	" \x01(\tR\acreator\x12\x18\n" +
-	"\astarter\x18\v \x01(\tR\astarter\"\xc3\x01\n" +
+	"\astarter\x18\v \x01(\tR\astarterJ\x04\b\f\x10\r\"\xc3\x01\n" +
 	"\n" +
 	"SeatRecord\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +

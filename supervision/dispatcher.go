@@ -11,15 +11,18 @@ import (
 const (
 	// messagesPerTurn is Proto.Actor's default: after so many a mailbox lets others run.
 	messagesPerTurn = 300
-	// mailboxesPerShift take about half a millisecond. The runtime would let a shift last twenty times as long.
+	// mailboxesPerShift take about half a millisecond. The runtime would let a shift last up to longestShift.
 	mailboxesPerShift = 32
+	longestShift      = 20 * time.Millisecond
+	// longestYield is more than the collector takes at a time. Longer means a stampede of goroutines.
+	longestYield = 30 * time.Millisecond
 	// mostInAHurry may go first in a row, so that the others always get their share.
 	mostInAHurry = 4
 	idleFor      = time.Second
 )
 
 // Hurry says whether a person waits for the calling actor's next message. While the CPU is short,
-// such an actor runs before the others.
+// such an actor runs before the others. Its timers do not.
 func Hurry(ctx actor.Context, hurry bool) { ctx.Actor().(*guard).hurry.Store(hurry) }
 
 // Schedule and Throughput make each node its own actor's dispatcher, which so knows whose mailbox it gets.
@@ -37,6 +40,10 @@ type dispatcher struct {
 	hurried, usual queue // each actor is in one of them once at most
 	streak         int   // hurried mailboxes since the last usual one
 	called         bool  // a goroutine is on its way to the queues
+	// yielded is when a goroutine gave up its thread, until it is back. It counts as on its way.
+	yielded time.Time
+	// othersTake is how long other goroutines have lately kept a thread that was yielded to them.
+	othersTake time.Duration
 
 	idle     int
 	wake     chan bool // tells an idle goroutine to work, or to end
@@ -59,7 +66,7 @@ func (d *dispatcher) schedule(mailbox func(), hurry bool) {
 func (d *dispatcher) waiting() int { return d.hurried.len() + d.usual.len() }
 
 func (d *dispatcher) call() {
-	if d.called {
+	if d.called || !d.yielded.IsZero() && time.Since(d.yielded) < longestYield {
 		return
 	}
 	d.called = true
@@ -74,18 +81,19 @@ func (d *dispatcher) call() {
 func (d *dispatcher) run() {
 	for work := true; work; work = <-d.wake {
 		d.mu.Lock()
-		if d.waiting() > mailboxesPerShift {
-			// A woken goroutine would run next, and keep the sockets' readers and the journal from the thread.
-			d.mu.Unlock()
-			runtime.Gosched()
-			d.mu.Lock()
-		}
 		d.called = false
-		for done := 0; d.waiting() > 0 && (done < mailboxesPerShift || !d.called); done++ {
+		var shiftEnds time.Time
+		if d.waiting() > mailboxesPerShift && d.yielded.IsZero() {
+			shiftEnds = d.yield()
+		}
+		for done := 1; d.waiting() > 0; done++ {
 			mailbox := d.next()
 			d.mu.Unlock()
 			mailbox()
 			d.mu.Lock()
+			if done%mailboxesPerShift == 0 && !time.Now().Before(shiftEnds) {
+				break
+			}
 		}
 		d.idle++
 		if !d.trimming {
@@ -94,6 +102,19 @@ func (d *dispatcher) run() {
 		}
 		d.mu.Unlock()
 	}
+}
+
+// yield lets the sockets' readers and the journal have the thread, which a woken goroutine would get before
+// them. It returns the end of a shift as long as their turns are, so that actors keep half of the thread.
+func (d *dispatcher) yield() time.Time {
+	d.yielded = time.Now()
+	d.mu.Unlock()
+	runtime.Gosched()
+	d.mu.Lock()
+	now := time.Now()
+	d.othersTake += (min(now.Sub(d.yielded), longestShift) - d.othersTake) / 8
+	d.yielded = time.Time{}
+	return now.Add(d.othersTake)
 }
 
 func (d *dispatcher) next() (mailbox func()) {

@@ -2,6 +2,7 @@ package supervision
 
 import (
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -60,4 +61,47 @@ func TestALongQueueLetsOtherGoroutinesHaveTheOnlyThread(t *testing.T) {
 		}
 		time.Sleep(2 * idleFor)
 	})
+}
+
+func TestActorsDoNotWaitForAGoroutineThatHasYieldedTooLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := newDispatcher()
+		d.yielded = time.Now()
+		var done atomic.Int32
+		for range 10 * mailboxesPerShift {
+			d.schedule(func() { done.Add(1) }, false)
+		}
+		if time.Sleep(longestYield); done.Load() != 0 {
+			t.Errorf("%d mailboxes have run during the yield", done.Load())
+		}
+		d.schedule(func() {}, false)
+		if synctest.Wait(); done.Load() != 10*mailboxesPerShift {
+			t.Errorf("%d mailboxes have run", done.Load())
+		}
+		time.Sleep(2 * idleFor)
+	})
+}
+
+// A mailbox takes 10 µs, so 20 µs for each means that they get half of the thread.
+func BenchmarkMailboxesBesideABusyGoroutine(b *testing.B) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	var stop atomic.Bool
+	defer stop.Store(true)
+	go func() {
+		for !stop.Load() {
+			continue
+		}
+	}()
+	d := newDispatcher()
+	var all sync.WaitGroup
+	all.Add(b.N)
+	for range b.N {
+		d.schedule(func() {
+			for began := time.Now(); time.Since(began) < 10*time.Microsecond; {
+				continue
+			}
+			all.Done()
+		}, false)
+	}
+	all.Wait()
 }

@@ -15,7 +15,7 @@ func TestOnlyTheActorsOnTheWayOfAPersonsMoveAreHurried(t *testing.T) {
 			t.Helper()
 			var kinds []string
 			for _, entry := range s.Env.System.Tree() {
-				if entry.Hurried {
+				if entry.Hurried && entry.Kind != "connections" {
 					kinds = append(kinds, entry.Kind)
 				}
 			}
@@ -31,6 +31,9 @@ func TestOnlyTheActorsOnTheWayOfAPersonsMoveAreHurried(t *testing.T) {
 			}
 		}
 		expectHurried("while she is asked", "connection", "game", "journal")
+		wait(11 * time.Minute)
+		expectHurried("while the game is parked", "journal")
+		ann.comeBack()
 		stall(time.Second)
 		ann.do(rig.AnyMove(ann.game))
 		expectHurried("while her move is stored", "connection", "game", "journal")

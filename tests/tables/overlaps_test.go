@@ -63,11 +63,23 @@ func stalling(t *testing.T, settings rig.Settings, test func(t *testing.T, s *ri
 func TestNoRequestToALobbyIsLostWhileACommitStalls(t *testing.T) {
 	stalling(t, nil, func(t *testing.T, s *rig.Inside, stall func(time.Duration)) {
 		ann := arrive(t, s).do(&messages.CreateLobby{Name: "Ann"})
-		stall(12 * time.Second)
-		ann.do(&messages.AddBot{}, &messages.AddBot{}, &messages.SetOptions{Rounds: new(int32(2))}, &messages.AddBot{}, &messages.StartGame{})
-		wait(15 * time.Second)
-		if game := ann.catchUp().game; len(game.GetSeats()) != 4 || game.Rounds != 2 {
+		stall(30 * time.Second)
+		ann.do(&messages.AddBot{}, &messages.AddBot{}, &messages.SetOptions{Rounds: new(int32(2))},
+			&messages.AddBot{}, &messages.AddBot{}, &messages.AddBot{}, &messages.StartGame{})
+		wait(35 * time.Second)
+		if game := ann.catchUp().game; len(game.GetSeats()) != 6 || game.Rounds != 2 {
 			t.Errorf("the game is %v, at %v", game, ann.lobby)
+		}
+	})
+}
+
+func TestAPlayerWhoseRequestWaitsOutALongStallStaysConnected(t *testing.T) {
+	stalling(t, nil, func(t *testing.T, s *rig.Inside, stall func(time.Duration)) {
+		ann := arrive(t, s).do(&messages.CreateLobby{Name: "Ann"})
+		stall(3 * time.Minute)
+		ann.do(&messages.AddBot{}, &messages.AddBot{})
+		if wait(4 * time.Minute); len(ann.do().names()) != 3 {
+			t.Errorf("the lobby is %v", ann.lobby)
 		}
 	})
 }

@@ -169,16 +169,19 @@ func TestALobbyThatKeepsPanickingCostsItsGame(t *testing.T) {
 	})
 }
 
-func TestEachPlayerHearsOfAFailedGameOnce(t *testing.T) {
+func TestEverybodyHearsOfAFailedGameOnce(t *testing.T) {
 	cursed(t, func(t *testing.T, s *rig.Inside, c *curse) {
 		ann, ben := dealt(t, s, 0)
 		ben.Drop()
+		watcher := arrive(t, s).do(&messages.WatchLobby{Code: ann.lobby.Code})
 		c.cast("game", ann.lobby.Code, always)
 		ann.Send(&messages.PauseGame{})
 		wait(5 * time.Second)
 		ann.expectGameFailed()
+		watcher.expectGameFailed()
 
 		ann.Drop()
+		watcher.Drop()
 		if wait(10 * time.Second); living(s, "lobby") != 0 {
 			t.Fatal("the lobby has not been put away")
 		}
