@@ -139,7 +139,7 @@ test("a personal link asks before it costs the seat that the browser has", async
   const players = page.getByRole("list", { name: "Players" });
   const answerLink = async (answer: string) => {
     await page.goto(`${server.url}#seat=${ben.host.token}`);
-    await expect(page.getByRole("dialog")).toContainText(`you lose your seat at table ${ann.host.code}`);
+    await expect(page.getByRole("dialog")).toContainText("gives up any seat");
     await button(page, answer).click();
   };
   await answerLink("Stay");

@@ -211,9 +211,11 @@ describe("the token", () => {
     expect(greetedWith()).toMatchObject({ token: "good" });
   });
 
-  test("that a full server turns away does not keep a personal link out", () => {
+  test("that a full server turns away may have a seat, so the player chooses", () => {
     open({ to: "seat", value: "good" });
     network.latest.refuse(ErrorCode.BUSY, 15_000);
+    expect([session.state.otherSeat, session.state.status.is]).toEqual([true, "waiting"]);
+    session.takeOtherSeat();
     expect([session.state.status.is, greetedWith()]).toMatchObject(["connecting", { token: "good" }]);
   });
 });

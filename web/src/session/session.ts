@@ -137,10 +137,10 @@ export class Session {
     }
     this.outbox.setOpen(false);
     this.mover.hold();
-    // A full server lets a seated player in, so whoever it turns away belongs on the start page.
+    // A full server lets a seated player in while it can, so whoever it turns away belongs on the start page.
     const turnedAway = status.is === "waiting" && status.after === "full";
-    if (turnedAway && this.waitingToken !== undefined) this.takeOtherSeat();
-    else this.update({ status, synced: false, arriving: this.state.arriving && !turnedAway });
+    if (turnedAway && this.waitingToken !== undefined) this.update({ otherSeat: true });
+    this.update({ status, synced: false, arriving: this.state.arriving && !turnedAway });
   }
 
   private received(message: Incoming): void {

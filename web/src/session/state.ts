@@ -54,7 +54,7 @@ export interface State {
   result?: Result;
   /** The code of an invitation that has been neither taken nor declined. */
   invite?: string;
-  /** A personal link has been opened by a player who has a seat already, and they have not yet chosen. */
+  /** A personal link has been opened by a player who may have a seat already, and they have not yet chosen. */
   otherSeat: boolean;
   /** A game against bots is being set up. */
   preparing: boolean;

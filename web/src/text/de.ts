@@ -68,9 +68,11 @@ export const de: typeof en = {
     title: "Du hast schon einen Tisch",
     detail: (here, there) => `Um Tisch ${there} beizutreten, musst du Tisch ${here} verlassen.`,
     go: "Tisch wechseln",
-    seatDetail: (here) =>
-      `Dieser Link führt zu einem anderen Platz. Nimmst du ihn, verlierst du deinen Platz an Tisch ${here}.`,
-    takeSeat: "Platz wechseln",
+  },
+  otherSeat: {
+    title: "Dieser Link führt zu einem anderen Platz",
+    detail: "Nimmst du ihn, gibt dieser Browser seinen bisherigen Platz auf.",
+    go: "Platz wechseln",
   },
 
   lobby: {

@@ -66,9 +66,11 @@ export const en = {
     title: "You already have a table",
     detail: (here: string, there: string) => `To join table ${there}, you must leave table ${here}.`,
     go: "Leave and join",
-    seatDetail: (here: string) =>
-      `This link leads to another seat. If you take it, you lose your seat at table ${here}.`,
-    takeSeat: "Take the other seat",
+  },
+  otherSeat: {
+    title: "This link leads to another seat",
+    detail: "If you take it, this browser gives up any seat that it has now.",
+    go: "Take the other seat",
   },
 
   lobby: {

@@ -23,7 +23,7 @@ export function App({ session }: { session: Session }) {
       {!replaced && state.synced && state.invite && state.lobby && (
         <OtherTable here={state.lobby.code} there={state.invite} />
       )}
-      {!replaced && state.otherSeat && state.lobby && <OtherSeat here={state.lobby.code} />}
+      {!replaced && state.otherSeat && <OtherSeat />}
       <Toasts />
       <Announcer />
     </SessionContext.Provider>

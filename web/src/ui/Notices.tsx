@@ -98,17 +98,17 @@ export function OtherTable({ here, there }: { here: string; there: string }) {
   );
 }
 
-/** Asks a player who has a seat and has opened somebody's personal link. */
-export function OtherSeat({ here }: { here: string }) {
+/** Asks a player who may have a seat and has opened somebody's personal link. */
+export function OtherSeat() {
   const { session } = useSession();
   const stay = () => session.forgetOtherSeat();
   return (
-    <Dialog title={t.otherTable.title} onClose={stay}>
-      <p>{t.otherTable.seatDetail(here)}</p>
+    <Dialog title={t.otherSeat.title} onClose={stay}>
+      <p>{t.otherSeat.detail}</p>
       <div class="row">
         <Button onClick={stay}>{t.menu.stay}</Button>
         <Button look="danger" onClick={() => session.takeOtherSeat()}>
-          {t.otherTable.takeSeat}
+          {t.otherSeat.go}
         </Button>
       </div>
     </Dialog>
