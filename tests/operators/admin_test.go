@@ -152,6 +152,7 @@ func TestBackupInMidGameRestoresToAServerOnWhichItGoesOn(t *testing.T) {
 		}
 		c := server.Dialer().Hello(t, player.Welcome.Token)
 		after := playOn(t, c, nil, 3)
+		after.TurnElapsedMs, before.TurnElapsedMs = nil, nil // a real clock
 		if after.String() != before.String() {
 			t.Fatalf("%s was at\n%v\nand goes on at\n%v", code, before, after)
 		}

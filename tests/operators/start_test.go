@@ -98,5 +98,8 @@ func TestInstalledBinaryNeedsNoClone(t *testing.T) {
 	server.Start()
 	wantPage(t, "http://"+server.Addr+"/")
 	rig.Play(t, game(server.Dialer())).Wait()
-	wantAll(t, runAdmin(t, nil, "list", "--data-dir", filepath.Join(empty, "wizard-data")), "finished")
+	// The lobby's row is stored after the last move.
+	rig.Eventually(t, "the game is listed as finished", func() bool {
+		return strings.Contains(runAdmin(t, nil, "list", "--data-dir", filepath.Join(empty, "wizard-data")), "finished")
+	})
 }

@@ -169,6 +169,11 @@ test("focus and selection survive other players' moves, and only my turn is cued
       cues.push("note");
       start.call(this, when);
     };
+    const resume = AudioContext.prototype.resume;
+    AudioContext.prototype.resume = function () {
+      Object.assign(window, { audio: this });
+      return resume.call(this);
+    };
     navigator.vibrate = () => {
       cues.push("buzz");
       throw new Error("forbidden");
@@ -179,6 +184,7 @@ test("focus and selection survive other players' moves, and only my turn is cued
   const { ann, ben } = await beforeATrick(server, page);
   await cards(page).nth(1).click();
   await page.keyboard.press("ArrowRight");
+  await expect.poll(() => page.evaluate("window.audio?.state")).toBe("running");
 
   for (const [count, player] of [ann, ben].entries()) {
     await expect(page).toHaveTitle("Wizard");

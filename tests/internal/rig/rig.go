@@ -67,17 +67,19 @@ func Eventually(t testing.TB, what string, holds func() bool) {
 	}
 }
 
-var handedOut sync.Map
-
 // FreeAddr returns a loopback address that nothing listens on. Its port is below those that outgoing
 // connections get, so it is still free when a killed server starts again.
 func FreeAddr(t testing.TB) string {
 	t.Helper()
 	for range 100 {
-		addr := fmt.Sprintf("127.0.0.1:%d", 12000+rand.IntN(20000))
-		if _, used := handedOut.LoadOrStore(addr, true); used {
+		// Holding the odd port above it keeps other tests off it, those of other packages too.
+		port := 12000 + 2*rand.IntN(10000)
+		claim, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port+1))
+		if err != nil {
 			continue
 		}
+		t.Cleanup(func() { _ = claim.Close() })
+		addr := fmt.Sprintf("127.0.0.1:%d", port)
 		if listener, err := net.Listen("tcp", addr); err == nil {
 			_ = listener.Close()
 			return addr
