@@ -34,7 +34,8 @@ type conn struct {
 	binary  bool
 	born    time.Time
 
-	// Touched by run alone.
+	// Touched by run alone, or for it while short is away.
+	short     shortMessage
 	in        inbound
 	meter     meter
 	delivered int64 // the age at the last message that went to the actor
@@ -57,7 +58,7 @@ func newConn(g *Gateway, netConn net.Conn, address string, binary bool) *conn {
 	c.in = inbound{Conn: netConn, owner: c}
 	c.in.direct.init(netConn)
 	c.out.init(netConn, c.close)
-	c.changed.L = &c.mu
+	c.changed.L, c.short.pass = &c.mu, c.passShort
 	return c
 }
 

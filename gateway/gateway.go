@@ -52,6 +52,8 @@ type Options struct {
 	// Accept hands an upgraded socket to the actors. It must not block. False means that there is no
 	// room, and the client is told "busy".
 	Accept func(socket.Socket) bool
+	// Go runs work soon, on one of a few goroutines that all sockets share. The work never waits.
+	Go func(work func())
 	// Page serves the browser client. It sees paths as if the base path were "/".
 	Page http.Handler
 }

@@ -34,6 +34,7 @@ const (
 func (c *conn) run(ws *gws.Conn) {
 	defer c.g.running.Done()
 	c.guarded(ws.ReadLoop)
+	c.short.away.Wait()
 	c.close(lost)
 
 	c.mu.Lock()
@@ -56,13 +57,17 @@ func (c *conn) guarded(work func()) {
 		case !c.in.handling:
 			c.close(brokenFrame)
 		default:
-			c.g.logs.panicked.Log("panic", func(e *zerolog.Event) {
-				e.Str("panic", fmt.Sprint(cause)).Bytes("stack", debug.Stack())
-			})
-			c.close(crashed)
+			c.crash(cause)
 		}
 	}()
 	work()
+}
+
+func (c *conn) crash(cause any) {
+	c.g.logs.panicked.Log("panic", func(e *zerolog.Event) {
+		e.Str("panic", fmt.Sprint(cause)).Bytes("stack", debug.Stack())
+	})
+	c.close(crashed)
 }
 
 // awaitActor pauses reading until the actor can take a message, and returns nil if the socket closes first.
@@ -82,10 +87,14 @@ func (c *conn) onMessage(opcode gws.Opcode, payload []byte) {
 	if framing := c.in.endMessage() - len(payload); framing > maxFraming {
 		c.close(tooLarge)
 	}
-	if !c.spendToken() || !c.payForBulk(len(payload)) {
-		return
+	if c.spendToken() && c.payForBulk(len(payload)) {
+		c.pass(payload, opcode == gws.OpcodeBinary)
 	}
-	m, refused := decode(payload, opcode == gws.OpcodeBinary, c.binary)
+}
+
+// pass decodes a message and gives it to the actor.
+func (c *conn) pass(payload []byte, binaryFrame bool) {
+	m, refused := decode(payload, binaryFrame, c.binary)
 	if hello := m.GetHello(); hello != nil {
 		c.noteHello(hello.GetToken())
 	}
@@ -162,6 +171,7 @@ func (events) OnOpen(*gws.Conn) {}
 
 func (events) OnMessage(ws *gws.Conn, message *gws.Message) {
 	in := inboundOf(ws)
+	in.owner.short.away.Wait()
 	in.handling = true
 	in.owner.onMessage(message.Opcode, message.Bytes())
 	in.handling = false
@@ -184,6 +194,7 @@ func (events) OnPong(ws *gws.Conn, payload []byte) {
 
 func (events) OnClose(ws *gws.Conn, err error) {
 	in := inboundOf(ws)
+	in.owner.short.away.Wait() // what came before a close still counts
 	var fromClient *gws.CloseError
 	switch {
 	case in.verdict == closeProtocolError:
@@ -216,17 +227,19 @@ func (in *inbound) Read(p []byte) (n int, err error) {
 	if in.taken > maxMessageBytes+maxFraming {
 		in.owner.close(tooLarge)
 	}
-	switch {
-	case in.owner.closing.Load():
-		return 0, net.ErrClosed
-	case len(in.early) > 0:
-		n = copy(p, in.early)
-		in.early = in.early[n:]
-	default:
-		n, err = in.direct.read(p)
+	for !in.owner.closing.Load() {
+		if len(in.early) > 0 {
+			n = copy(p, in.early)
+			in.early = in.early[n:]
+		} else {
+			n, err = in.direct.read(p)
+		}
+		if betweenMessages := in.taken == 0; err != nil || !betweenMessages || !in.owner.takeShort(p[:n]) {
+			in.taken += n
+			return n, err
+		}
 	}
-	in.taken += n
-	return n, err
+	return 0, net.ErrClosed
 }
 
 // endMessage returns how many bytes the message took on the wire.

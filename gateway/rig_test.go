@@ -94,6 +94,7 @@ func start(t testing.TB, change func(*config.Serve), listener net.Listener) *rig
 	r.Gateway = New(Options{
 		Config: cfg, Log: zerolog.New(&r.log), Board: &r.board,
 		Accept: func(s socket.Socket) bool { return r.accept(s) },
+		Go:     func(work func()) { go work() },
 		Page:   http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "page ", r.URL.Path) }),
 	})
 	served := make(chan error)

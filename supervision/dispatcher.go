@@ -25,6 +25,9 @@ const (
 // such an actor runs before the others. Its timers do not.
 func Hurry(ctx actor.Context, hurry bool) { ctx.Actor().(*guard).hurry.Store(hurry) }
 
+// Go runs work on the actors' goroutines, as early as an actor in a hurry. Nothing catches its panic.
+func (s *System) Go(work func()) { s.dispatcher.schedule(work, true) }
+
 // Schedule and Throughput make each node its own actor's dispatcher, which so knows whose mailbox it gets.
 func (n *node) Schedule(mailbox func()) { n.system.dispatcher.schedule(mailbox, n.hurry.Load()) }
 

@@ -182,6 +182,14 @@ func (p *player) afterFull(retryAfter time.Duration) time.Duration {
 	return max(retryAfter, about(doubled(15*time.Second, p.attempts-1, time.Minute)))
 }
 
+// afterRefusal is the browser's wait when its hello is refused. A brief one means a crush, not a full server.
+func (p *player) afterRefusal(retryAfter time.Duration) time.Duration {
+	if 0 < retryAfter && retryAfter <= 3*time.Second {
+		return p.afterLoss(retryAfter)
+	}
+	return p.afterFull(retryAfter)
+}
+
 func doubled(first time.Duration, times int, longest time.Duration) time.Duration {
 	return min(first<<min(max(times, 0), 10), longest)
 }

@@ -161,7 +161,7 @@ func (p *player) onRefusal(refusal *messages.Error) {
 func (p *player) backOff(refusal string, retryAfter time.Duration) {
 	switch {
 	case !p.welcomed:
-		p.turnedAway(refusal, p.afterFull(retryAfter))
+		p.turnedAway(refusal, p.afterRefusal(retryAfter))
 	case p.inGame():
 		p.tally.refusal(refusal)
 		if p.moveSent {

@@ -215,7 +215,8 @@ func (s *Server) awaitAdmission() {
 
 func (s *Server) openGateway(listener net.Listener, accept func(socket.Socket) bool) {
 	env := s.Env
-	door := gateway.New(gateway.Options{Config: env.Config, Log: env.Log, Metrics: env.Metrics, Board: env.Board, Accept: accept, Page: web.Handler()})
+	door := gateway.New(gateway.Options{Config: env.Config, Log: env.Log, Metrics: env.Metrics, Board: env.Board,
+		Accept: accept, Go: env.System.Go, Page: web.Handler()})
 	s.onStopWithin(gatewayStopTime, s.hurried(door.Shutdown))
 	go func() {
 		if err := door.Serve(listener); err != nil {
