@@ -26,7 +26,7 @@ var past = time.Unix(1, 0)
 
 // conn is one websocket, and implements socket.Socket.
 //
-// It has one goroutine, run, which reads. Anybody may begin to close it, and that never waits: run
+// It has one goroutine of its own, run, which reads. Anybody may begin to close it, and that never waits: run
 // is woken and does the rest.
 type conn struct {
 	g       *Gateway

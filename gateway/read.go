@@ -74,13 +74,13 @@ func (c *conn) crash(cause any) {
 func (c *conn) awaitActor() func(proto.Message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for !c.closing.Load() {
-		if c.deliver != nil && c.unhandled < socket.MaxUnhandled {
-			return c.deliver
+	for c.deliver == nil || c.unhandled >= socket.MaxUnhandled {
+		if c.closing.Load() {
+			return nil
 		}
 		c.changed.Wait()
 	}
-	return nil
+	return c.deliver
 }
 
 func (c *conn) onMessage(opcode gws.Opcode, payload []byte) {

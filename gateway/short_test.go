@@ -16,8 +16,6 @@ import (
 	"github.com/wizard/wizard/messages"
 )
 
-const inBinary = "Sec-WebSocket-Protocol: " + protoSubprotocol
-
 func unmetered(cfg *config.Serve) { cfg.MessageRate, cfg.MessageBurst = 1e9, 1e9 }
 
 func encodedBid(seq int) []byte {
@@ -67,7 +65,7 @@ func TestMessagesKeepTheirOrderHoweverTheyAreCut(t *testing.T) {
 			}
 			s.Handled()
 		})
-		c, rng := r.enter(home, "", inBinary), rand.New(rand.NewPCG(1, 1))
+		c, rng := r.enter(home, "", offerProto), rand.New(rand.NewPCG(1, 1))
 		for seq := range bids {
 			sent = append(sent, seq)
 			wire, payload := shortBid(seq), encodedBid(seq)
@@ -98,11 +96,46 @@ func TestMessagesKeepTheirOrderHoweverTheyAreCut(t *testing.T) {
 
 func TestWhatLooksLikeAShortMessageInsideAnotherIsNone(t *testing.T) {
 	virtual(t, unmetered, func(r *rig) {
-		c, inner := r.enter(home, "", inBinary), shortBid(1)
+		c, inner := r.enter(home, "", offerProto), shortBid(1)
 		outer := whole(gws.OpcodeBinary, string(inner))
 		c.write(outer[:shortHeader])
 		c.write(inner)
 		equal(r, "the answer", c.next().GetError().GetCode(), messages.ErrorCode_ERROR_CODE_BAD_MESSAGE)
+	})
+}
+
+func TestAShortMessageCountsEvenIfItsSocketClosesFirst(t *testing.T) {
+	virtual(t, nil, func(r *rig) {
+		r.options.Go = func(work func()) { time.AfterFunc(time.Second, work) }
+		r.enter(home, "", offerProto).write(shortBid(1))
+		synctest.Wait()
+		(<-r.sockets).(*conn).close(lost)
+		time.Sleep(2 * time.Second)
+		equal(r, "messages heard, with the hello", r.heard.Load(), 2)
+	})
+}
+
+func TestShortMessagesAreLimitedLikeAnyOther(t *testing.T) {
+	virtual(t, nil, func(r *rig) {
+		c, cfg := r.enter(home, "", offerProto), r.options.Config
+		for seq := range cfg.MessageBurst - 1 + cfg.MaxRateViolations {
+			c.write(shortBid(seq))
+		}
+		r.wantOpen(0)
+		equal(r, "messages heard, with the hello", int(r.heard.Load()), cfg.MessageBurst)
+		r.wantLogged(flood.name)
+	})
+}
+
+func TestOnlyAQuietSocketsShortPingSparesTheActor(t *testing.T) {
+	virtual(t, nil, func(r *rig) {
+		c := r.enter(home, "", offerProto)
+		for _, silence := range []time.Duration{0, quietAfter} {
+			time.Sleep(silence)
+			c.write(whole(gws.OpcodeBinary, string(encodedPing)))
+			equal(r, "a pong has come", c.next().GetPong() != nil, true)
+			equal(r, "messages heard, with the hello", r.heard.Load(), 2)
+		}
 	})
 }
 
@@ -117,7 +150,7 @@ func TestASharedGoroutineNeverWaitsForAnActor(t *testing.T) {
 			}()
 		}
 		r.listen(func(socket.Socket, proto.Message) { heard.Add(1) })
-		c := r.enter(home, "", inBinary)
+		c := r.enter(home, "", offerProto)
 		for seq := range socket.MaxUnhandled + 1 {
 			c.write(shortBid(seq))
 		}
@@ -134,8 +167,8 @@ func TestAPanicOnASharedGoroutineClosesOnlyItsSocket(t *testing.T) {
 				panic("cursed")
 			}
 		})
-		r.enter(stranger, "", inBinary)
-		r.enter(home, "", inBinary).write(shortBid(1))
+		r.enter(stranger, "", offerProto)
+		r.enter(home, "", offerProto).write(shortBid(1))
 		r.wantLogged("cursed")
 		r.wantOpen(1)
 	})
@@ -143,7 +176,7 @@ func TestAPanicOnASharedGoroutineClosesOnlyItsSocket(t *testing.T) {
 
 func TestASocketsGoroutineAllocatesNothingForAMove(t *testing.T) {
 	virtual(t, unmetered, func(r *rig) {
-		r.enter(home, "", inBinary)
+		r.enter(home, "", offerProto)
 		c, wire := (<-r.sockets).(*conn), shortBid(1)
 		synctest.Wait()
 		r.options.Go = func(func()) { c.short.away.Done() }

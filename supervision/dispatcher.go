@@ -36,11 +36,11 @@ func (*node) Throughput() int { return messagesPerTurn }
 // dispatcher runs mailboxes on few goroutines, one mailbox after another. Proto.Actor's own starts a
 // goroutine each time an actor wakes, and growing that one's stack costs more than most messages do.
 //
-// While a mailbox waits, one more goroutine is always on its way, and runs as soon as a thread is
-// free. So an actor that blocks holds up no other. An idle system keeps no goroutine.
+// While a mailbox waits, one more goroutine is always on its way, and runs once it gets a thread.
+// So an actor that blocks holds up no other. An idle system keeps no goroutine.
 type dispatcher struct {
 	mu             sync.Mutex
-	hurried, usual queue // each actor is in one of them once at most
+	hurried, usual queue // one item at most for each mailbox, timer and socket
 	streak         int   // hurried mailboxes since the last usual one
 	called         bool  // a goroutine is on its way to the queues
 	// yielded is when a goroutine gave up its thread, until it is back. It counts as on its way.
