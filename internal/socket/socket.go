@@ -17,11 +17,11 @@ type Socket interface {
 	// Address is the key under which limits count the client: its IPv4 address or IPv6 /64.
 	Address() string
 
-	// Listen starts delivery, and only its first call counts. deliver must not wait. In the order sent, it gets a
-	// *messages.ClientMessage for each message whose fields are present and in range, with names and
-	// codes in their clean form, and a *messages.Error for each other one. Last, however the socket
-	// ends, it gets one *messages.SocketClosed. Messages beyond the message rate never reach it,
-	// nor do the pings of an admitted client that has sent nothing else for two seconds.
+	// Listen starts delivery, and only its first call counts. deliver must not wait. In the order
+	// sent, it gets a *messages.ClientMessage for each message whose fields are present and in range,
+	// with names and codes in their clean form, and a *messages.Error for each other one. Last, however
+	// the socket ends, it gets one *messages.SocketClosed. Messages beyond the message rate never reach
+	// it, nor do the pings of an admitted client that has sent nothing else for two seconds.
 	Listen(deliver func(proto.Message))
 
 	// Handled says that one delivered ClientMessage or Error has been dealt with.
