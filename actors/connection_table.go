@@ -10,6 +10,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 
 	"github.com/wizard/wizard/internal/clean"
+	"github.com/wizard/wizard/internal/convert"
 	"github.com/wizard/wizard/internal/socket"
 	"github.com/wizard/wizard/messages"
 )
@@ -211,7 +212,7 @@ func (c *connection) deliver(ctx actor.Context, msg *messages.Deliver) {
 	}
 	for _, m := range msg.Messages {
 		if state := m.GetGameState(); state != nil {
-			c.table.asked = len(state.LegalSuits)+len(state.LegalBids)+len(state.LegalCards) > 0
+			c.table.asked = convert.Asked(state)
 		}
 	}
 	c.socket.Send(msg.Messages...)

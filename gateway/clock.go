@@ -32,6 +32,8 @@ type clock struct {
 	greeted bool
 }
 
+func (k *clock) admitted() bool { return k.overdue == nil }
+
 func (k *clock) stop() {
 	if k.timer != nil {
 		k.timer.Stop()

@@ -86,7 +86,7 @@ func (c *conn) Handled() {
 
 func (c *conn) Admit(seated bool) bool {
 	c.mu.Lock()
-	token, repeated := c.token, c.clock.overdue == nil
+	token, repeated := c.token, c.clock.admitted()
 	c.token, c.clock.overdue = "", nil
 	c.mu.Unlock()
 	if !repeated {

@@ -21,8 +21,8 @@ const (
 	// maxFraming bounds the frame headers of one message, to about a thousand fragments. gws counts
 	// only payload, and would take empty fragments for ever.
 	maxFraming = 8 << 10
-	// controlHeader is the size of a control frame from a client, without its payload.
-	controlHeader = 6
+	// shortHeader is two bytes and the mask: the header of a client's control frame or short message.
+	shortHeader = 6
 	// quietAfter is how long an answer may take before a pong may overtake it.
 	quietAfter = 2 * time.Second
 	// noticeClose is how long a reader that pauses may take to see that its socket closes.
@@ -70,11 +70,14 @@ func (c *conn) crash(cause any) {
 	c.close(crashed)
 }
 
+// actorHasRoom needs mu.
+func (c *conn) actorHasRoom() bool { return c.deliver != nil && c.unhandled < socket.MaxUnhandled }
+
 // awaitActor pauses reading until the actor can take a message, and returns nil if the socket closes first.
 func (c *conn) awaitActor() func(proto.Message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for c.deliver == nil || c.unhandled >= socket.MaxUnhandled {
+	for !c.actorHasRoom() {
 		if c.closing.Load() {
 			return nil
 		}
@@ -124,8 +127,7 @@ var pong = &messages.ServerMessage{Kind: &messages.ServerMessage_Pong{Pong: &mes
 func (c *conn) isQuiet() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	admitted := c.clock.overdue == nil
-	return admitted && c.unhandled == 0 && time.Duration(c.heard.Load()-c.delivered) >= quietAfter
+	return c.clock.admitted() && c.unhandled == 0 && time.Duration(c.heard.Load()-c.delivered) >= quietAfter
 }
 
 // spendToken notes a sign of life, and says whether to look at it. A drop costs no decoding.
@@ -181,14 +183,14 @@ func (events) OnMessage(ws *gws.Conn, message *gws.Message) {
 // OnPing answers with the ping's payload, as RFC 6455 asks.
 func (events) OnPing(ws *gws.Conn, payload []byte) {
 	in := inboundOf(ws)
-	if in.taken -= controlHeader + len(payload); in.owner.spendToken() {
+	if in.taken -= shortHeader + len(payload); in.owner.spendToken() {
 		in.owner.out.write(appendControl(nil, gws.OpcodePong, payload))
 	}
 }
 
 func (events) OnPong(ws *gws.Conn, payload []byte) {
 	in := inboundOf(ws)
-	in.taken -= controlHeader + len(payload)
+	in.taken -= shortHeader + len(payload)
 	in.owner.spendToken()
 }
 

@@ -6,7 +6,6 @@ import (
 	"github.com/lxzan/gws"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wizard/wizard/internal/socket"
 	"github.com/wizard/wizard/messages"
 )
 
@@ -16,8 +15,6 @@ import (
 
 const (
 	maskedFrame = 0x80
-	// shortHeader is two bytes and the mask.
-	shortHeader = 6
 	// maxShort holds any move.
 	maxShort = 16
 )
@@ -40,7 +37,7 @@ func (c *conn) takeShort(wire []byte) bool {
 		return false
 	}
 	short := &c.short
-	if short.away.Wait(); !c.actorHasRoom() {
+	if short.away.Wait(); !c.mayHandOver() {
 		return false
 	}
 	short.size = size
@@ -61,12 +58,11 @@ func (c *conn) takeShort(wire []byte) bool {
 	return true
 }
 
-// actorHasRoom stays true until run delivers, so a shared goroutine never waits for the actor.
-func (c *conn) actorHasRoom() bool {
+// mayHandOver stays true until run delivers, so a shared goroutine never waits for the actor.
+func (c *conn) mayHandOver() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	admitted := c.clock.overdue == nil
-	return admitted && c.deliver != nil && c.unhandled < socket.MaxUnhandled
+	return c.clock.admitted() && c.actorHasRoom()
 }
 
 func (c *conn) passShort() {

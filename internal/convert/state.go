@@ -96,6 +96,11 @@ func Scoreboard(g *rules.Game) *messages.Scoreboard {
 	return board
 }
 
+// Asked reports whether a state calls for its seat's move.
+func Asked(s *messages.GameState) bool {
+	return len(s.LegalSuits)+len(s.LegalBids)+len(s.LegalCards) > 0
+}
+
 // FromGameState returns a view as far as one state shows it: Played is empty, and of the options only
 // uneven bids is known, when it bars a bid. That is enough for the random and heuristic agents.
 func FromGameState(s *messages.GameState) (rules.View, error) {
@@ -105,7 +110,7 @@ func FromGameState(s *messages.GameState) (rules.View, error) {
 	v := rules.View{
 		Seat: valueOr(s.You, rules.Nobody), Seats: len(s.Seats), Seq: int(s.Seq),
 		Round: int(s.Round), Rounds: int(s.Rounds), Cards: int(s.Cards), Dealer: int(s.Dealer), Turn: valueOr(s.Turn, rules.Nobody),
-		Asked: len(s.LegalSuits)+len(s.LegalBids)+len(s.LegalCards) > 0, LastWinner: rules.Nobody,
+		Asked: Asked(s), LastWinner: rules.Nobody,
 	}
 	v.Options.UnevenBids = len(s.LegalBids) > 0 && len(s.LegalBids) <= v.Cards
 	if v.Cards < 1 || v.Cards > rules.MaxCards || (v.Asked && (v.Seat < 0 || v.Seat >= v.Seats || len(s.Trick) >= v.Seats)) {
