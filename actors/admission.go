@@ -6,9 +6,9 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/limit"
-	"github.com/wizard/wizard/internal/load"
-	"github.com/wizard/wizard/internal/logging"
+	"github.com/wizard/wizard/internal/ops/logging"
+	"github.com/wizard/wizard/internal/protect/limit"
+	"github.com/wizard/wizard/internal/protect/load"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
 )

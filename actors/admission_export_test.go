@@ -5,7 +5,7 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 
-	"github.com/wizard/wizard/internal/load"
+	"github.com/wizard/wizard/internal/protect/load"
 	"github.com/wizard/wizard/supervision"
 )
 

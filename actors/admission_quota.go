@@ -5,7 +5,7 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 
-	"github.com/wizard/wizard/internal/limit"
+	"github.com/wizard/wizard/internal/protect/limit"
 	"github.com/wizard/wizard/messages"
 )
 

@@ -6,8 +6,8 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/limit"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/protect/limit"
 	"github.com/wizard/wizard/messages"
 )
 

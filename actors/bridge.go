@@ -8,9 +8,9 @@ import (
 	"github.com/rs/zerolog"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wizard/wizard/internal/agent"
-	"github.com/wizard/wizard/internal/convert"
-	"github.com/wizard/wizard/internal/rules"
+	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/play/convert"
+	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
 )

@@ -9,11 +9,11 @@ import (
 
 	"github.com/wizard/wizard/actors"
 	"github.com/wizard/wizard/aiworker"
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/convert"
-	"github.com/wizard/wizard/internal/metrics"
-	"github.com/wizard/wizard/internal/rules"
-	"github.com/wizard/wizard/internal/status"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/metrics"
+	"github.com/wizard/wizard/internal/ops/status"
+	"github.com/wizard/wizard/internal/play/convert"
+	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
 )

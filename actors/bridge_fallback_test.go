@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wizard/wizard/internal/rules"
+	"github.com/wizard/wizard/internal/play/rules"
 )
 
 type brokenAgent func() rules.Move

@@ -12,9 +12,9 @@ import (
 
 	"github.com/wizard/wizard/actors"
 	"github.com/wizard/wizard/aiworker"
-	"github.com/wizard/wizard/internal/agent"
-	"github.com/wizard/wizard/internal/convert"
-	"github.com/wizard/wizard/internal/rules"
+	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/play/convert"
+	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
 	"github.com/wizard/wizard/tests/actortest"

@@ -8,7 +8,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/asynkron/protoactor-go/remote"
 
-	"github.com/wizard/wizard/internal/discover"
+	"github.com/wizard/wizard/internal/network/discover"
 	"github.com/wizard/wizard/messages"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 
-	"github.com/wizard/wizard/internal/clean"
-	"github.com/wizard/wizard/internal/convert"
-	"github.com/wizard/wizard/internal/socket"
+	"github.com/wizard/wizard/internal/network/socket"
+	"github.com/wizard/wizard/internal/play/clean"
+	"github.com/wizard/wizard/internal/play/convert"
 	"github.com/wizard/wizard/messages"
 )
 

@@ -3,7 +3,7 @@ package actors
 import (
 	"github.com/asynkron/protoactor-go/actor"
 
-	"github.com/wizard/wizard/internal/cluster"
+	"github.com/wizard/wizard/internal/network/cluster"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
 )

@@ -16,11 +16,11 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/logging"
-	"github.com/wizard/wizard/internal/metrics"
-	"github.com/wizard/wizard/internal/status"
-	"github.com/wizard/wizard/internal/token"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/logging"
+	"github.com/wizard/wizard/internal/ops/metrics"
+	"github.com/wizard/wizard/internal/ops/status"
+	"github.com/wizard/wizard/internal/protect/token"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
 )

@@ -7,9 +7,9 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/agent"
-	"github.com/wizard/wizard/internal/convert"
-	"github.com/wizard/wizard/internal/rules"
+	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/play/convert"
+	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 
-	"github.com/wizard/wizard/internal/convert"
-	"github.com/wizard/wizard/internal/rules"
+	"github.com/wizard/wizard/internal/play/convert"
+	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
 )
 

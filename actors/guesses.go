@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/wizard/wizard/internal/limit"
+	"github.com/wizard/wizard/internal/protect/limit"
 	"github.com/wizard/wizard/messages"
 )
 

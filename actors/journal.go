@@ -4,7 +4,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wizard/wizard/internal/journal"
+	"github.com/wizard/wizard/internal/storage/journal"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
 )

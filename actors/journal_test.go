@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/wizard/wizard/actors"
-	"github.com/wizard/wizard/internal/journal"
-	"github.com/wizard/wizard/internal/store"
+	"github.com/wizard/wizard/internal/storage/journal"
+	"github.com/wizard/wizard/internal/storage/store"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/actortest"
 )

@@ -8,9 +8,9 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wizard/wizard/internal/convert"
-	"github.com/wizard/wizard/internal/record"
-	"github.com/wizard/wizard/internal/rules"
+	"github.com/wizard/wizard/internal/play/convert"
+	"github.com/wizard/wizard/internal/play/record"
+	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/wizard/wizard/internal/clean"
+	"github.com/wizard/wizard/internal/play/clean"
 	"github.com/wizard/wizard/messages"
 )
 

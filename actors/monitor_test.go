@@ -10,7 +10,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 
 	"github.com/wizard/wizard/actors"
-	"github.com/wizard/wizard/internal/load"
+	"github.com/wizard/wizard/internal/protect/load"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/actortest"
 )

@@ -6,8 +6,8 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/agent"
-	"github.com/wizard/wizard/internal/logging"
+	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/ops/logging"
 	"github.com/wizard/wizard/messages"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/agent"
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/logging"
-	"github.com/wizard/wizard/internal/metrics"
+	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/logging"
+	"github.com/wizard/wizard/internal/ops/metrics"
 	"github.com/wizard/wizard/supervision"
 )
 

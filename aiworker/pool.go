@@ -13,9 +13,9 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/agent"
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/metrics"
+	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/metrics"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
 )

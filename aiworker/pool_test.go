@@ -11,9 +11,9 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 
 	"github.com/wizard/wizard/aiworker"
-	"github.com/wizard/wizard/internal/agent"
-	"github.com/wizard/wizard/internal/convert"
-	"github.com/wizard/wizard/internal/rules"
+	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/play/convert"
+	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/actortest"
 )

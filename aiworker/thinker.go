@@ -8,7 +8,7 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 
-	"github.com/wizard/wizard/internal/convert"
+	"github.com/wizard/wizard/internal/play/convert"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
 )

@@ -9,7 +9,7 @@ COPY . .
 ARG TARGETOS TARGETARCH VERSION
 RUN --mount=type=cache,target=/root/.cache/go-build \
     CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -buildvcs=false \
-    -ldflags "-s -w -X github.com/wizard/wizard/internal/version.release=$VERSION" \
+    -ldflags "-s -w -X github.com/wizard/wizard/internal/ops/version.release=$VERSION" \
     -o /out/wizard ./cmd/wizard \
  && mkdir /out/empty
 

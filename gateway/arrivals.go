@@ -6,7 +6,7 @@ import (
 	"net/netip"
 	"sync"
 
-	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/ops/config"
 )
 
 // arrivals bounds the connections that are not websockets, or not yet. At a bound the oldest goes and

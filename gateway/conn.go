@@ -10,7 +10,7 @@ import (
 	"github.com/rs/zerolog"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wizard/wizard/internal/socket"
+	"github.com/wizard/wizard/internal/network/socket"
 	"github.com/wizard/wizard/messages"
 )
 

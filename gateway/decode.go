@@ -9,9 +9,9 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wizard/wizard/internal/agent"
-	"github.com/wizard/wizard/internal/clean"
-	"github.com/wizard/wizard/internal/rules"
+	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/play/clean"
+	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
 )
 

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/wizard/wizard/internal/limit"
+	"github.com/wizard/wizard/internal/protect/limit"
 )
 
 // door counts websockets against MAX_CONNECTIONS and MAX_CONNECTIONS_PER_IP.

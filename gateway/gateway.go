@@ -20,12 +20,12 @@ import (
 	"github.com/lxzan/gws"
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/limit"
-	"github.com/wizard/wizard/internal/logging"
-	"github.com/wizard/wizard/internal/metrics"
-	"github.com/wizard/wizard/internal/socket"
-	"github.com/wizard/wizard/internal/status"
+	"github.com/wizard/wizard/internal/network/socket"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/logging"
+	"github.com/wizard/wizard/internal/ops/metrics"
+	"github.com/wizard/wizard/internal/ops/status"
+	"github.com/wizard/wizard/internal/protect/limit"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"math"
 	"net/http"
 
-	"github.com/wizard/wizard/internal/status"
+	"github.com/wizard/wizard/internal/ops/status"
 )
 
 type health struct {

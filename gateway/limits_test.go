@@ -14,8 +14,8 @@ import (
 
 	"github.com/lxzan/gws"
 
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/socket"
+	"github.com/wizard/wizard/internal/network/socket"
+	"github.com/wizard/wizard/internal/ops/config"
 )
 
 // eachLimit runs a test for both connection limits, set to 3. Its clients come from from().

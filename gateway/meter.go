@@ -3,8 +3,8 @@ package gateway
 import (
 	"time"
 
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/limit"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/protect/limit"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/socket"
+	"github.com/wizard/wizard/internal/network/socket"
 	"github.com/wizard/wizard/messages"
 )
 

@@ -18,9 +18,9 @@ import (
 	"go.uber.org/goleak"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/socket"
-	"github.com/wizard/wizard/internal/status"
+	"github.com/wizard/wizard/internal/network/socket"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/status"
 	"github.com/wizard/wizard/messages"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/lxzan/gws"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/socket"
+	"github.com/wizard/wizard/internal/network/socket"
+	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/messages"
 )
 

@@ -23,7 +23,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
-	"github.com/wizard/wizard/internal/logging"
+	"github.com/wizard/wizard/internal/ops/logging"
 )
 
 const (

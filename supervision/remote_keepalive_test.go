@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/net/http2"
 
-	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/ops/config"
 )
 
 // freezingRelay forwards one connection until frozen is set. Then, like the kernel of a stopped

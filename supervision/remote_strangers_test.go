@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/ops/config"
 )
 
 func TestRemoteBoundsSocketsWithoutTheSecret(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/ops/config"
 )
 
 type identity struct {

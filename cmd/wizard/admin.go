@@ -10,9 +10,9 @@ import (
 
 	"github.com/mattn/go-isatty"
 
-	"github.com/wizard/wizard/internal/admin"
-	"github.com/wizard/wizard/internal/clean"
-	"github.com/wizard/wizard/internal/store"
+	"github.com/wizard/wizard/internal/app/admin"
+	"github.com/wizard/wizard/internal/play/clean"
+	"github.com/wizard/wizard/internal/storage/store"
 )
 
 type adminCmd struct {

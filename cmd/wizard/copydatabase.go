@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/wizard/wizard/internal/store"
+	"github.com/wizard/wizard/internal/storage/store"
 )
 
 type copyDatabaseCmd struct {

@@ -12,8 +12,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/wizard/wizard/internal/evaluate"
-	"github.com/wizard/wizard/internal/rules"
+	"github.com/wizard/wizard/internal/bots/evaluate"
+	"github.com/wizard/wizard/internal/play/rules"
 )
 
 type evaluateCmd struct {

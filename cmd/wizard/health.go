@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/wizard/wizard/internal/admin"
-	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/app/admin"
+	"github.com/wizard/wizard/internal/ops/config"
 )
 
 type healthCmd struct {

@@ -16,9 +16,9 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/loadtest"
-	"github.com/wizard/wizard/internal/logging"
+	"github.com/wizard/wizard/internal/app/loadtest"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/logging"
 )
 
 type loadtestCmd struct {

@@ -19,8 +19,8 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/alecthomas/kong"
 
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/load"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/protect/load"
 )
 
 type commands struct {

@@ -8,7 +8,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/wizard/wizard/internal/record"
+	"github.com/wizard/wizard/internal/play/record"
 )
 
 type replayCmd struct {

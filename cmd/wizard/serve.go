@@ -4,9 +4,9 @@ import (
 	"context"
 	"os"
 
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/logging"
-	"github.com/wizard/wizard/internal/server"
+	"github.com/wizard/wizard/internal/app/server"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/logging"
 )
 
 type serveCmd struct{ config.Serve }

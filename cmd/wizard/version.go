@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/wizard/wizard/internal/version"
+	"github.com/wizard/wizard/internal/ops/version"
 )
 
 type versionCmd struct{}

@@ -5,8 +5,8 @@ import (
 	"os"
 
 	"github.com/wizard/wizard/aiworker"
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/logging"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/logging"
 )
 
 type workerCmd struct{ config.Worker }

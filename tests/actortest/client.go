@@ -8,7 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/wizard/wizard/actors"
-	"github.com/wizard/wizard/internal/socket"
+	"github.com/wizard/wizard/internal/network/socket"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/internal/envelope"
 )

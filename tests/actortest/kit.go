@@ -17,9 +17,9 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/wizard/wizard/actors"
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/status"
-	"github.com/wizard/wizard/internal/token"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/status"
+	"github.com/wizard/wizard/internal/protect/token"
 	"github.com/wizard/wizard/supervision"
 )
 

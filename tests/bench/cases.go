@@ -4,7 +4,7 @@ import (
 	"maps"
 	"time"
 
-	"github.com/wizard/wizard/internal/loadtest"
+	"github.com/wizard/wizard/internal/app/loadtest"
 )
 
 // trial is one server and one load test against it.

@@ -17,8 +17,8 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/loadtest"
+	"github.com/wizard/wizard/internal/app/loadtest"
+	"github.com/wizard/wizard/internal/ops/config"
 )
 
 const (

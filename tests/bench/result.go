@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wizard/wizard/internal/loadtest"
-	"github.com/wizard/wizard/internal/loadtest/plot"
+	"github.com/wizard/wizard/internal/app/loadtest"
+	"github.com/wizard/wizard/internal/app/loadtest/plot"
 )
 
 // result is one trial's figures. CPU is the server's user and system time, and memory its resident set.

@@ -15,8 +15,8 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/loadtest"
-	"github.com/wizard/wizard/internal/store/storetest"
+	"github.com/wizard/wizard/internal/app/loadtest"
+	"github.com/wizard/wizard/internal/storage/store/storetest"
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 

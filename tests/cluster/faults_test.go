@@ -13,7 +13,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wizard/wizard/internal/store/storetest"
+	"github.com/wizard/wizard/internal/storage/store/storetest"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/internal/rig"
 )

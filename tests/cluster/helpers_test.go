@@ -18,8 +18,8 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wizard/wizard/internal/admin"
-	"github.com/wizard/wizard/internal/store/storetest"
+	"github.com/wizard/wizard/internal/app/admin"
+	"github.com/wizard/wizard/internal/storage/store/storetest"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/internal/rig"
 )

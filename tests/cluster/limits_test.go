@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wizard/wizard/internal/store/storetest"
+	"github.com/wizard/wizard/internal/storage/store/storetest"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/internal/rig"
 )

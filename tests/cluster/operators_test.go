@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wizard/wizard/internal/store/storetest"
+	"github.com/wizard/wizard/internal/storage/store/storetest"
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 

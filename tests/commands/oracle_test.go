@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wizard/wizard/internal/rules"
-	"github.com/wizard/wizard/internal/rules/rulestest"
+	"github.com/wizard/wizard/internal/play/rules"
+	"github.com/wizard/wizard/internal/play/rules/rulestest"
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 

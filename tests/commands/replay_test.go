@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wizard/wizard/internal/rules/rulestest"
+	"github.com/wizard/wizard/internal/play/rules/rulestest"
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 

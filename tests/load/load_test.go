@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wizard/wizard/internal/loadtest"
+	"github.com/wizard/wizard/internal/app/loadtest"
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 

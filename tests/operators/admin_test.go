@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wizard/wizard/internal/admin"
+	"github.com/wizard/wizard/internal/app/admin"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/internal/rig"
 )

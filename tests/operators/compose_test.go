@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 

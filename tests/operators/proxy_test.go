@@ -18,7 +18,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wizard/wizard/internal/admin"
+	"github.com/wizard/wizard/internal/app/admin"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/internal/rig"
 )

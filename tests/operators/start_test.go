@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/lxzan/gws"
 
-	"github.com/wizard/wizard/internal/server"
+	"github.com/wizard/wizard/internal/app/server"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/internal/rig"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wizard/wizard/internal/store"
-	"github.com/wizard/wizard/internal/store/storetest"
+	"github.com/wizard/wizard/internal/storage/store"
+	"github.com/wizard/wizard/internal/storage/store/storetest"
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 

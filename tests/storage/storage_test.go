@@ -12,10 +12,10 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 
-	"github.com/wizard/wizard/internal/clean"
-	"github.com/wizard/wizard/internal/server"
-	"github.com/wizard/wizard/internal/store"
-	"github.com/wizard/wizard/internal/store/storetest"
+	"github.com/wizard/wizard/internal/app/server"
+	"github.com/wizard/wizard/internal/play/clean"
+	"github.com/wizard/wizard/internal/storage/store"
+	"github.com/wizard/wizard/internal/storage/store/storetest"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/internal/rig"
 )

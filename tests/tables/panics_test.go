@@ -10,7 +10,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/wizard/wizard/internal/server"
+	"github.com/wizard/wizard/internal/app/server"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/internal/rig"
 )

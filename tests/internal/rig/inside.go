@@ -10,8 +10,8 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/wizard/wizard/internal/config"
-	"github.com/wizard/wizard/internal/server"
+	"github.com/wizard/wizard/internal/app/server"
+	"github.com/wizard/wizard/internal/ops/config"
 )
 
 // Inside is a server inside the test's own process, where the race detector and the Seams reach it.

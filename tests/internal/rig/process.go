@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/wizard/wizard/internal/config"
+	"github.com/wizard/wizard/internal/ops/config"
 )
 
 // Root returns the folder that holds go.mod.

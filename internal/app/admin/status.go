@@ -1,0 +1,76 @@
+package admin
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/status"
+	"github.com/wizard/wizard/internal/ops/version"
+)
+
+// Status is how a server is doing: what /health says, and the limits that go with it.
+type Status struct {
+	Version       string `json:"version"`
+	UptimeSeconds int64  `json:"uptime_seconds"`
+	status.Snapshot
+	MaxLobbies     int `json:"max_lobbies"`
+	MaxActiveGames int `json:"max_active_games"`
+	MaxConnections int `json:"max_connections"`
+}
+
+func readStatus(board *status.Board, settings *config.Serve, uptime time.Duration) Status {
+	return Status{
+		Version: version.String(), UptimeSeconds: int64(uptime.Seconds()), Snapshot: board.Snapshot(),
+		MaxLobbies: settings.MaxLobbies, MaxActiveGames: settings.MaxActiveGames, MaxConnections: settings.MaxConnections,
+	}
+}
+
+// word spells an enum's value as the protocol does: LOAD_BUSY is "busy".
+func word(value fmt.Stringer) string {
+	_, name, _ := strings.Cut(value.String(), "_")
+	return strings.ToLower(name)
+}
+
+// Print writes the status for a person.
+func (s Status) Print(w io.Writer) error {
+	ai := "available"
+	if !s.AIAvailable {
+		ai = "not available, so bots play weaker"
+	}
+	_, err := fmt.Fprintf(w, `Version      %s, up for %v
+Load         %s (lag %.1f ms, CPU %.0f%%, throttled %.0f%%, memory %.0f%%)
+New games    %s
+Storage      %s
+Games        %d of %d
+Lobbies      %d of %d, with %d seated players
+Connections  %d of %d
+AI           %s (pools %d, pending %d, breaker %s)
+`,
+		s.Version, time.Duration(s.UptimeSeconds)*time.Second,
+		s.Load, s.Lag*1000, s.CPU*100, s.Throttled*100, s.Memory*100,
+		s.NewGames(), s.Storage, s.ActiveGames, s.MaxActiveGames, s.Lobbies, s.MaxLobbies, s.Sessions,
+		s.Connections, s.MaxConnections, ai, s.AI.Connections, s.AI.Pending, s.AI.Breaker)
+	return err
+}
+
+// NewGames says whether new games are accepted and, if not, why.
+func (s Status) NewGames() string {
+	switch {
+	case s.Draining:
+		return `refused until "wizard admin undrain" or a restart`
+	case s.AcceptingGames && s.Admission == "recovering":
+		return "accepted, slowly after an overload"
+	case s.AcceptingGames:
+		return "accepted"
+	case s.Storage != "ok":
+		return "refused: storage is degraded"
+	case s.Load == "overloaded":
+		return "refused: the server is overloaded"
+	case s.ActiveGames >= int64(s.MaxActiveGames):
+		return "refused: MAX_ACTIVE_GAMES is reached"
+	}
+	return "refused while admission restarts"
+}

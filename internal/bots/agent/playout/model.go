@@ -1,0 +1,109 @@
+package playout
+
+import (
+	"bytes"
+	"compress/gzip"
+	_ "embed" // for the trained model
+	"encoding/binary"
+	"fmt"
+	"io"
+	"math"
+	"sync"
+
+	"github.com/wizard/wizard/internal/play/rules"
+)
+
+// Model is a player made of look-up tables. It is safe for concurrent use while nobody trains it.
+type Model struct {
+	// Play holds one table for each pattern. A card's merit is the sum of one entry from each.
+	Play [playWeights]float32
+	// Bid holds the terms whose sum is the number of tricks that a seat wants to bid.
+	Bid [deals * bidTerms]float32
+	// Worth is how often a card goes on to take a trick. Its sum over a hand is the hand's strength.
+	Worth [deals * worthTerms]float32
+}
+
+// deals counts the pairs of a table size and a hand size.
+const deals = (rules.MaxSeats - rules.MinSeats + 1) * rules.MaxCards
+
+func dealIndex(seats, cards int) int { return (seats-rules.MinSeats)*rules.MaxCards + cards - 1 }
+
+//go:embed model.gz
+var trainedFile []byte
+
+// Trained returns the model that `go run ./internal/bots/agent/tune model` wrote. Nobody may change it.
+var Trained = sync.OnceValue(func() *Model {
+	m, err := Read(bytes.NewReader(trainedFile))
+	if err != nil {
+		panic(fmt.Sprintf("playout: model.gz does not fit this code, so train it again: %v", err))
+	}
+	return m
+})
+
+// A file holds each weight as a count of its part's step.
+type part struct {
+	weights []float32
+	step    float32
+}
+
+func (m *Model) parts() []part {
+	return []part{{m.Play[:], 1.0 / 32}, {m.Bid[:], 1.0 / 256}, {m.Worth[:], 1.0 / 256}}
+}
+
+// Write stores the model, rounded.
+func (m *Model) Write(w io.Writer) error {
+	var raw []byte
+	for _, p := range m.parts() {
+		for _, weight := range p.weights {
+			raw = binary.AppendVarint(raw, int64(math.Round(float64(weight/p.step))))
+		}
+	}
+	packed := gzip.NewWriter(w)
+	if _, err := packed.Write(raw); err != nil {
+		return err
+	}
+	return packed.Close()
+}
+
+// Read is the inverse of Write.
+func Read(r io.Reader) (*Model, error) {
+	packed, err := gzip.NewReader(r)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := io.ReadAll(packed)
+	if err != nil {
+		return nil, err
+	}
+	m, rest := new(Model), bytes.NewReader(raw)
+	for _, p := range m.parts() {
+		for i := range p.weights {
+			steps, err := binary.ReadVarint(rest)
+			if err != nil {
+				return nil, fmt.Errorf("too few weights: %w", err)
+			}
+			p.weights[i] = float32(steps) * p.step
+		}
+	}
+	if rest.Len() > 0 {
+		return nil, fmt.Errorf("%d bytes too many", rest.Len())
+	}
+	return m, nil
+}
+
+// Finish makes the bids that are missing, and plays each seat's best card until the round is over.
+// The choices are scratch space.
+func (m *Model) Finish(t *Table, scratch *Choices) {
+	if t.Left == t.Cards && t.played == 0 {
+		m.finishBids(t)
+	}
+	for t.Left > 0 {
+		legal := t.Legal()
+		if legal&(legal-1) == 0 {
+			t.Play(legal.First())
+			continue
+		}
+		m.Rate(t, scratch)
+		t.Play(scratch.Cards[scratch.Best])
+	}
+}

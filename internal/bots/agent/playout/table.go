@@ -1,0 +1,120 @@
+// Package playout plays a round to its end, quickly enough for a search to do so thousands of times.
+//
+// A Table holds every hand, but a Model decides for each seat from that seat's hand and the public
+// cards alone. So a playout is a round among players who cannot see each other's cards. Nothing here
+// allocates, and nothing checks that a move is legal.
+package playout
+
+import "github.com/wizard/wizard/internal/play/rules"
+
+// Hands go by seat.
+type Hands = [rules.MaxSeats]rules.Hand
+
+// Table is one round. Copy it to try a move.
+type Table struct {
+	Hands Hands
+	Bids  [rules.MaxSeats]int8 // NoBid until made
+	Need  [rules.MaxSeats]int8 // the bid less the tricks taken
+	Trump rules.Suit
+	Turn  int // who plays the next card; during the bids, who will lead
+	Left  int // tricks, the one on the table included
+
+	Seats, Cards int
+	HiddenBids   bool
+	UnevenBids   bool
+
+	open  rules.Hand            // suit cards that were neither turned nor played
+	voids [rules.MaxSeats]uint8 // a bit for each suit that the seat is known to lack
+
+	// The trick on the table.
+	played  int
+	winner  int
+	beaters rules.Hand
+	follow  rules.Suit
+	settled bool // a card other than a Jester has been played, so follow is final
+}
+
+// NewTable returns a round before its bids, with empty hands.
+func NewTable(seats, cards, dealer int, turned rules.Card, options rules.Options) Table {
+	t := Table{
+		Seats: seats, Cards: cards, Left: cards, Turn: (dealer + 1) % seats, Trump: turned.Suit(),
+		HiddenBids: options.HiddenBids, UnevenBids: options.UnevenBids,
+		open: rules.SuitCards &^ (1 << turned), beaters: rules.Deck,
+	}
+	for seat := range t.Bids {
+		t.Bids[seat] = rules.NoBid
+	}
+	return t
+}
+
+// Bid places a seat's bid.
+func (t *Table) Bid(seat, tricks int) { t.Bids[seat], t.Need[seat] = int8(tricks), int8(tricks) }
+
+// Legal returns the cards that the seat in turn may play, with one Wizard and one Jester at most.
+func (t *Table) Legal() rules.Hand { return t.Hands[t.Turn].Playable(t.follow).Distinct() }
+
+// Lacks returns the cards that a seat has shown it does not hold.
+func (t *Table) Lacks(seat int) (cards rules.Hand) {
+	for _, s := range rules.Suits {
+		if t.voids[seat]&(1<<s) != 0 {
+			cards |= rules.Deck.Suit(s)
+		}
+	}
+	return cards
+}
+
+// Play plays a card for the seat in turn.
+func (t *Table) Play(c rules.Card) {
+	seat, suit := t.Turn, c.Suit()
+	t.Hands[seat] = t.Hands[seat].Without(c)
+	t.open &^= 1 << (c & 63)
+	if !t.settled {
+		t.follow, t.settled = suit, c != rules.Jester
+	} else if suit != t.follow && suit != rules.NoSuit {
+		t.voids[seat] |= 1 << (t.follow & 7) &^ 1
+	}
+	if t.beaters&(1<<(c&63)) != 0 {
+		t.winner, t.beaters = seat, beaters[t.Trump&7][c&63]
+	}
+	if t.played++; t.played < t.Seats {
+		t.Turn = t.after(seat)
+		return
+	}
+	t.Need[t.winner]--
+	t.Left--
+	t.Turn, t.played, t.beaters, t.follow, t.settled = t.winner, 0, rules.Deck, rules.NoSuit, false
+}
+
+// Apply makes a move of any phase.
+func (t *Table) Apply(seat int, m rules.Move) {
+	switch m.Phase {
+	case rules.ChoosingTrump:
+		t.Trump = m.Suit
+	case rules.Bidding:
+		t.Bid(seat, m.Bid)
+	default:
+		t.Play(m.Card)
+	}
+}
+
+// Score returns what a seat has earned in a finished round.
+func (t *Table) Score(seat int) int {
+	return rules.Score(int(t.Bids[seat]), int(t.Bids[seat]-t.Need[seat]))
+}
+
+func (t *Table) after(seat int) int {
+	if seat+1 == t.Seats {
+		return 0
+	}
+	return seat + 1
+}
+
+// beaters is rules.Beaters, by trump and card.
+var beaters = func() (table [8][64]rules.Hand) {
+	for trump := rules.NoSuit; trump <= rules.Yellow; trump++ {
+		for c := range rules.Deck.All() {
+			table[trump][c] = rules.Beaters(c, trump)
+		}
+	}
+	return table
+}()

@@ -1,0 +1,118 @@
+// Package cluster makes a server one node of many: Proto.Actor's cluster, with PostgreSQL as its
+// ClusterProvider and its IdentityLookup.
+//
+// PostgreSQL alone says who is a member and who owns a lobby. A lobby changes its owner only when
+// that has parked it or is no member any more, so a join moves nothing, and a node loses all its
+// lobbies or none. One that has lost them stops its copies and joins again. No timing here is needed
+// for safety, since the store fences every commit.
+package cluster
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+	protocluster "github.com/asynkron/protoactor-go/cluster"
+	"github.com/asynkron/protoactor-go/remote"
+	"github.com/rs/zerolog"
+
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/status"
+	"github.com/wizard/wizard/internal/storage/store"
+	"github.com/wizard/wizard/messages"
+)
+
+const (
+	beatEvery = 500 * time.Millisecond
+	// evictAfter of silence ends a membership. The rest of the 10 s in which a table must move again go
+	// to the next heartbeats and to its connections' next try.
+	evictAfter = 4 * time.Second
+
+	// DirectoryName and lobbiesName are top-level actors on every node.
+	DirectoryName = "directory"
+	lobbiesName   = "lobbies"
+	lobbyKind     = "lobby"
+)
+
+// Host is the rest of the node. No method may wait.
+type Host interface {
+	// LobbiesLost says that every lobby on this node must stop.
+	LobbiesLost()
+	// CutOff says that the cluster goes on without this node, and its clients should go elsewhere.
+	CutOff()
+	// Relink says that messages and watches between this node and that one may have been lost.
+	Relink(address string)
+}
+
+// Options are a Node's surroundings.
+type Options struct {
+	Config *config.Serve
+	// System has a running remote endpoint.
+	System  *actor.ActorSystem
+	Members store.Membership
+	Host    Host
+	Board   *status.Board
+	Log     zerolog.Logger
+}
+
+// Node is this server's part in the cluster. It is safe for concurrent use, and only Join and Leave wait.
+type Node struct {
+	Options
+	cluster *protocluster.Cluster
+	roll    roll
+	links   links
+	queries chan query
+
+	ctx     context.Context
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+}
+
+// New returns a node that has not joined.
+func New(options Options) *Node {
+	n := &Node{Options: options, queries: make(chan query, maxQueries)}
+	n.ctx, n.stop = context.WithCancel(context.Background())
+	n.cluster = protocluster.New(n.System, protocluster.Configure(n.Config.ClusterName, &provider{Node: n}, lookup{n}, nil))
+	return n
+}
+
+// Join makes the node a member.
+func (n *Node) Join() error {
+	// This is Cluster.StartMember without what does harm here: a second endpoint, and gossip, which
+	// blocks members for good on a verdict of its own.
+	c := n.cluster
+	c.Remote, c.IdentityLookup = remote.GetRemote(n.System), c.Config.IdentityLookup
+	c.IdentityLookup.Setup(c, []string{lobbyKind}, false)
+	return c.Config.ClusterProvider.StartMember(c)
+}
+
+// Leave gives up the node's lobbies at once, so that nobody waits for its eviction.
+func (n *Node) Leave() error {
+	n.stop()
+	n.workers.Wait()
+	return n.cluster.Config.ClusterProvider.Shutdown(true)
+}
+
+// Hear takes another node's beat.
+func (n *Node) Hear(beat *messages.NodeBeat) {
+	if n.links.hear(beat) {
+		n.Host.Relink(beat.Address)
+	}
+}
+
+// every runs step at each beat, until Leave.
+func (n *Node) every(step func()) {
+	n.workers.Go(func() {
+		ticker := time.NewTicker(beatEvery)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-n.ctx.Done():
+				return
+			case <-ticker.C:
+				step()
+			}
+		}
+	})
+}

@@ -1,0 +1,140 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strconv"
+	"time"
+
+	protocluster "github.com/asynkron/protoactor-go/cluster"
+
+	"github.com/wizard/wizard/internal/storage/store"
+)
+
+const (
+	callLimit = 2 * time.Second
+	// Failing to join at the start ends the process, which a slow moment of the database should not.
+	joinLimit  = 15 * time.Second
+	leaveLimit = time.Second
+)
+
+// provider is the ClusterProvider. It keeps this node's row alive, and tells Proto.Actor who else has one.
+type provider struct {
+	*Node
+	id string
+	// joined says that the store has confirmed that id, and so has removed this node's row before.
+	joined bool
+	// handedOver says that a draining node has given up all that it owned, parked lobbies included.
+	handedOver bool
+	// known is the topology's id for each address. Proto.Actor cuts the link to a member that leaves and
+	// blocks its id for good, so an id lasts for exactly as long as its address is a member.
+	known map[string]string
+}
+
+func (p *provider) StartMember(*protocluster.Cluster) error {
+	if err := p.join(joinLimit); err != nil {
+		return fmt.Errorf("joining the cluster %s: %w", p.Config.ClusterName, err)
+	}
+	p.Log.Info().Str("cluster", p.Config.ClusterName).Str("node", p.System.Address()).Msg("joined the cluster")
+	p.heartbeat()
+	p.every(p.heartbeat)
+	p.watchLinks()
+	return nil
+}
+
+func (p *provider) StartClient(*protocluster.Cluster) error {
+	return errors.New("every node of this cluster is a member")
+}
+
+func (p *provider) Shutdown(bool) error {
+	ctx, cancel := context.WithTimeout(context.Background(), leaveLimit)
+	defer cancel()
+	err := p.Members.Leave(ctx, p.id)
+	p.Host.LobbiesLost()
+	return err
+}
+
+func (p *provider) self() store.Member {
+	lobbies := int(p.Board.Lobbies.Load())
+	return store.Member{ID: p.id, Address: p.System.Address(), Draining: p.Board.Draining.Load(),
+		Accepting: p.Board.AcceptingGames.Load() && lobbies < p.Config.MaxLobbies, Lobbies: lobbies, Capacity: p.Config.MaxActiveGames}
+}
+
+// join takes a new id, and so owns nothing. If it fails, the next heartbeat misses that id and joins again.
+func (p *provider) join(limit time.Duration) error {
+	ctx, cancel := context.WithTimeout(p.ctx, limit)
+	defer cancel()
+	p.id = rand.Text()
+	err := p.Members.Join(ctx, p.self())
+	p.joined = err == nil
+	return err
+}
+
+// startOver gives up every lobby. The store hears first, so that their players find them elsewhere.
+func (p *provider) startOver() {
+	if err := p.join(callLimit); err != nil && p.ctx.Err() == nil {
+		p.Log.Error().Err(err).Msg("cannot join the cluster again")
+	}
+	p.Host.LobbiesLost()
+}
+
+func (p *provider) heartbeat() {
+	ctx, cancel := context.WithTimeout(p.ctx, callLimit)
+	defer cancel()
+	self, limit := p.self(), time.Duration(0)
+	// After an outage of the database everybody has been silent, and gets the time to speak up.
+	if p.roll.settled(time.Now()) {
+		limit = evictAfter
+	}
+	members, err := p.Members.Heartbeat(ctx, self, limit)
+	if err != nil {
+		return // The members stay as they were. The journal reports a database that is away.
+	}
+	if !slices.ContainsFunc(members, func(m store.Member) bool { return m.ID == p.id }) {
+		p.Log.Warn().Msg("evicted from the cluster: this node's lobbies have moved, and it joins again")
+		if p.joined && slices.ContainsFunc(members, func(m store.Member) bool { return m.Address == self.Address }) {
+			p.Log.Error().Str("node", self.Address).Msg("another node has joined with this one's address: give each its own REMOTE_ADVERTISE")
+		}
+		p.startOver()
+		return
+	}
+	p.roll.update(p.id, members, time.Now())
+	p.Board.RoomElsewhere.Store(p.roll.hasOther(func(m store.Member) bool { return m.Accepting }))
+	p.publish(members)
+
+	// The last node that does not drain keeps its games: they must go on somewhere.
+	p.handedOver = p.handedOver && self.Draining
+	if self.Draining && (!p.handedOver || self.Lobbies > 0) && p.roll.hasOther(func(m store.Member) bool { return !m.Draining }) {
+		p.Log.Info().Int("lobbies", self.Lobbies).Msg("draining: handing the lobbies over to other nodes")
+		p.handedOver = true
+		p.startOver()
+	}
+}
+
+func (p *provider) publish(members []store.Member) {
+	known := map[string]string{}
+	var topology protocluster.Members
+	for _, member := range members {
+		if p.known[member.Address] == "" && member.ID != p.id {
+			p.Log.Info().Str("node", member.Address).Msg("a node is in the cluster")
+		}
+		known[member.Address] = cmp.Or(p.known[member.Address], rand.Text())
+		_, portText, _ := net.SplitHostPort(member.Address)
+		port, _ := strconv.ParseInt(portText, 10, 32)
+		// Not the host that was split off: the library joins the two without the brackets of IPv6.
+		host := member.Address[:max(0, len(member.Address)-len(portText)-1)]
+		topology = append(topology, &protocluster.Member{Id: known[member.Address], Host: host, Port: int32(port), Kinds: []string{lobbyKind}})
+	}
+	for address := range p.known {
+		if known[address] == "" {
+			p.Log.Warn().Str("node", address).Msg("a node has left the cluster")
+		}
+	}
+	p.known = known
+	p.cluster.MemberList.UpdateClusterTopology(topology)
+}

@@ -1,0 +1,165 @@
+package convert
+
+import (
+	"errors"
+
+	"github.com/wizard/wizard/internal/play/rules"
+	"github.com/wizard/wizard/messages"
+)
+
+// GameState converts a view. The fields that the rules do not know (paused, stand_in and so on) are the
+// caller's to fill. A game that needs a deal has no phase on the wire, so deal first.
+//
+// Every seat gets one for every move, so its parts are carved out of a few allocations.
+func GameState(v rules.View) *messages.GameState {
+	block := &struct {
+		state     messages.GameState
+		lastTrick messages.LastTrick
+		seats     [rules.MaxSeats]*messages.GameSeat
+		bids      [rules.MaxSeats]int32
+		you, turn int32
+		turned    messages.Card
+		trump     messages.Trump
+	}{you: int32(v.Seat), turn: int32(v.Turn), turned: Card(v.Turned), trump: trump(v.Trump)}
+
+	s := &block.state
+	s.Seq, s.Phase, s.Dealer = int32(v.Seq), phases[v.Phase], int32(v.Dealer)
+	s.Round, s.Rounds, s.Cards = int32(v.Round), int32(v.Rounds), int32(v.Cards)
+	s.You = setIf(v.Seat != rules.Nobody, &block.you)
+	s.Turn = setIf(v.Turn != rules.Nobody, &block.turn)
+	s.Turned = setIf(v.Turned != rules.NoCard, &block.turned)
+	s.Trump = setIf(v.Phase != rules.ChoosingTrump, &block.trump)
+
+	seats := make([]messages.GameSeat, v.Seats)
+	for i := range seats {
+		block.seats[i], block.bids[i] = &seats[i], int32(v.Bids[i])
+		seats[i].Bid = setIf(v.Bids[i] != rules.NoBid, &block.bids[i])
+		seats[i].Tricks, seats[i].Score = int32(v.Tricks[i]), int32(v.Scores[i])
+	}
+	s.Seats = block.seats[:v.Seats]
+
+	s.Trick, block.lastTrick.Cards = tricks(&v)
+	block.lastTrick.Winner = int32(v.LastWinner)
+	s.LastTrick = setIf(v.LastTrick.Len > 0, &block.lastTrick)
+	addHandAndMoves(s, &v)
+	return s
+}
+
+func setIf[T any](set bool, value *T) *T {
+	if !set {
+		return nil
+	}
+	return value
+}
+
+func tricks(v *rules.View) (current, last []*messages.Play) {
+	plays := make([]messages.Play, v.Trick.Len+v.LastTrick.Len)
+	all := make([]*messages.Play, 0, len(plays))
+	for _, t := range [...]*rules.Trick{&v.Trick, &v.LastTrick} {
+		for i, c := range t.Cards[:t.Len] {
+			play := &plays[len(all)]
+			play.Seat, play.Card = int32(t.Seat(i, v.Seats)), Card(c)
+			all = append(all, play)
+		}
+	}
+	return all[:v.Trick.Len:v.Trick.Len], all[v.Trick.Len:]
+}
+
+func addHandAndMoves(s *messages.GameState, v *rules.View) {
+	held, legal := v.Hand.Len(), v.LegalCards()
+	cards := appendHand(appendHand(make([]messages.Card, 0, held+legal.Len()), v.Hand), legal)
+	s.Hand, s.LegalCards = cards[:held:held], cards[held:]
+	for _, suit := range v.LegalSuits() {
+		s.LegalSuits = append(s.LegalSuits, Suit(suit))
+	}
+	if bids := v.LegalBids(); bids != nil {
+		s.LegalBids = int32s(bids)
+	}
+}
+
+func int32s(numbers []int) []int32 {
+	out := make([]int32, len(numbers))
+	for i, n := range numbers {
+		out[i] = int32(n)
+	}
+	return out
+}
+
+// Scoreboard lists the finished rounds.
+func Scoreboard(g *rules.Game) *messages.Scoreboard {
+	board := &messages.Scoreboard{}
+	for _, r := range g.Scoreboard() {
+		board.Rounds = append(board.Rounds, &messages.RoundScore{
+			Cards: int32(r.Cards), Bids: int32s(r.Bids), Tricks: int32s(r.Tricks), Scores: int32s(r.Scores),
+		})
+	}
+	return board
+}
+
+// Asked reports whether a state calls for its seat's move.
+func Asked(s *messages.GameState) bool {
+	return len(s.LegalSuits)+len(s.LegalBids)+len(s.LegalCards) > 0
+}
+
+// FromGameState returns a view as far as one state shows it: Played is empty, and of the options only
+// uneven bids is known, when it bars a bid. That is enough for the random and heuristic agents.
+func FromGameState(s *messages.GameState) (rules.View, error) {
+	if n := len(s.GetSeats()); n < rules.MinSeats || n > rules.MaxSeats {
+		return rules.View{}, errors.New("seats: too few or too many")
+	}
+	v := rules.View{
+		Seat: valueOr(s.You, rules.Nobody), Seats: len(s.Seats), Seq: int(s.Seq),
+		Round: int(s.Round), Rounds: int(s.Rounds), Cards: int(s.Cards), Dealer: int(s.Dealer), Turn: valueOr(s.Turn, rules.Nobody),
+		Asked: Asked(s), LastWinner: rules.Nobody,
+	}
+	v.Options.UnevenBids = len(s.LegalBids) > 0 && len(s.LegalBids) <= v.Cards
+	if v.Cards < 1 || v.Cards > rules.MaxCards || (v.Asked && (v.Seat < 0 || v.Seat >= v.Seats || len(s.Trick) >= v.Seats)) {
+		return rules.View{}, errors.New("cards, you or trick is out of range")
+	}
+	for i, seat := range s.Seats {
+		v.Bids[i], v.Tricks[i], v.Scores[i] = rules.NoBid, int(seat.GetTricks()), int(seat.GetScore())
+		if seat != nil {
+			v.Bids[i] = valueOr(seat.Bid, rules.NoBid)
+		}
+	}
+	var errs [6]error
+	v.Phase, errs[0] = fromPhase(s.Phase)
+	v.Turned, errs[1] = fromTurned(s.Turned)
+	v.Trump, errs[2] = fromTrump(s.Trump)
+	v.Hand, errs[3] = fromHand(s.Hand)
+	v.Trick, errs[4] = fromTrick(s.Trick)
+	v.LastTrick, errs[5] = fromTrick(s.LastTrick.GetCards())
+	if s.LastTrick != nil {
+		v.LastWinner = int(s.LastTrick.Winner)
+	}
+	if v.Trick.Len == 0 {
+		v.Trick.Leader = (v.Dealer + 1) % v.Seats
+		if v.Tricks != [rules.MaxSeats]int{} {
+			v.Trick.Leader = v.LastWinner
+		}
+	}
+	return v, errors.Join(errs[:]...)
+}
+
+func valueOr(n *int32, unset int) int {
+	if n == nil {
+		return unset
+	}
+	return int(*n)
+}
+
+func fromTrick(plays []*messages.Play) (rules.Trick, error) {
+	var t rules.Trick
+	if len(plays) > rules.MaxSeats {
+		return t, errors.New("trick: too many cards")
+	}
+	for _, play := range plays {
+		c, err := FromCard(play.GetCard())
+		if err != nil {
+			return t, inField("trick", err)
+		}
+		t.Leader = int(plays[0].GetSeat())
+		t.Add(c)
+	}
+	return t, nil
+}

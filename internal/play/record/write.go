@@ -1,0 +1,76 @@
+// Package record reads and writes the record of a game: JSON Lines, one round a line.
+//
+// Reading streams, so memory does not grow with the file, and every error names its line and cause.
+package record
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/wizard/wizard/internal/play/convert"
+	"github.com/wizard/wizard/internal/play/rules"
+	"github.com/wizard/wizard/messages"
+)
+
+type line struct {
+	Players int        `json:"players"`
+	Round   int        `json:"round"`
+	Cards   int        `json:"cards,omitempty"` // only where it is not Round, as in a quick game
+	Dealer  int        `json:"dealer"`
+	Hands   [][]string `json:"hands"`
+	Turned  *string    `json:"turned"`
+	Trump   string     `json:"trump"`
+	Bids    []int      `json:"bids"`
+	Plays   []string   `json:"plays"`
+	Tricks  []int      `json:"tricks"`
+	Scores  []int      `json:"scores"`
+}
+
+// Write writes the finished rounds of a journal. The round under way is left out, so no card is written
+// that has not been played. If the journal is broken, the rounds before the fault are still written.
+func Write(w io.Writer, events []*messages.Event) error {
+	var game, dealt rules.Game
+	out := json.NewEncoder(w)
+	for i, e := range events {
+		finished := game.RoundsFinished()
+		if err := convert.Apply(&game, e); err != nil {
+			return convert.JournalError(i, err)
+		}
+		if e.GetDeal() != nil {
+			dealt = game
+		}
+		if game.RoundsFinished() > finished {
+			if err := out.Encode(describe(&dealt, &game)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// describe takes a game just after a deal, and just after that round's last card.
+func describe(dealt, ended *rules.Game) line {
+	v, score := ended.View(rules.Nobody), ended.Scoreboard()[ended.RoundsFinished()-1]
+	l := line{
+		Players: v.Seats, Round: v.Round, Dealer: v.Dealer, Trump: v.Trump.String(),
+		Bids: score.Bids, Plays: names(v.Played.Cards[:v.Played.Len]), Tricks: score.Tricks, Scores: score.Scores,
+	}
+	if v.Cards != v.Round {
+		l.Cards = v.Cards
+	}
+	if v.Turned != rules.NoCard {
+		l.Turned = new(v.Turned.String())
+	}
+	for seat := range v.Seats {
+		l.Hands = append(l.Hands, names(dealt.View(seat).Hand.Cards()))
+	}
+	return l
+}
+
+func names(cards []rules.Card) []string {
+	out := make([]string, len(cards))
+	for i, c := range cards {
+		out[i] = c.String()
+	}
+	return out
+}

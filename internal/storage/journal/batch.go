@@ -1,0 +1,219 @@
+package journal
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/wizard/wizard/internal/storage/store"
+	"github.com/wizard/wizard/messages"
+)
+
+// batch is what one write will store. It grows with events only: a lobby's row replaces its last one.
+// Where it says so, a method works on nil.
+type batch struct {
+	entries  map[string]*entry
+	quotas   map[string]*messages.Quota
+	since    time.Time // when its oldest part came
+	size     int       // roughly, in bytes of memory
+	promised bool      // some of it was answered before it was stored
+	probe    bool      // it is written even with nothing in it
+}
+
+// entry is one lobby's part of a batch, and who waits for it.
+type entry struct {
+	store.Change
+	waiters  []waiter
+	reads    []*read
+	promised bool
+}
+
+type waiter struct {
+	id, game uint64
+	answer   Answer
+}
+
+// settlement is who may go on.
+type settlement struct {
+	stored, fenced []waiter
+	reads          []*read
+	news           bool // Board.StorageDegraded has changed
+}
+
+const (
+	entrySize = 256
+	quotaSize = 160
+	// A lobby that changes while the store is away needs only its newest commits answered.
+	maxWaiters = 64
+)
+
+func newBatch() *batch {
+	return &batch{entries: map[string]*entry{}}
+}
+
+func newEntry(commit *messages.Commit, run store.Run, w waiter, owned bool) *entry {
+	e := &entry{Change: store.Change{Code: commit.Code, Epoch: commit.Epoch, Owned: owned, Delete: commit.DeleteLobby, Release: commit.Release}, waiters: []waiter{w}}
+	if lobby := commit.Lobby; lobby != nil {
+		if !commit.DeleteLobby {
+			e.Lobby = proto.CloneOf(lobby)
+		}
+		if lobby.Game != 0 {
+			e.Keep = map[uint64]int64{lobby.Game: lobby.GameExpiresMs}
+		}
+	}
+	if run.Count > 0 {
+		e.Runs = []store.Run{run}
+	}
+	return e
+}
+
+func (e *entry) bytes() int {
+	size := entrySize
+	if e.Lobby != nil {
+		size += entrySize + 2*proto.Size(e.Lobby) + 32*len(e.Keep)
+	}
+	for _, run := range e.Runs {
+		size += len(run.Body)
+	}
+	return size
+}
+
+// release hands over all who wait for the entry.
+func (e *entry) release(fenced bool, to *settlement) {
+	if fenced {
+		to.fenced = append(to.fenced, e.waiters...)
+	} else {
+		to.stored = append(to.stored, e.waiters...)
+	}
+	to.reads = append(to.reads, e.reads...)
+	e.waiters, e.reads = nil, nil
+}
+
+func (e *entry) absorb(later *entry) {
+	if later.Lobby != nil || later.Delete {
+		e.Lobby, e.Delete = later.Lobby, later.Delete
+	}
+	e.Release = e.Release || later.Release
+	if e.Keep == nil {
+		e.Keep = later.Keep
+	} else {
+		maps.Copy(e.Keep, later.Keep)
+	}
+	for _, run := range later.Runs {
+		e.Runs = store.Extend(e.Runs, run)
+	}
+	e.waiters = append(e.waiters, later.waiters...)
+	e.waiters = slices.Delete(e.waiters, 0, max(0, len(e.waiters)-maxWaiters))
+	e.reads = append(e.reads, later.reads...)
+	e.promised = e.promised || later.promised
+}
+
+// add merges an entry that is later than all in the batch.
+func (b *batch) add(later *entry, now time.Time, settled *settlement) {
+	if b.empty() {
+		b.since = now
+	}
+	b.promised = b.promised || later.promised
+	e := b.entries[later.Code]
+	if e == nil {
+		b.entries[later.Code] = later
+		b.size += later.bytes()
+		return
+	}
+	b.size -= e.bytes()
+	switch {
+	case e.Owned || e.Epoch == later.Epoch:
+		e.absorb(later)
+	case e.Epoch > later.Epoch:
+		later.release(true, settled) // the store would refuse it, since it gave out the higher epoch
+	default:
+		e.release(true, settled)
+		e, b.entries[later.Code] = later, later
+	}
+	b.size += e.bytes()
+}
+
+func (b *batch) addQuota(later *messages.Quota, now time.Time) {
+	if b.empty() {
+		b.since = now
+	}
+	merged := &messages.Quota{Address: later.Address, FullMs: later.FullMs, SpentMs: later.SpentMs}
+	if earlier := b.quotas[later.Address]; earlier != nil {
+		merged.FullMs = max(later.FullMs, earlier.FullMs+later.SpentMs)
+		merged.SpentMs += earlier.SpentMs
+	} else {
+		b.size += quotaSize
+	}
+	if b.quotas == nil {
+		b.quotas = map[string]*messages.Quota{}
+	}
+	b.quotas[later.Address] = merged
+}
+
+// absorb takes in a later batch, after this one could not be written.
+func (b *batch) absorb(later *batch, settled *settlement) {
+	for _, e := range later.entries {
+		b.add(e, later.since, settled)
+	}
+	for _, quota := range later.quotas {
+		b.addQuota(quota, later.since)
+	}
+}
+
+// promise answers for an entry that is not stored yet.
+func (b *batch) promise(e *entry, settled *settlement) {
+	b.promised, e.promised = true, true
+	e.release(false, settled)
+}
+
+// promiseAll works on nil.
+func (b *batch) promiseAll(settled *settlement) {
+	if b == nil {
+		return
+	}
+	for _, e := range b.entries {
+		b.promise(e, settled)
+	}
+}
+
+func (b *batch) contents() store.Batch {
+	changes := make([]*store.Change, 0, len(b.entries))
+	for _, e := range b.entries {
+		changes = append(changes, &e.Change)
+	}
+	return store.Batch{Changes: changes, Quotas: slices.Collect(maps.Values(b.quotas))}
+}
+
+func (b *batch) empty() bool { return len(b.entries) == 0 && len(b.quotas) == 0 && !b.probe }
+
+// find works on nil.
+func (b *batch) find(code string) *entry {
+	if b == nil {
+		return nil
+	}
+	return b.entries[code]
+}
+
+// awaits reports whether this is a repeat of a commit in the batch. It works on nil.
+func (b *batch) awaits(code string, w waiter) bool {
+	e := b.find(code)
+	return e != nil && slices.ContainsFunc(e.waiters, func(other waiter) bool { return other.id == w.id && other.game == w.game })
+}
+
+// bytes works on nil.
+func (b *batch) bytes() int {
+	if b == nil {
+		return 0
+	}
+	return b.size
+}
+
+// lobbies works on nil.
+func (b *batch) lobbies() int {
+	if b == nil {
+		return 0
+	}
+	return len(b.entries)
+}

@@ -1,0 +1,191 @@
+package journal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/wizard/wizard/internal/storage/store"
+	"github.com/wizard/wizard/messages"
+)
+
+// Each look-up copies from the backlog before it asks the store: whatever leaves the backlog
+// meanwhile is in the store by then.
+
+const tablesPage = 500
+
+func (j *Journal) lookUp(ctx context.Context, request proto.Message) (proto.Message, error) {
+	switch m := request.(type) {
+	case *messages.LoadLobby:
+		return j.loadLobby(ctx, m)
+	case *messages.LoadGame:
+		return j.loadGame(ctx, m.Id, m.Code, m.Game)
+	case *messages.ExportGame:
+		return j.exportGame(ctx, m)
+	case *messages.FindSeat:
+		return j.findSeat(ctx, m)
+	case *messages.ListTables:
+		return j.listTables(ctx, m)
+	default:
+		return j.loadQuotas(ctx, request.(*messages.LoadQuotas))
+	}
+}
+
+// promisedFor returns what was answered for a lobby and is not yet stored.
+func (j *Journal) promisedFor(code string) store.Change {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	sum := store.Change{Keep: map[uint64]int64{}}
+	for _, b := range []*batch{j.flight, j.open} {
+		if e := b.find(code); e != nil && e.promised {
+			if e.Lobby != nil || e.Delete {
+				sum.Lobby, sum.Delete = e.Lobby, e.Delete
+			}
+			maps.Copy(sum.Keep, e.Keep)
+			sum.Runs = append(sum.Runs, e.Runs...)
+		}
+	}
+	return sum
+}
+
+// promisedRows returns the rows that were answered and are not yet stored, with nil for a lobby that is gone.
+func (j *Journal) promisedRows() map[string]*messages.LobbyRecord {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	rows := map[string]*messages.LobbyRecord{}
+	for _, b := range []*batch{j.flight, j.open} {
+		if b == nil || !b.promised {
+			continue
+		}
+		for code, e := range b.entries {
+			if e.promised && (e.Lobby != nil || e.Delete) {
+				rows[code] = unexpired(e.Lobby)
+			}
+		}
+	}
+	return rows
+}
+
+func unexpired(lobby *messages.LobbyRecord) *messages.LobbyRecord {
+	if lobby.GetExpiresMs() <= time.Now().UnixMilli() {
+		return nil
+	}
+	return lobby
+}
+
+func (j *Journal) loadLobby(ctx context.Context, m *messages.LoadLobby) (*messages.LobbyLoaded, error) {
+	promised := j.promisedFor(m.Code)
+	claim, err := j.store.Claim(ctx, m.Code, m.Create || promised.Lobby != nil)
+	if err != nil {
+		return nil, err
+	}
+	if promised.Lobby != nil || promised.Delete {
+		claim.Lobby, claim.Damage = proto.CloneOf(unexpired(promised.Lobby)), ""
+	}
+	if claim.Damage != "" {
+		j.Log.Error().Str("lobby", m.Code).Str("damage", claim.Damage).Msg("a lobby's record is damaged")
+	}
+	return &messages.LobbyLoaded{Id: m.Id, Lobby: claim.Lobby, Epoch: claim.Epoch, Damage: claim.Damage, Fenced: claim.Fenced}, nil
+}
+
+func (j *Journal) loadGame(ctx context.Context, id uint64, code string, game uint64) (*messages.GameLoaded, error) {
+	promised := slices.DeleteFunc(j.promisedFor(code).Runs, func(run store.Run) bool { return run.Game != game })
+	loaded := &messages.GameLoaded{Id: id}
+	runs, err := j.store.Runs(ctx, code, game)
+	if err == nil {
+		loaded.Events, err = store.Events(append(runs, promised...))
+	}
+	if errors.Is(err, store.ErrDamaged) {
+		loaded.Damage = err.Error()
+		j.Log.Error().Str("lobby", code).Uint64("game", game).Str("damage", loaded.Damage).Msg("a game's record is damaged")
+		return loaded, nil
+	}
+	return loaded, err
+}
+
+func (j *Journal) exportGame(ctx context.Context, m *messages.ExportGame) (*messages.GameLoaded, error) {
+	promised := j.promisedFor(m.Code)
+	latest, err := j.store.LatestGame(ctx, m.Code)
+	if err != nil {
+		return nil, err
+	}
+	for game := range promised.Keep {
+		latest = max(latest, game)
+	}
+	return j.loadGame(ctx, m.Id, m.Code, latest)
+}
+
+func (j *Journal) findSeat(ctx context.Context, m *messages.FindSeat) (*messages.SeatFound, error) {
+	rows := j.promisedRows()
+	seats, err := j.store.Seats(ctx, m.Player)
+	if err != nil {
+		return nil, err
+	}
+	seats = slices.DeleteFunc(seats, func(seat store.Seat) bool {
+		_, replaced := rows[seat.Code]
+		return replaced
+	})
+	for code, lobby := range rows {
+		for _, seat := range lobby.GetSeats() {
+			if seat.Player == m.Player && m.Player != "" {
+				seats = append(seats, store.Seat{Code: code, SinceMs: seat.SinceMs})
+			}
+		}
+	}
+	found := &messages.SeatFound{Id: m.Id}
+	if len(seats) > 0 {
+		found.Code = slices.MaxFunc(seats, func(a, b store.Seat) int { return cmp.Compare(a.SinceMs, b.SinceMs) }).Code
+	}
+	return found, nil
+}
+
+func (j *Journal) listTables(ctx context.Context, m *messages.ListTables) (*messages.TablesListed, error) {
+	rows := j.promisedRows()
+	// Enough for a whole page, even if the backlog deletes all that it can.
+	tables, err := j.store.Tables(ctx, m.After, tablesPage+len(rows))
+	if err != nil {
+		return nil, err
+	}
+	tables = slices.DeleteFunc(tables, func(table *messages.StoredTable) bool {
+		_, replaced := rows[table.Lobby.Code]
+		return replaced
+	})
+	for code, lobby := range rows {
+		if lobby != nil && code > m.After {
+			tables = append(tables, &messages.StoredTable{Lobby: proto.CloneOf(lobby)})
+		}
+	}
+	slices.SortFunc(tables, func(a, b *messages.StoredTable) int { return cmp.Compare(a.Lobby.Code, b.Lobby.Code) })
+	return &messages.TablesListed{Id: m.Id, Tables: tables[:min(len(tables), tablesPage)]}, nil
+}
+
+func (j *Journal) loadQuotas(ctx context.Context, m *messages.LoadQuotas) (*messages.QuotasLoaded, error) {
+	full := map[string]int64{}
+	j.mu.Lock()
+	for _, b := range []*batch{j.flight, j.open} {
+		if b != nil {
+			for address, quota := range b.quotas {
+				full[address] = max(full[address], quota.FullMs)
+			}
+		}
+	}
+	j.mu.Unlock()
+
+	stored, err := j.store.Quotas(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, quota := range stored {
+		full[quota.Address] = max(full[quota.Address], quota.FullMs)
+	}
+	loaded := &messages.QuotasLoaded{Id: m.Id}
+	for address, ms := range full {
+		loaded.Quotas = append(loaded.Quotas, &messages.Quota{Address: address, FullMs: ms})
+	}
+	return loaded, nil
+}
