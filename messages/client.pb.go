@@ -47,7 +47,16 @@ type ClientMessage struct {
 	//	*ClientMessage_CoverSeat
 	//	*ClientMessage_ReclaimSeat
 	//	*ClientMessage_GetRecord
-	Kind          isClientMessage_Kind `protobuf_oneof:"kind"`
+	//	*ClientMessage_PeekLobby
+	//	*ClientMessage_ClaimSeat
+	//	*ClientMessage_AnswerClaim
+	//	*ClientMessage_Chat
+	//	*ClientMessage_ListTables
+	//	*ClientMessage_MakeHost
+	//	*ClientMessage_RemoveWatcher
+	Kind isClientMessage_Kind `protobuf_oneof:"kind"`
+	// From 1 up. The message then gets exactly one Ack or Error with this number, after the states that it caused.
+	RequestId     *int32 `protobuf:"varint,100,opt,name=request_id,json=requestId,proto3,oneof" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -260,6 +269,76 @@ func (x *ClientMessage) GetGetRecord() *GetRecord {
 	return nil
 }
 
+func (x *ClientMessage) GetPeekLobby() *PeekLobby {
+	if x != nil {
+		if x, ok := x.Kind.(*ClientMessage_PeekLobby); ok {
+			return x.PeekLobby
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetClaimSeat() *ClaimSeat {
+	if x != nil {
+		if x, ok := x.Kind.(*ClientMessage_ClaimSeat); ok {
+			return x.ClaimSeat
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetAnswerClaim() *AnswerClaim {
+	if x != nil {
+		if x, ok := x.Kind.(*ClientMessage_AnswerClaim); ok {
+			return x.AnswerClaim
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetChat() *Chat {
+	if x != nil {
+		if x, ok := x.Kind.(*ClientMessage_Chat); ok {
+			return x.Chat
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetListTables() *ListOpenTables {
+	if x != nil {
+		if x, ok := x.Kind.(*ClientMessage_ListTables); ok {
+			return x.ListTables
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetMakeHost() *MakeHost {
+	if x != nil {
+		if x, ok := x.Kind.(*ClientMessage_MakeHost); ok {
+			return x.MakeHost
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetRemoveWatcher() *RemoveWatcher {
+	if x != nil {
+		if x, ok := x.Kind.(*ClientMessage_RemoveWatcher); ok {
+			return x.RemoveWatcher
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetRequestId() int32 {
+	if x != nil && x.RequestId != nil {
+		return *x.RequestId
+	}
+	return 0
+}
+
 type isClientMessage_Kind interface {
 	isClientMessage_Kind()
 }
@@ -340,6 +419,34 @@ type ClientMessage_GetRecord struct {
 	GetRecord *GetRecord `protobuf:"bytes,19,opt,name=get_record,json=getRecord,proto3,oneof"`
 }
 
+type ClientMessage_PeekLobby struct {
+	PeekLobby *PeekLobby `protobuf:"bytes,20,opt,name=peek_lobby,json=peekLobby,proto3,oneof"`
+}
+
+type ClientMessage_ClaimSeat struct {
+	ClaimSeat *ClaimSeat `protobuf:"bytes,21,opt,name=claim_seat,json=claimSeat,proto3,oneof"`
+}
+
+type ClientMessage_AnswerClaim struct {
+	AnswerClaim *AnswerClaim `protobuf:"bytes,22,opt,name=answer_claim,json=answerClaim,proto3,oneof"`
+}
+
+type ClientMessage_Chat struct {
+	Chat *Chat `protobuf:"bytes,23,opt,name=chat,proto3,oneof"`
+}
+
+type ClientMessage_ListTables struct {
+	ListTables *ListOpenTables `protobuf:"bytes,24,opt,name=list_tables,json=listTables,proto3,oneof"`
+}
+
+type ClientMessage_MakeHost struct {
+	MakeHost *MakeHost `protobuf:"bytes,25,opt,name=make_host,json=makeHost,proto3,oneof"`
+}
+
+type ClientMessage_RemoveWatcher struct {
+	RemoveWatcher *RemoveWatcher `protobuf:"bytes,26,opt,name=remove_watcher,json=removeWatcher,proto3,oneof"`
+}
+
 func (*ClientMessage_Hello) isClientMessage_Kind() {}
 
 func (*ClientMessage_Ping) isClientMessage_Kind() {}
@@ -378,9 +485,27 @@ func (*ClientMessage_ReclaimSeat) isClientMessage_Kind() {}
 
 func (*ClientMessage_GetRecord) isClientMessage_Kind() {}
 
+func (*ClientMessage_PeekLobby) isClientMessage_Kind() {}
+
+func (*ClientMessage_ClaimSeat) isClientMessage_Kind() {}
+
+func (*ClientMessage_AnswerClaim) isClientMessage_Kind() {}
+
+func (*ClientMessage_Chat) isClientMessage_Kind() {}
+
+func (*ClientMessage_ListTables) isClientMessage_Kind() {}
+
+func (*ClientMessage_MakeHost) isClientMessage_Kind() {}
+
+func (*ClientMessage_RemoveWatcher) isClientMessage_Kind() {}
+
 type Hello struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Token         *string                `protobuf:"bytes,1,opt,name=token,proto3,oneof" json:"token,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Token *string                `protobuf:"bytes,1,opt,name=token,proto3,oneof" json:"token,omitempty"`
+	// Names this tab or program, and stays the same when it connects again.
+	Device *string `protobuf:"bytes,2,opt,name=device,proto3,oneof" json:"device,omitempty"`
+	// No person asked for this socket. It then takes the seat only from a socket of the same device.
+	Automatic     bool `protobuf:"varint,3,opt,name=automatic,proto3" json:"automatic,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -420,6 +545,20 @@ func (x *Hello) GetToken() string {
 		return *x.Token
 	}
 	return ""
+}
+
+func (x *Hello) GetDevice() string {
+	if x != nil && x.Device != nil {
+		return *x.Device
+	}
+	return ""
+}
+
+func (x *Hello) GetAutomatic() bool {
+	if x != nil {
+		return x.Automatic
+	}
+	return false
 }
 
 type Ping struct {
@@ -653,8 +792,10 @@ func (x *AddBot) GetAgent() string {
 
 // Numbers that a message must carry are optional here, so that a missing one is told from 0.
 type RemoveSeat struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Seat          *int32                 `protobuf:"varint,1,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Seat  *int32                 `protobuf:"varint,1,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	// In place of seat, whose number changes when somebody before it leaves.
+	SeatId        *string `protobuf:"bytes,2,opt,name=seat_id,json=seatId,proto3,oneof" json:"seat_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -696,6 +837,13 @@ func (x *RemoveSeat) GetSeat() int32 {
 	return 0
 }
 
+func (x *RemoveSeat) GetSeatId() string {
+	if x != nil && x.SeatId != nil {
+		return *x.SeatId
+	}
+	return ""
+}
+
 // Changes only the fields that are present.
 type SetOptions struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -704,6 +852,9 @@ type SetOptions struct {
 	UnevenBids    *bool                  `protobuf:"varint,3,opt,name=uneven_bids,json=unevenBids,proto3,oneof" json:"uneven_bids,omitempty"`
 	HiddenBids    *bool                  `protobuf:"varint,4,opt,name=hidden_bids,json=hiddenBids,proto3,oneof" json:"hidden_bids,omitempty"`
 	TurnSeconds   *int32                 `protobuf:"varint,5,opt,name=turn_seconds,json=turnSeconds,proto3,oneof" json:"turn_seconds,omitempty"`
+	Open          *bool                  `protobuf:"varint,6,opt,name=open,proto3,oneof" json:"open,omitempty"`
+	Locked        *bool                  `protobuf:"varint,7,opt,name=locked,proto3,oneof" json:"locked,omitempty"`
+	Pace          *Pace                  `protobuf:"varint,8,opt,name=pace,proto3,enum=wizard.v1.Pace,oneof" json:"pace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -771,6 +922,27 @@ func (x *SetOptions) GetTurnSeconds() int32 {
 		return *x.TurnSeconds
 	}
 	return 0
+}
+
+func (x *SetOptions) GetOpen() bool {
+	if x != nil && x.Open != nil {
+		return *x.Open
+	}
+	return false
+}
+
+func (x *SetOptions) GetLocked() bool {
+	if x != nil && x.Locked != nil {
+		return *x.Locked
+	}
+	return false
+}
+
+func (x *SetOptions) GetPace() Pace {
+	if x != nil && x.Pace != nil {
+		return *x.Pace
+	}
+	return Pace_PACE_UNSPECIFIED
 }
 
 type StartGame struct {
@@ -1111,8 +1283,10 @@ func (*LeaveLobby) Descriptor() ([]byte, []int) {
 
 // Has the stand-in cover another player's seat, once that seat has spent a minute on one turn.
 type CoverSeat struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Seat          *int32                 `protobuf:"varint,1,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Seat  *int32                 `protobuf:"varint,1,opt,name=seat,proto3,oneof" json:"seat,omitempty"`
+	// In place of seat.
+	SeatId        *string `protobuf:"bytes,2,opt,name=seat_id,json=seatId,proto3,oneof" json:"seat_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1152,6 +1326,13 @@ func (x *CoverSeat) GetSeat() int32 {
 		return *x.Seat
 	}
 	return 0
+}
+
+func (x *CoverSeat) GetSeatId() string {
+	if x != nil && x.SeatId != nil {
+		return *x.SeatId
+	}
+	return ""
 }
 
 // Takes the sender's seat back from the stand-in. A move or a return does so too.
@@ -1228,11 +1409,334 @@ func (*GetRecord) Descriptor() ([]byte, []int) {
 	return file_wizard_v1_client_proto_rawDescGZIP(), []int{19}
 }
 
+// Looks at a table without sitting down. Answer: LobbyInfo.
+type PeekLobby struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Code          string                 `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PeekLobby) Reset() {
+	*x = PeekLobby{}
+	mi := &file_wizard_v1_client_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PeekLobby) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PeekLobby) ProtoMessage() {}
+
+func (x *PeekLobby) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_client_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PeekLobby.ProtoReflect.Descriptor instead.
+func (*PeekLobby) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *PeekLobby) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+// Asks the table for the seat of a player who is not connected. leave_lobby takes the question back.
+type ClaimSeat struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Code          string                 `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	SeatId        string                 `protobuf:"bytes,2,opt,name=seat_id,json=seatId,proto3" json:"seat_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ClaimSeat) Reset() {
+	*x = ClaimSeat{}
+	mi := &file_wizard_v1_client_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ClaimSeat) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ClaimSeat) ProtoMessage() {}
+
+func (x *ClaimSeat) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_client_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ClaimSeat.ProtoReflect.Descriptor instead.
+func (*ClaimSeat) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *ClaimSeat) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *ClaimSeat) GetSeatId() string {
+	if x != nil {
+		return x.SeatId
+	}
+	return ""
+}
+
+type AnswerClaim struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From the Notice, or from LobbyState.
+	Claim         string `protobuf:"bytes,1,opt,name=claim,proto3" json:"claim,omitempty"`
+	Allow         *bool  `protobuf:"varint,2,opt,name=allow,proto3,oneof" json:"allow,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AnswerClaim) Reset() {
+	*x = AnswerClaim{}
+	mi := &file_wizard_v1_client_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AnswerClaim) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AnswerClaim) ProtoMessage() {}
+
+func (x *AnswerClaim) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_client_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AnswerClaim.ProtoReflect.Descriptor instead.
+func (*AnswerClaim) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *AnswerClaim) GetClaim() string {
+	if x != nil {
+		return x.Claim
+	}
+	return ""
+}
+
+func (x *AnswerClaim) GetAllow() bool {
+	if x != nil && x.Allow != nil {
+		return *x.Allow
+	}
+	return false
+}
+
+type Chat struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Text          string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Chat) Reset() {
+	*x = Chat{}
+	mi := &file_wizard_v1_client_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Chat) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Chat) ProtoMessage() {}
+
+func (x *Chat) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_client_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Chat.ProtoReflect.Descriptor instead.
+func (*Chat) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *Chat) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+// Answer: OpenTables.
+type ListOpenTables struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListOpenTables) Reset() {
+	*x = ListOpenTables{}
+	mi := &file_wizard_v1_client_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListOpenTables) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListOpenTables) ProtoMessage() {}
+
+func (x *ListOpenTables) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_client_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListOpenTables.ProtoReflect.Descriptor instead.
+func (*ListOpenTables) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{24}
+}
+
+// The host hands the role to another player.
+type MakeHost struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	SeatId        string                 `protobuf:"bytes,1,opt,name=seat_id,json=seatId,proto3" json:"seat_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MakeHost) Reset() {
+	*x = MakeHost{}
+	mi := &file_wizard_v1_client_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MakeHost) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MakeHost) ProtoMessage() {}
+
+func (x *MakeHost) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_client_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MakeHost.ProtoReflect.Descriptor instead.
+func (*MakeHost) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *MakeHost) GetSeatId() string {
+	if x != nil {
+		return x.SeatId
+	}
+	return ""
+}
+
+// The host sends a watcher away.
+type RemoveWatcher struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One of LobbyState's watcher_ids.
+	WatcherId     string `protobuf:"bytes,1,opt,name=watcher_id,json=watcherId,proto3" json:"watcher_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemoveWatcher) Reset() {
+	*x = RemoveWatcher{}
+	mi := &file_wizard_v1_client_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemoveWatcher) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemoveWatcher) ProtoMessage() {}
+
+func (x *RemoveWatcher) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_client_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemoveWatcher.ProtoReflect.Descriptor instead.
+func (*RemoveWatcher) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *RemoveWatcher) GetWatcherId() string {
+	if x != nil {
+		return x.WatcherId
+	}
+	return ""
+}
+
 var File_wizard_v1_client_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_client_proto_rawDesc = "" +
 	"\n" +
-	"\x16wizard/v1/client.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\"\xae\b\n" +
+	"\x16wizard/v1/client.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\"\xe8\v\n" +
 	"\rClientMessage\x12(\n" +
 	"\x05hello\x18\x01 \x01(\v2\x10.wizard.v1.HelloH\x00R\x05hello\x12%\n" +
 	"\x04ping\x18\x02 \x01(\v2\x0f.wizard.v1.PingH\x00R\x04ping\x12;\n" +
@@ -1263,11 +1767,27 @@ const file_wizard_v1_client_proto_rawDesc = "" +
 	"cover_seat\x18\x11 \x01(\v2\x14.wizard.v1.CoverSeatH\x00R\tcoverSeat\x12;\n" +
 	"\freclaim_seat\x18\x12 \x01(\v2\x16.wizard.v1.ReclaimSeatH\x00R\vreclaimSeat\x125\n" +
 	"\n" +
-	"get_record\x18\x13 \x01(\v2\x14.wizard.v1.GetRecordH\x00R\tgetRecordB\x06\n" +
-	"\x04kind\",\n" +
+	"get_record\x18\x13 \x01(\v2\x14.wizard.v1.GetRecordH\x00R\tgetRecord\x125\n" +
+	"\n" +
+	"peek_lobby\x18\x14 \x01(\v2\x14.wizard.v1.PeekLobbyH\x00R\tpeekLobby\x125\n" +
+	"\n" +
+	"claim_seat\x18\x15 \x01(\v2\x14.wizard.v1.ClaimSeatH\x00R\tclaimSeat\x12;\n" +
+	"\fanswer_claim\x18\x16 \x01(\v2\x16.wizard.v1.AnswerClaimH\x00R\vanswerClaim\x12%\n" +
+	"\x04chat\x18\x17 \x01(\v2\x0f.wizard.v1.ChatH\x00R\x04chat\x12<\n" +
+	"\vlist_tables\x18\x18 \x01(\v2\x19.wizard.v1.ListOpenTablesH\x00R\n" +
+	"listTables\x122\n" +
+	"\tmake_host\x18\x19 \x01(\v2\x13.wizard.v1.MakeHostH\x00R\bmakeHost\x12A\n" +
+	"\x0eremove_watcher\x18\x1a \x01(\v2\x18.wizard.v1.RemoveWatcherH\x00R\rremoveWatcher\x12\"\n" +
+	"\n" +
+	"request_id\x18d \x01(\x05H\x01R\trequestId\x88\x01\x01B\x06\n" +
+	"\x04kindB\r\n" +
+	"\v_request_id\"r\n" +
 	"\x05Hello\x12\x19\n" +
-	"\x05token\x18\x01 \x01(\tH\x00R\x05token\x88\x01\x01B\b\n" +
-	"\x06_token\"\x06\n" +
+	"\x05token\x18\x01 \x01(\tH\x00R\x05token\x88\x01\x01\x12\x1b\n" +
+	"\x06device\x18\x02 \x01(\tH\x01R\x06device\x88\x01\x01\x12\x1c\n" +
+	"\tautomatic\x18\x03 \x01(\bR\tautomaticB\b\n" +
+	"\x06_tokenB\t\n" +
+	"\a_device\"\x06\n" +
 	"\x04Ping\"O\n" +
 	"\vCreateLobby\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1f\n" +
@@ -1281,11 +1801,14 @@ const file_wizard_v1_client_proto_rawDesc = "" +
 	"\x04code\x18\x01 \x01(\tR\x04code\"-\n" +
 	"\x06AddBot\x12\x19\n" +
 	"\x05agent\x18\x01 \x01(\tH\x00R\x05agent\x88\x01\x01B\b\n" +
-	"\x06_agent\".\n" +
+	"\x06_agent\"X\n" +
 	"\n" +
 	"RemoveSeat\x12\x17\n" +
-	"\x04seat\x18\x01 \x01(\x05H\x00R\x04seat\x88\x01\x01B\a\n" +
-	"\x05_seat\"\xfe\x01\n" +
+	"\x04seat\x18\x01 \x01(\x05H\x00R\x04seat\x88\x01\x01\x12\x1c\n" +
+	"\aseat_id\x18\x02 \x01(\tH\x01R\x06seatId\x88\x01\x01B\a\n" +
+	"\x05_seatB\n" +
+	"\n" +
+	"\b_seat_id\"\xfb\x02\n" +
 	"\n" +
 	"SetOptions\x12\x1b\n" +
 	"\x06rounds\x18\x01 \x01(\x05H\x00R\x06rounds\x88\x01\x01\x12\x19\n" +
@@ -1294,12 +1817,18 @@ const file_wizard_v1_client_proto_rawDesc = "" +
 	"unevenBids\x88\x01\x01\x12$\n" +
 	"\vhidden_bids\x18\x04 \x01(\bH\x03R\n" +
 	"hiddenBids\x88\x01\x01\x12&\n" +
-	"\fturn_seconds\x18\x05 \x01(\x05H\x04R\vturnSeconds\x88\x01\x01B\t\n" +
+	"\fturn_seconds\x18\x05 \x01(\x05H\x04R\vturnSeconds\x88\x01\x01\x12\x17\n" +
+	"\x04open\x18\x06 \x01(\bH\x05R\x04open\x88\x01\x01\x12\x1b\n" +
+	"\x06locked\x18\a \x01(\bH\x06R\x06locked\x88\x01\x01\x12(\n" +
+	"\x04pace\x18\b \x01(\x0e2\x0f.wizard.v1.PaceH\aR\x04pace\x88\x01\x01B\t\n" +
 	"\a_roundsB\b\n" +
 	"\x06_quickB\x0e\n" +
 	"\f_uneven_bidsB\x0e\n" +
 	"\f_hidden_bidsB\x0f\n" +
-	"\r_turn_seconds\"\v\n" +
+	"\r_turn_secondsB\a\n" +
+	"\x05_openB\t\n" +
+	"\a_lockedB\a\n" +
+	"\x05_pace\"\v\n" +
 	"\tStartGame\"Q\n" +
 	"\vChooseTrump\x12\x15\n" +
 	"\x03seq\x18\x01 \x01(\x05H\x00R\x03seq\x88\x01\x01\x12#\n" +
@@ -1319,12 +1848,32 @@ const file_wizard_v1_client_proto_rawDesc = "" +
 	"ResumeGame\"\x0f\n" +
 	"\rReturnToLobby\"\f\n" +
 	"\n" +
-	"LeaveLobby\"-\n" +
+	"LeaveLobby\"W\n" +
 	"\tCoverSeat\x12\x17\n" +
-	"\x04seat\x18\x01 \x01(\x05H\x00R\x04seat\x88\x01\x01B\a\n" +
-	"\x05_seat\"\r\n" +
+	"\x04seat\x18\x01 \x01(\x05H\x00R\x04seat\x88\x01\x01\x12\x1c\n" +
+	"\aseat_id\x18\x02 \x01(\tH\x01R\x06seatId\x88\x01\x01B\a\n" +
+	"\x05_seatB\n" +
+	"\n" +
+	"\b_seat_id\"\r\n" +
 	"\vReclaimSeat\"\v\n" +
-	"\tGetRecordB*Z(github.com/wizard/wizard/messagesb\x06proto3"
+	"\tGetRecord\"\x1f\n" +
+	"\tPeekLobby\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\"8\n" +
+	"\tClaimSeat\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\x12\x17\n" +
+	"\aseat_id\x18\x02 \x01(\tR\x06seatId\"H\n" +
+	"\vAnswerClaim\x12\x14\n" +
+	"\x05claim\x18\x01 \x01(\tR\x05claim\x12\x19\n" +
+	"\x05allow\x18\x02 \x01(\bH\x00R\x05allow\x88\x01\x01B\b\n" +
+	"\x06_allow\"\x1a\n" +
+	"\x04Chat\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\"\x10\n" +
+	"\x0eListOpenTables\"#\n" +
+	"\bMakeHost\x12\x17\n" +
+	"\aseat_id\x18\x01 \x01(\tR\x06seatId\".\n" +
+	"\rRemoveWatcher\x12\x1d\n" +
+	"\n" +
+	"watcher_id\x18\x01 \x01(\tR\twatcherIdB*Z(github.com/wizard/wizard/messagesb\x06proto3"
 
 var (
 	file_wizard_v1_client_proto_rawDescOnce sync.Once
@@ -1338,30 +1887,38 @@ func file_wizard_v1_client_proto_rawDescGZIP() []byte {
 	return file_wizard_v1_client_proto_rawDescData
 }
 
-var file_wizard_v1_client_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_wizard_v1_client_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
 var file_wizard_v1_client_proto_goTypes = []any{
-	(*ClientMessage)(nil), // 0: wizard.v1.ClientMessage
-	(*Hello)(nil),         // 1: wizard.v1.Hello
-	(*Ping)(nil),          // 2: wizard.v1.Ping
-	(*CreateLobby)(nil),   // 3: wizard.v1.CreateLobby
-	(*JoinLobby)(nil),     // 4: wizard.v1.JoinLobby
-	(*WatchLobby)(nil),    // 5: wizard.v1.WatchLobby
-	(*AddBot)(nil),        // 6: wizard.v1.AddBot
-	(*RemoveSeat)(nil),    // 7: wizard.v1.RemoveSeat
-	(*SetOptions)(nil),    // 8: wizard.v1.SetOptions
-	(*StartGame)(nil),     // 9: wizard.v1.StartGame
-	(*ChooseTrump)(nil),   // 10: wizard.v1.ChooseTrump
-	(*PlaceBid)(nil),      // 11: wizard.v1.PlaceBid
-	(*PlayCard)(nil),      // 12: wizard.v1.PlayCard
-	(*PauseGame)(nil),     // 13: wizard.v1.PauseGame
-	(*ResumeGame)(nil),    // 14: wizard.v1.ResumeGame
-	(*ReturnToLobby)(nil), // 15: wizard.v1.ReturnToLobby
-	(*LeaveLobby)(nil),    // 16: wizard.v1.LeaveLobby
-	(*CoverSeat)(nil),     // 17: wizard.v1.CoverSeat
-	(*ReclaimSeat)(nil),   // 18: wizard.v1.ReclaimSeat
-	(*GetRecord)(nil),     // 19: wizard.v1.GetRecord
-	(Suit)(0),             // 20: wizard.v1.Suit
-	(Card)(0),             // 21: wizard.v1.Card
+	(*ClientMessage)(nil),  // 0: wizard.v1.ClientMessage
+	(*Hello)(nil),          // 1: wizard.v1.Hello
+	(*Ping)(nil),           // 2: wizard.v1.Ping
+	(*CreateLobby)(nil),    // 3: wizard.v1.CreateLobby
+	(*JoinLobby)(nil),      // 4: wizard.v1.JoinLobby
+	(*WatchLobby)(nil),     // 5: wizard.v1.WatchLobby
+	(*AddBot)(nil),         // 6: wizard.v1.AddBot
+	(*RemoveSeat)(nil),     // 7: wizard.v1.RemoveSeat
+	(*SetOptions)(nil),     // 8: wizard.v1.SetOptions
+	(*StartGame)(nil),      // 9: wizard.v1.StartGame
+	(*ChooseTrump)(nil),    // 10: wizard.v1.ChooseTrump
+	(*PlaceBid)(nil),       // 11: wizard.v1.PlaceBid
+	(*PlayCard)(nil),       // 12: wizard.v1.PlayCard
+	(*PauseGame)(nil),      // 13: wizard.v1.PauseGame
+	(*ResumeGame)(nil),     // 14: wizard.v1.ResumeGame
+	(*ReturnToLobby)(nil),  // 15: wizard.v1.ReturnToLobby
+	(*LeaveLobby)(nil),     // 16: wizard.v1.LeaveLobby
+	(*CoverSeat)(nil),      // 17: wizard.v1.CoverSeat
+	(*ReclaimSeat)(nil),    // 18: wizard.v1.ReclaimSeat
+	(*GetRecord)(nil),      // 19: wizard.v1.GetRecord
+	(*PeekLobby)(nil),      // 20: wizard.v1.PeekLobby
+	(*ClaimSeat)(nil),      // 21: wizard.v1.ClaimSeat
+	(*AnswerClaim)(nil),    // 22: wizard.v1.AnswerClaim
+	(*Chat)(nil),           // 23: wizard.v1.Chat
+	(*ListOpenTables)(nil), // 24: wizard.v1.ListOpenTables
+	(*MakeHost)(nil),       // 25: wizard.v1.MakeHost
+	(*RemoveWatcher)(nil),  // 26: wizard.v1.RemoveWatcher
+	(Pace)(0),              // 27: wizard.v1.Pace
+	(Suit)(0),              // 28: wizard.v1.Suit
+	(Card)(0),              // 29: wizard.v1.Card
 }
 var file_wizard_v1_client_proto_depIdxs = []int32{
 	1,  // 0: wizard.v1.ClientMessage.hello:type_name -> wizard.v1.Hello
@@ -1383,13 +1940,21 @@ var file_wizard_v1_client_proto_depIdxs = []int32{
 	17, // 16: wizard.v1.ClientMessage.cover_seat:type_name -> wizard.v1.CoverSeat
 	18, // 17: wizard.v1.ClientMessage.reclaim_seat:type_name -> wizard.v1.ReclaimSeat
 	19, // 18: wizard.v1.ClientMessage.get_record:type_name -> wizard.v1.GetRecord
-	20, // 19: wizard.v1.ChooseTrump.suit:type_name -> wizard.v1.Suit
-	21, // 20: wizard.v1.PlayCard.card:type_name -> wizard.v1.Card
-	21, // [21:21] is the sub-list for method output_type
-	21, // [21:21] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	20, // 19: wizard.v1.ClientMessage.peek_lobby:type_name -> wizard.v1.PeekLobby
+	21, // 20: wizard.v1.ClientMessage.claim_seat:type_name -> wizard.v1.ClaimSeat
+	22, // 21: wizard.v1.ClientMessage.answer_claim:type_name -> wizard.v1.AnswerClaim
+	23, // 22: wizard.v1.ClientMessage.chat:type_name -> wizard.v1.Chat
+	24, // 23: wizard.v1.ClientMessage.list_tables:type_name -> wizard.v1.ListOpenTables
+	25, // 24: wizard.v1.ClientMessage.make_host:type_name -> wizard.v1.MakeHost
+	26, // 25: wizard.v1.ClientMessage.remove_watcher:type_name -> wizard.v1.RemoveWatcher
+	27, // 26: wizard.v1.SetOptions.pace:type_name -> wizard.v1.Pace
+	28, // 27: wizard.v1.ChooseTrump.suit:type_name -> wizard.v1.Suit
+	29, // 28: wizard.v1.PlayCard.card:type_name -> wizard.v1.Card
+	29, // [29:29] is the sub-list for method output_type
+	29, // [29:29] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_client_proto_init() }
@@ -1418,6 +1983,13 @@ func file_wizard_v1_client_proto_init() {
 		(*ClientMessage_CoverSeat)(nil),
 		(*ClientMessage_ReclaimSeat)(nil),
 		(*ClientMessage_GetRecord)(nil),
+		(*ClientMessage_PeekLobby)(nil),
+		(*ClientMessage_ClaimSeat)(nil),
+		(*ClientMessage_AnswerClaim)(nil),
+		(*ClientMessage_Chat)(nil),
+		(*ClientMessage_ListTables)(nil),
+		(*ClientMessage_MakeHost)(nil),
+		(*ClientMessage_RemoveWatcher)(nil),
 	}
 	file_wizard_v1_client_proto_msgTypes[1].OneofWrappers = []any{}
 	file_wizard_v1_client_proto_msgTypes[3].OneofWrappers = []any{}
@@ -1428,13 +2000,14 @@ func file_wizard_v1_client_proto_init() {
 	file_wizard_v1_client_proto_msgTypes[11].OneofWrappers = []any{}
 	file_wizard_v1_client_proto_msgTypes[12].OneofWrappers = []any{}
 	file_wizard_v1_client_proto_msgTypes[17].OneofWrappers = []any{}
+	file_wizard_v1_client_proto_msgTypes[22].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_client_proto_rawDesc), len(file_wizard_v1_client_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   20,
+			NumMessages:   27,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -396,7 +396,60 @@ func (Phase) EnumDescriptor() ([]byte, []int) {
 	return file_wizard_v1_game_proto_rawDescGZIP(), []int{3}
 }
 
-// The house rules.
+// How long bots take over a move, and how long a trick stays on the table.
+type Pace int32
+
+const (
+	Pace_PACE_UNSPECIFIED Pace = 0
+	Pace_PACE_RELAXED     Pace = 1
+	Pace_PACE_NORMAL      Pace = 2
+	Pace_PACE_FAST        Pace = 3
+)
+
+// Enum value maps for Pace.
+var (
+	Pace_name = map[int32]string{
+		0: "PACE_UNSPECIFIED",
+		1: "PACE_RELAXED",
+		2: "PACE_NORMAL",
+		3: "PACE_FAST",
+	}
+	Pace_value = map[string]int32{
+		"PACE_UNSPECIFIED": 0,
+		"PACE_RELAXED":     1,
+		"PACE_NORMAL":      2,
+		"PACE_FAST":        3,
+	}
+)
+
+func (x Pace) Enum() *Pace {
+	p := new(Pace)
+	*p = x
+	return p
+}
+
+func (x Pace) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Pace) Descriptor() protoreflect.EnumDescriptor {
+	return file_wizard_v1_game_proto_enumTypes[4].Descriptor()
+}
+
+func (Pace) Type() protoreflect.EnumType {
+	return &file_wizard_v1_game_proto_enumTypes[4]
+}
+
+func (x Pace) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Pace.Descriptor instead.
+func (Pace) EnumDescriptor() ([]byte, []int) {
+	return file_wizard_v1_game_proto_rawDescGZIP(), []int{4}
+}
+
+// The house rules, and the table's other settings.
 type Options struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Stop after this many rounds; 0 plays them all.
@@ -408,7 +461,13 @@ type Options struct {
 	// Bids stay secret until all are in.
 	HiddenBids bool `protobuf:"varint,4,opt,name=hidden_bids,json=hiddenBids,proto3" json:"hidden_bids,omitempty"`
 	// After this long a bot makes the move; 0 waits.
-	TurnSeconds   int32 `protobuf:"varint,5,opt,name=turn_seconds,json=turnSeconds,proto3" json:"turn_seconds,omitempty"`
+	TurnSeconds int32 `protobuf:"varint,5,opt,name=turn_seconds,json=turnSeconds,proto3" json:"turn_seconds,omitempty"`
+	// The table is listed for strangers.
+	Open bool `protobuf:"varint,6,opt,name=open,proto3" json:"open,omitempty"`
+	// Nobody new sits down or watches.
+	Locked bool `protobuf:"varint,7,opt,name=locked,proto3" json:"locked,omitempty"`
+	// Unset means normal.
+	Pace          Pace `protobuf:"varint,8,opt,name=pace,proto3,enum=wizard.v1.Pace" json:"pace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -476,6 +535,27 @@ func (x *Options) GetTurnSeconds() int32 {
 		return x.TurnSeconds
 	}
 	return 0
+}
+
+func (x *Options) GetOpen() bool {
+	if x != nil {
+		return x.Open
+	}
+	return false
+}
+
+func (x *Options) GetLocked() bool {
+	if x != nil {
+		return x.Locked
+	}
+	return false
+}
+
+func (x *Options) GetPace() Pace {
+	if x != nil {
+		return x.Pace
+	}
+	return Pace_PACE_UNSPECIFIED
 }
 
 type Play struct {
@@ -738,7 +818,7 @@ var File_wizard_v1_game_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_game_proto_rawDesc = "" +
 	"\n" +
-	"\x14wizard/v1/game.proto\x12\twizard.v1\"\x9c\x01\n" +
+	"\x14wizard/v1/game.proto\x12\twizard.v1\"\xed\x01\n" +
 	"\aOptions\x12\x16\n" +
 	"\x06rounds\x18\x01 \x01(\x05R\x06rounds\x12\x14\n" +
 	"\x05quick\x18\x02 \x01(\bR\x05quick\x12\x1f\n" +
@@ -746,7 +826,10 @@ const file_wizard_v1_game_proto_rawDesc = "" +
 	"unevenBids\x12\x1f\n" +
 	"\vhidden_bids\x18\x04 \x01(\bR\n" +
 	"hiddenBids\x12!\n" +
-	"\fturn_seconds\x18\x05 \x01(\x05R\vturnSeconds\"?\n" +
+	"\fturn_seconds\x18\x05 \x01(\x05R\vturnSeconds\x12\x12\n" +
+	"\x04open\x18\x06 \x01(\bR\x04open\x12\x16\n" +
+	"\x06locked\x18\a \x01(\bR\x06locked\x12#\n" +
+	"\x04pace\x18\b \x01(\x0e2\x0f.wizard.v1.PaceR\x04pace\"?\n" +
 	"\x04Play\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12#\n" +
 	"\x04card\x18\x02 \x01(\x0e2\x0f.wizard.v1.CardR\x04card\"r\n" +
@@ -849,7 +932,12 @@ const file_wizard_v1_game_proto_rawDesc = "" +
 	"\x14PHASE_CHOOSING_TRUMP\x10\x01\x12\x11\n" +
 	"\rPHASE_BIDDING\x10\x02\x12\x11\n" +
 	"\rPHASE_PLAYING\x10\x03\x12\x12\n" +
-	"\x0ePHASE_FINISHED\x10\x04B*Z(github.com/wizard/wizard/messagesb\x06proto3"
+	"\x0ePHASE_FINISHED\x10\x04*N\n" +
+	"\x04Pace\x12\x14\n" +
+	"\x10PACE_UNSPECIFIED\x10\x00\x12\x10\n" +
+	"\fPACE_RELAXED\x10\x01\x12\x0f\n" +
+	"\vPACE_NORMAL\x10\x02\x12\r\n" +
+	"\tPACE_FAST\x10\x03B*Z(github.com/wizard/wizard/messagesb\x06proto3"
 
 var (
 	file_wizard_v1_game_proto_rawDescOnce sync.Once
@@ -863,31 +951,33 @@ func file_wizard_v1_game_proto_rawDescGZIP() []byte {
 	return file_wizard_v1_game_proto_rawDescData
 }
 
-var file_wizard_v1_game_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
+var file_wizard_v1_game_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
 var file_wizard_v1_game_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_wizard_v1_game_proto_goTypes = []any{
 	(Card)(0),       // 0: wizard.v1.Card
 	(Suit)(0),       // 1: wizard.v1.Suit
 	(Trump)(0),      // 2: wizard.v1.Trump
 	(Phase)(0),      // 3: wizard.v1.Phase
-	(*Options)(nil), // 4: wizard.v1.Options
-	(*Play)(nil),    // 5: wizard.v1.Play
-	(*Move)(nil),    // 6: wizard.v1.Move
-	(*Hand)(nil),    // 7: wizard.v1.Hand
-	(*Deal)(nil),    // 8: wizard.v1.Deal
+	(Pace)(0),       // 4: wizard.v1.Pace
+	(*Options)(nil), // 5: wizard.v1.Options
+	(*Play)(nil),    // 6: wizard.v1.Play
+	(*Move)(nil),    // 7: wizard.v1.Move
+	(*Hand)(nil),    // 8: wizard.v1.Hand
+	(*Deal)(nil),    // 9: wizard.v1.Deal
 }
 var file_wizard_v1_game_proto_depIdxs = []int32{
-	0, // 0: wizard.v1.Play.card:type_name -> wizard.v1.Card
-	1, // 1: wizard.v1.Move.trump:type_name -> wizard.v1.Suit
-	0, // 2: wizard.v1.Move.card:type_name -> wizard.v1.Card
-	0, // 3: wizard.v1.Hand.cards:type_name -> wizard.v1.Card
-	7, // 4: wizard.v1.Deal.hands:type_name -> wizard.v1.Hand
-	0, // 5: wizard.v1.Deal.turned:type_name -> wizard.v1.Card
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	4, // 0: wizard.v1.Options.pace:type_name -> wizard.v1.Pace
+	0, // 1: wizard.v1.Play.card:type_name -> wizard.v1.Card
+	1, // 2: wizard.v1.Move.trump:type_name -> wizard.v1.Suit
+	0, // 3: wizard.v1.Move.card:type_name -> wizard.v1.Card
+	0, // 4: wizard.v1.Hand.cards:type_name -> wizard.v1.Card
+	8, // 5: wizard.v1.Deal.hands:type_name -> wizard.v1.Hand
+	0, // 6: wizard.v1.Deal.turned:type_name -> wizard.v1.Card
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_game_proto_init() }
@@ -906,7 +996,7 @@ func file_wizard_v1_game_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_game_proto_rawDesc), len(file_wizard_v1_game_proto_rawDesc)),
-			NumEnums:      4,
+			NumEnums:      5,
 			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,

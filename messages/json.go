@@ -14,13 +14,15 @@ import (
 // The JSON encoding is derived from the schema once, into plans, so that a message costs no
 // descriptor look-ups. A kind of field that the plans do not know fails every test of this package.
 
-// envelope is the plan of a message that is a single oneof, and is written as one flat object.
+// envelope is the plan of a message that is a oneof and a few fields beside it, and is written as one flat object.
 type envelope struct {
 	// lenient lets through types and enum values of a later release, as the binary encoding does.
 	lenient   bool
 	kind      int // the index of the oneof in the Go struct
 	byName    map[string]*variant
 	byWrapper map[reflect.Type]*variant
+	// beside holds the fields outside the oneof. They are written only when set.
+	beside *object
 }
 
 // variant is one value of "type".
@@ -43,6 +45,8 @@ type member struct {
 	kind  protoreflect.Kind
 	enum  *enum
 	body  *object
+	// wrapper is the Go type that holds a member of a oneof. Such a member is written only when set.
+	wrapper reflect.Type
 }
 
 type enum struct {
@@ -73,9 +77,14 @@ func envelopeOf(m proto.Message) (*envelope, error) {
 func planEnvelope(m proto.Message, lenient bool) *envelope {
 	kind, _ := reflect.TypeOf(m).Elem().FieldByName("Kind")
 	e := &envelope{lenient: lenient, kind: kind.Index[0], byName: map[string]*variant{}, byWrapper: map[reflect.Type]*variant{}}
+	e.beside = &object{byName: map[string]*member{}}
 	fields := m.ProtoReflect().Descriptor().Fields()
 	for i := range fields.Len() {
 		field := fields.Get(i)
+		if !inOneof(field) {
+			e.beside.add(planMember(m.ProtoReflect(), field))
+			continue
+		}
 		v := &variant{
 			opening: `{"type":"` + string(field.Name()) + `"`,
 			field:   field,
@@ -89,12 +98,19 @@ func planEnvelope(m proto.Message, lenient bool) *envelope {
 
 func planObject(m protoreflect.Message) *object {
 	fields := m.Descriptor().Fields()
-	o := &object{members: make([]member, fields.Len()), byName: map[string]*member{}}
+	o := &object{byName: map[string]*member{}}
 	for i := range fields.Len() {
-		o.members[i] = planMember(m, fields.Get(i))
-		o.byName[o.members[i].name] = &o.members[i]
+		o.add(planMember(m, fields.Get(i)))
 	}
 	return o
+}
+
+func (o *object) add(m member) {
+	o.members, o.byName[m.name] = append(o.members, m), &m
+}
+
+func inOneof(field protoreflect.FieldDescriptor) bool {
+	return field.ContainingOneof() != nil && !field.ContainingOneof().IsSynthetic()
 }
 
 func planMember(parent protoreflect.Message, field protoreflect.FieldDescriptor) member {
@@ -102,13 +118,18 @@ func planMember(parent protoreflect.Message, field protoreflect.FieldDescriptor)
 	m := member{name: name, key: `,"` + name + `":`, list: field.IsList(), kind: field.Kind(), index: -1}
 	goType := reflect.TypeOf(parent.Interface()).Elem()
 	for i := range goType.NumField() {
-		if strings.Contains(goType.Field(i).Tag.Get("protobuf"), ",name="+name+",") {
+		switch tag := goType.Field(i).Tag; {
+		case strings.Contains(tag.Get("protobuf"), ",name="+name+","):
 			m.index = i
+		case inOneof(field) && tag.Get("protobuf_oneof") == string(field.ContainingOneof().Name()):
+			sample := parent.New()
+			sample.Set(field, sample.NewField(field))
+			m.index, m.wrapper = i, reflect.ValueOf(sample.Interface()).Elem().Field(i).Elem().Type()
 		}
 	}
 	switch {
-	case m.index < 0 || field.IsMap():
-		panic("messages: no JSON form for the oneof or map " + field.FullName())
+	case field.IsMap():
+		panic("messages: no JSON form for the map " + field.FullName())
 	case m.kind == protoreflect.EnumKind:
 		m.enum = planEnum(field.Enum())
 	case m.kind == protoreflect.MessageKind && m.list:

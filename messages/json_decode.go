@@ -19,7 +19,8 @@ import (
 // that AppendJSON writes. Unknown fields are ignored, and null means unset. In a ServerMessage an
 // unknown type or enum value is left unset too, so that a client outlives the server's release.
 //
-// An error names the field at fault and never quotes data. The message does not keep data.
+// An error names the field at fault and never quotes data. The message then holds nothing but its
+// request_id, if that could be read, so that the refusal can carry it. The message does not keep data.
 func UnmarshalJSON(data []byte, m proto.Message) error {
 	e, err := envelopeOf(m)
 	if err != nil {
@@ -32,13 +33,17 @@ func UnmarshalJSON(data []byte, m proto.Message) error {
 	if data = bytes.TrimSpace(data); data[0] != '{' {
 		return errors.New("the message must be a JSON object")
 	}
+	if err := e.readObject(e.beside, data, reflect.ValueOf(m).Elem()); err != nil {
+		proto.Reset(m)
+		return err
+	}
 	v, err := e.variantOf(data)
 	if v == nil {
 		return err
 	}
 	body := reflect.ValueOf(m.ProtoReflect().Mutable(v.field).Message().Interface()).Elem()
 	if err := e.readObject(v.body, data, body); err != nil {
-		proto.Reset(m)
+		m.ProtoReflect().Clear(v.field)
 		return err
 	}
 	return nil
@@ -66,12 +71,22 @@ func (e *envelope) variantOf(data []byte) (*variant, error) {
 }
 
 func (e *envelope) readObject(o *object, data []byte, into reflect.Value) error {
+	if len(o.members) == 0 {
+		return nil
+	}
 	for key, value := range parts(data) {
 		m := o.byName[string(key)]
 		if m == nil {
 			continue
 		}
 		field := into.Field(m.index)
+		if m.wrapper != nil {
+			if value[0] == 'n' {
+				continue
+			}
+			field.Set(reflect.New(m.wrapper.Elem()))
+			field = field.Elem().Elem().Field(0)
+		}
 		field.SetZero() // of two equal keys the last counts, as in JavaScript
 		read := e.readValue
 		if m.list {

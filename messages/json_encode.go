@@ -13,7 +13,8 @@ import (
 
 // AppendJSON appends the JSON form of a ClientMessage or ServerMessage to dst: one flat object, with
 // "type" naming the message, snake_case fields, and enums in lower case without their prefix. Every
-// field is written, and one that is unset is null. On an error it returns dst as it was.
+// field is written, and one that is unset is null; of a oneof, only the field that is set. On an error it
+// returns dst as it was.
 func AppendJSON(dst []byte, m proto.Message) ([]byte, error) {
 	e, err := envelopeOf(m)
 	if err != nil {
@@ -28,7 +29,15 @@ func AppendJSON(dst []byte, m proto.Message) ([]byte, error) {
 	if body.IsNil() {
 		body = reflect.New(body.Type().Elem())
 	}
-	out, err := v.body.appendMembers(append(dst, v.opening...), body.Elem())
+	out := append(dst, v.opening...)
+	for i := range e.beside.members {
+		if member := &e.beside.members[i]; !reflect.ValueOf(m).Elem().Field(member.index).IsZero() {
+			if out, err = member.appendValue(append(out, member.key...), reflect.ValueOf(m).Elem().Field(member.index)); err != nil {
+				return dst, err
+			}
+		}
+	}
+	out, err = v.body.appendMembers(out, body.Elem())
 	if err != nil {
 		return dst, err
 	}
@@ -39,11 +48,18 @@ func AppendJSON(dst []byte, m proto.Message) ([]byte, error) {
 func (o *object) appendMembers(dst []byte, message reflect.Value) (_ []byte, err error) {
 	for i := range o.members {
 		m := &o.members[i]
+		value := message.Field(m.index)
+		if m.wrapper != nil {
+			if value.IsNil() || value.Elem().Type() != m.wrapper {
+				continue
+			}
+			value = value.Elem().Elem().Field(0)
+		}
 		dst = append(dst, m.key...)
 		if m.list {
-			dst, err = m.appendList(dst, message.Field(m.index))
+			dst, err = m.appendList(dst, value)
 		} else {
-			dst, err = m.appendValue(dst, message.Field(m.index))
+			dst, err = m.appendValue(dst, value)
 		}
 		if err != nil {
 			return nil, err
@@ -93,13 +109,13 @@ func (m *member) appendValue(dst []byte, v reflect.Value) ([]byte, error) {
 }
 
 func (o *object) appendObject(dst []byte, message reflect.Value) ([]byte, error) {
-	if len(o.members) == 0 {
-		return append(dst, "{}"...), nil
-	}
 	start := len(dst)
 	dst, err := o.appendMembers(dst, message)
 	if err != nil {
 		return nil, err
+	}
+	if len(dst) == start {
+		return append(dst, "{}"...), nil
 	}
 	dst[start] = '{' // in place of the first comma
 	return append(dst, '}'), nil

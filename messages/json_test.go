@@ -65,10 +65,13 @@ func TestShapes(t *testing.T) {
 func TestEveryMessageOfTheSchemaSurvivesTheRoundTrip(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, envelope := range []proto.Message{&ClientMessage{}, &ServerMessage{}} {
-		kinds := envelope.ProtoReflect().Descriptor().Fields()
+		kinds := envelope.ProtoReflect().Descriptor().Oneofs().ByName("kind").Fields()
 		for i := range 100 * kinds.Len() {
 			m, again := envelope.ProtoReflect().New(), envelope.ProtoReflect().New().Interface()
 			fill(m.Mutable(kinds.Get(i%kinds.Len())).Message(), random)
+			if request, ok := m.Interface().(*ClientMessage); ok && i%3 == 0 {
+				request.RequestId = new(random.Int32())
+			}
 			text, err := AppendJSON(nil, m.Interface())
 			if err == nil {
 				err = UnmarshalJSON(text, again)

@@ -266,6 +266,91 @@ func (LeftReason) EnumDescriptor() ([]byte, []int) {
 	return file_wizard_v1_server_proto_rawDescGZIP(), []int{3}
 }
 
+type NoticeKind int32
+
+const (
+	NoticeKind_NOTICE_KIND_UNSPECIFIED NoticeKind = 0
+	NoticeKind_NOTICE_KIND_JOINED      NoticeKind = 1
+	NoticeKind_NOTICE_KIND_LEFT        NoticeKind = 2
+	NoticeKind_NOTICE_KIND_REMOVED     NoticeKind = 3
+	// A stand-in has begun to play the seat.
+	NoticeKind_NOTICE_KIND_COVERED NoticeKind = 4
+	// The turn limit ran out, and a bot made the move.
+	NoticeKind_NOTICE_KIND_TIMED_OUT NoticeKind = 5
+	// The player has the seat back from the stand-in.
+	NoticeKind_NOTICE_KIND_RETURNED NoticeKind = 6
+	NoticeKind_NOTICE_KIND_HOST     NoticeKind = 7
+	NoticeKind_NOTICE_KIND_PAUSED   NoticeKind = 8
+	NoticeKind_NOTICE_KIND_RESUMED  NoticeKind = 9
+	// Somebody asks for the seat.
+	NoticeKind_NOTICE_KIND_CLAIM NoticeKind = 10
+	// A claim was allowed, and the seat is on a new device.
+	NoticeKind_NOTICE_KIND_HANDED_OVER NoticeKind = 11
+	// From the server's operator.
+	NoticeKind_NOTICE_KIND_ANNOUNCEMENT NoticeKind = 12
+)
+
+// Enum value maps for NoticeKind.
+var (
+	NoticeKind_name = map[int32]string{
+		0:  "NOTICE_KIND_UNSPECIFIED",
+		1:  "NOTICE_KIND_JOINED",
+		2:  "NOTICE_KIND_LEFT",
+		3:  "NOTICE_KIND_REMOVED",
+		4:  "NOTICE_KIND_COVERED",
+		5:  "NOTICE_KIND_TIMED_OUT",
+		6:  "NOTICE_KIND_RETURNED",
+		7:  "NOTICE_KIND_HOST",
+		8:  "NOTICE_KIND_PAUSED",
+		9:  "NOTICE_KIND_RESUMED",
+		10: "NOTICE_KIND_CLAIM",
+		11: "NOTICE_KIND_HANDED_OVER",
+		12: "NOTICE_KIND_ANNOUNCEMENT",
+	}
+	NoticeKind_value = map[string]int32{
+		"NOTICE_KIND_UNSPECIFIED":  0,
+		"NOTICE_KIND_JOINED":       1,
+		"NOTICE_KIND_LEFT":         2,
+		"NOTICE_KIND_REMOVED":      3,
+		"NOTICE_KIND_COVERED":      4,
+		"NOTICE_KIND_TIMED_OUT":    5,
+		"NOTICE_KIND_RETURNED":     6,
+		"NOTICE_KIND_HOST":         7,
+		"NOTICE_KIND_PAUSED":       8,
+		"NOTICE_KIND_RESUMED":      9,
+		"NOTICE_KIND_CLAIM":        10,
+		"NOTICE_KIND_HANDED_OVER":  11,
+		"NOTICE_KIND_ANNOUNCEMENT": 12,
+	}
+)
+
+func (x NoticeKind) Enum() *NoticeKind {
+	p := new(NoticeKind)
+	*p = x
+	return p
+}
+
+func (x NoticeKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (NoticeKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_wizard_v1_server_proto_enumTypes[4].Descriptor()
+}
+
+func (NoticeKind) Type() protoreflect.EnumType {
+	return &file_wizard_v1_server_proto_enumTypes[4]
+}
+
+func (x NoticeKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use NoticeKind.Descriptor instead.
+func (NoticeKind) EnumDescriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{4}
+}
+
 // One websocket message. In JSON, "type" is the name of the field that is set.
 type ServerMessage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -280,6 +365,11 @@ type ServerMessage struct {
 	//	*ServerMessage_Pong
 	//	*ServerMessage_Left
 	//	*ServerMessage_GameRecord
+	//	*ServerMessage_Ack
+	//	*ServerMessage_Notice
+	//	*ServerMessage_ChatMessage
+	//	*ServerMessage_LobbyInfo
+	//	*ServerMessage_Tables
 	Kind          isServerMessage_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -403,6 +493,51 @@ func (x *ServerMessage) GetGameRecord() *GameRecord {
 	return nil
 }
 
+func (x *ServerMessage) GetAck() *Ack {
+	if x != nil {
+		if x, ok := x.Kind.(*ServerMessage_Ack); ok {
+			return x.Ack
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetNotice() *Notice {
+	if x != nil {
+		if x, ok := x.Kind.(*ServerMessage_Notice); ok {
+			return x.Notice
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetChatMessage() *ChatMessage {
+	if x != nil {
+		if x, ok := x.Kind.(*ServerMessage_ChatMessage); ok {
+			return x.ChatMessage
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetLobbyInfo() *LobbyInfo {
+	if x != nil {
+		if x, ok := x.Kind.(*ServerMessage_LobbyInfo); ok {
+			return x.LobbyInfo
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetTables() *OpenTables {
+	if x != nil {
+		if x, ok := x.Kind.(*ServerMessage_Tables); ok {
+			return x.Tables
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Kind interface {
 	isServerMessage_Kind()
 }
@@ -443,6 +578,26 @@ type ServerMessage_GameRecord struct {
 	GameRecord *GameRecord `protobuf:"bytes,9,opt,name=game_record,json=gameRecord,proto3,oneof"`
 }
 
+type ServerMessage_Ack struct {
+	Ack *Ack `protobuf:"bytes,10,opt,name=ack,proto3,oneof"`
+}
+
+type ServerMessage_Notice struct {
+	Notice *Notice `protobuf:"bytes,11,opt,name=notice,proto3,oneof"`
+}
+
+type ServerMessage_ChatMessage struct {
+	ChatMessage *ChatMessage `protobuf:"bytes,12,opt,name=chat_message,json=chatMessage,proto3,oneof"`
+}
+
+type ServerMessage_LobbyInfo struct {
+	LobbyInfo *LobbyInfo `protobuf:"bytes,13,opt,name=lobby_info,json=lobbyInfo,proto3,oneof"`
+}
+
+type ServerMessage_Tables struct {
+	Tables *OpenTables `protobuf:"bytes,14,opt,name=tables,proto3,oneof"`
+}
+
 func (*ServerMessage_Welcome) isServerMessage_Kind() {}
 
 func (*ServerMessage_ServerStatus) isServerMessage_Kind() {}
@@ -461,6 +616,16 @@ func (*ServerMessage_Left) isServerMessage_Kind() {}
 
 func (*ServerMessage_GameRecord) isServerMessage_Kind() {}
 
+func (*ServerMessage_Ack) isServerMessage_Kind() {}
+
+func (*ServerMessage_Notice) isServerMessage_Kind() {}
+
+func (*ServerMessage_ChatMessage) isServerMessage_Kind() {}
+
+func (*ServerMessage_LobbyInfo) isServerMessage_Kind() {}
+
+func (*ServerMessage_Tables) isServerMessage_Kind() {}
+
 type Welcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Token string                 `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
@@ -471,6 +636,9 @@ type Welcome struct {
 	Code *string `protobuf:"bytes,4,opt,name=code,proto3,oneof" json:"code,omitempty"`
 	// Whether create_lobby needs a password.
 	NeedsPassword bool `protobuf:"varint,5,opt,name=needs_password,json=needsPassword,proto3" json:"needs_password,omitempty"`
+	// Whether this server has chat, and a list of open tables.
+	Chat          bool `protobuf:"varint,6,opt,name=chat,proto3" json:"chat,omitempty"`
+	OpenTables    bool `protobuf:"varint,7,opt,name=open_tables,json=openTables,proto3" json:"open_tables,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -540,6 +708,20 @@ func (x *Welcome) GetNeedsPassword() bool {
 	return false
 }
 
+func (x *Welcome) GetChat() bool {
+	if x != nil {
+		return x.Chat
+	}
+	return false
+}
+
+func (x *Welcome) GetOpenTables() bool {
+	if x != nil {
+		return x.OpenTables
+	}
+	return false
+}
+
 type ServerStatus struct {
 	state          protoimpl.MessageState `protogen:"open.v1"`
 	Load           Load                   `protobuf:"varint,1,opt,name=load,proto3,enum=wizard.v1.Load" json:"load,omitempty"`
@@ -596,12 +778,16 @@ type LobbyState struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Code  string                 `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
 	// Unset for a watcher. Somebody who joined after the game had finished has a seat beyond that game's seats.
-	You           *int32       `protobuf:"varint,2,opt,name=you,proto3,oneof" json:"you,omitempty"`
-	Host          int32        `protobuf:"varint,3,opt,name=host,proto3" json:"host,omitempty"`
-	Seats         []*LobbySeat `protobuf:"bytes,4,rep,name=seats,proto3" json:"seats,omitempty"`
-	Options       *Options     `protobuf:"bytes,5,opt,name=options,proto3" json:"options,omitempty"`
-	Stage         Stage        `protobuf:"varint,6,opt,name=stage,proto3,enum=wizard.v1.Stage" json:"stage,omitempty"`
-	Watchers      int32        `protobuf:"varint,7,opt,name=watchers,proto3" json:"watchers,omitempty"`
+	You      *int32       `protobuf:"varint,2,opt,name=you,proto3,oneof" json:"you,omitempty"`
+	Host     int32        `protobuf:"varint,3,opt,name=host,proto3" json:"host,omitempty"`
+	Seats    []*LobbySeat `protobuf:"bytes,4,rep,name=seats,proto3" json:"seats,omitempty"`
+	Options  *Options     `protobuf:"bytes,5,opt,name=options,proto3" json:"options,omitempty"`
+	Stage    Stage        `protobuf:"varint,6,opt,name=stage,proto3,enum=wizard.v1.Stage" json:"stage,omitempty"`
+	Watchers int32        `protobuf:"varint,7,opt,name=watchers,proto3" json:"watchers,omitempty"`
+	// One for each watcher, longest here first.
+	WatcherIds []string `protobuf:"bytes,8,rep,name=watcher_ids,json=watcherIds,proto3" json:"watcher_ids,omitempty"`
+	// The claims that wait for an answer.
+	Claims        []*OpenClaim `protobuf:"bytes,9,rep,name=claims,proto3" json:"claims,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -685,6 +871,72 @@ func (x *LobbyState) GetWatchers() int32 {
 	return 0
 }
 
+func (x *LobbyState) GetWatcherIds() []string {
+	if x != nil {
+		return x.WatcherIds
+	}
+	return nil
+}
+
+func (x *LobbyState) GetClaims() []*OpenClaim {
+	if x != nil {
+		return x.Claims
+	}
+	return nil
+}
+
+type OpenClaim struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Claim         string                 `protobuf:"bytes,1,opt,name=claim,proto3" json:"claim,omitempty"`
+	SeatId        string                 `protobuf:"bytes,2,opt,name=seat_id,json=seatId,proto3" json:"seat_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OpenClaim) Reset() {
+	*x = OpenClaim{}
+	mi := &file_wizard_v1_server_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OpenClaim) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OpenClaim) ProtoMessage() {}
+
+func (x *OpenClaim) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_server_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OpenClaim.ProtoReflect.Descriptor instead.
+func (*OpenClaim) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *OpenClaim) GetClaim() string {
+	if x != nil {
+		return x.Claim
+	}
+	return ""
+}
+
+func (x *OpenClaim) GetSeatId() string {
+	if x != nil {
+		return x.SeatId
+	}
+	return ""
+}
+
 type LobbySeat struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -692,14 +944,18 @@ type LobbySeat struct {
 	// Always true for a bot.
 	Connected bool `protobuf:"varint,3,opt,name=connected,proto3" json:"connected,omitempty"`
 	// A bot's strength.
-	Agent         *string `protobuf:"bytes,4,opt,name=agent,proto3,oneof" json:"agent,omitempty"`
+	Agent *string `protobuf:"bytes,4,opt,name=agent,proto3,oneof" json:"agent,omitempty"`
+	// Stays with the seat, and is never used again at this table.
+	Id string `protobuf:"bytes,5,opt,name=id,proto3" json:"id,omitempty"`
+	// Its player has gone for good, and a bot plays the game to its end. The seat is free afterwards.
+	Abandoned     bool `protobuf:"varint,6,opt,name=abandoned,proto3" json:"abandoned,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *LobbySeat) Reset() {
 	*x = LobbySeat{}
-	mi := &file_wizard_v1_server_proto_msgTypes[4]
+	mi := &file_wizard_v1_server_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -711,7 +967,7 @@ func (x *LobbySeat) String() string {
 func (*LobbySeat) ProtoMessage() {}
 
 func (x *LobbySeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[4]
+	mi := &file_wizard_v1_server_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -724,7 +980,7 @@ func (x *LobbySeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LobbySeat.ProtoReflect.Descriptor instead.
 func (*LobbySeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{4}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *LobbySeat) GetName() string {
@@ -753,6 +1009,20 @@ func (x *LobbySeat) GetAgent() string {
 		return *x.Agent
 	}
 	return ""
+}
+
+func (x *LobbySeat) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *LobbySeat) GetAbandoned() bool {
+	if x != nil {
+		return x.Abandoned
+	}
+	return false
 }
 
 // All that one seat may know.
@@ -793,7 +1063,7 @@ type GameState struct {
 
 func (x *GameState) Reset() {
 	*x = GameState{}
-	mi := &file_wizard_v1_server_proto_msgTypes[5]
+	mi := &file_wizard_v1_server_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -805,7 +1075,7 @@ func (x *GameState) String() string {
 func (*GameState) ProtoMessage() {}
 
 func (x *GameState) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[5]
+	mi := &file_wizard_v1_server_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -818,7 +1088,7 @@ func (x *GameState) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameState.ProtoReflect.Descriptor instead.
 func (*GameState) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{5}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GameState) GetSeq() int32 {
@@ -978,7 +1248,7 @@ type LastTrick struct {
 
 func (x *LastTrick) Reset() {
 	*x = LastTrick{}
-	mi := &file_wizard_v1_server_proto_msgTypes[6]
+	mi := &file_wizard_v1_server_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -990,7 +1260,7 @@ func (x *LastTrick) String() string {
 func (*LastTrick) ProtoMessage() {}
 
 func (x *LastTrick) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[6]
+	mi := &file_wizard_v1_server_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1003,7 +1273,7 @@ func (x *LastTrick) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LastTrick.ProtoReflect.Descriptor instead.
 func (*LastTrick) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{6}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *LastTrick) GetCards() []*Play {
@@ -1035,7 +1305,7 @@ type GameSeat struct {
 
 func (x *GameSeat) Reset() {
 	*x = GameSeat{}
-	mi := &file_wizard_v1_server_proto_msgTypes[7]
+	mi := &file_wizard_v1_server_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1047,7 +1317,7 @@ func (x *GameSeat) String() string {
 func (*GameSeat) ProtoMessage() {}
 
 func (x *GameSeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[7]
+	mi := &file_wizard_v1_server_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1060,7 +1330,7 @@ func (x *GameSeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameSeat.ProtoReflect.Descriptor instead.
 func (*GameSeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{7}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *GameSeat) GetBid() int32 {
@@ -1100,7 +1370,7 @@ type Scoreboard struct {
 
 func (x *Scoreboard) Reset() {
 	*x = Scoreboard{}
-	mi := &file_wizard_v1_server_proto_msgTypes[8]
+	mi := &file_wizard_v1_server_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1112,7 +1382,7 @@ func (x *Scoreboard) String() string {
 func (*Scoreboard) ProtoMessage() {}
 
 func (x *Scoreboard) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[8]
+	mi := &file_wizard_v1_server_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1125,7 +1395,7 @@ func (x *Scoreboard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scoreboard.ProtoReflect.Descriptor instead.
 func (*Scoreboard) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{8}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Scoreboard) GetRounds() []*RoundScore {
@@ -1148,7 +1418,7 @@ type RoundScore struct {
 
 func (x *RoundScore) Reset() {
 	*x = RoundScore{}
-	mi := &file_wizard_v1_server_proto_msgTypes[9]
+	mi := &file_wizard_v1_server_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1160,7 +1430,7 @@ func (x *RoundScore) String() string {
 func (*RoundScore) ProtoMessage() {}
 
 func (x *RoundScore) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[9]
+	mi := &file_wizard_v1_server_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1173,7 +1443,7 @@ func (x *RoundScore) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoundScore.ProtoReflect.Descriptor instead.
 func (*RoundScore) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{9}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *RoundScore) GetCards() int32 {
@@ -1210,14 +1480,18 @@ type Error struct {
 	// Written for a player.
 	Message string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
 	// 0 where waiting will not help.
-	RetryAfterMs  int32 `protobuf:"varint,3,opt,name=retry_after_ms,json=retryAfterMs,proto3" json:"retry_after_ms,omitempty"`
+	RetryAfterMs int32 `protobuf:"varint,3,opt,name=retry_after_ms,json=retryAfterMs,proto3" json:"retry_after_ms,omitempty"`
+	// Of the message that is refused, if that had one. It has not happened, and will not.
+	RequestId *int32 `protobuf:"varint,4,opt,name=request_id,json=requestId,proto3,oneof" json:"request_id,omitempty"`
+	// Tells refusals of one code apart, for a client that words them itself.
+	Cause         *string `protobuf:"bytes,5,opt,name=cause,proto3,oneof" json:"cause,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_wizard_v1_server_proto_msgTypes[10]
+	mi := &file_wizard_v1_server_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1229,7 +1503,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[10]
+	mi := &file_wizard_v1_server_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1242,7 +1516,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{10}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Error) GetCode() ErrorCode {
@@ -1266,6 +1540,65 @@ func (x *Error) GetRetryAfterMs() int32 {
 	return 0
 }
 
+func (x *Error) GetRequestId() int32 {
+	if x != nil && x.RequestId != nil {
+		return *x.RequestId
+	}
+	return 0
+}
+
+func (x *Error) GetCause() string {
+	if x != nil && x.Cause != nil {
+		return *x.Cause
+	}
+	return ""
+}
+
+// The message with this request_id is done and stored.
+type Ack struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	RequestId     int32                  `protobuf:"varint,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Ack) Reset() {
+	*x = Ack{}
+	mi := &file_wizard_v1_server_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ack) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ack) ProtoMessage() {}
+
+func (x *Ack) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_server_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ack.ProtoReflect.Descriptor instead.
+func (*Ack) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Ack) GetRequestId() int32 {
+	if x != nil {
+		return x.RequestId
+	}
+	return 0
+}
+
 type Pong struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -1274,7 +1607,7 @@ type Pong struct {
 
 func (x *Pong) Reset() {
 	*x = Pong{}
-	mi := &file_wizard_v1_server_proto_msgTypes[11]
+	mi := &file_wizard_v1_server_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1286,7 +1619,7 @@ func (x *Pong) String() string {
 func (*Pong) ProtoMessage() {}
 
 func (x *Pong) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[11]
+	mi := &file_wizard_v1_server_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1299,7 +1632,7 @@ func (x *Pong) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pong.ProtoReflect.Descriptor instead.
 func (*Pong) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{11}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{13}
 }
 
 type Left struct {
@@ -1311,7 +1644,7 @@ type Left struct {
 
 func (x *Left) Reset() {
 	*x = Left{}
-	mi := &file_wizard_v1_server_proto_msgTypes[12]
+	mi := &file_wizard_v1_server_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1323,7 +1656,7 @@ func (x *Left) String() string {
 func (*Left) ProtoMessage() {}
 
 func (x *Left) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[12]
+	mi := &file_wizard_v1_server_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1336,7 +1669,7 @@ func (x *Left) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Left.ProtoReflect.Descriptor instead.
 func (*Left) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{12}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Left) GetReason() LeftReason {
@@ -1356,7 +1689,7 @@ type GameRecord struct {
 
 func (x *GameRecord) Reset() {
 	*x = GameRecord{}
-	mi := &file_wizard_v1_server_proto_msgTypes[13]
+	mi := &file_wizard_v1_server_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1368,7 +1701,7 @@ func (x *GameRecord) String() string {
 func (*GameRecord) ProtoMessage() {}
 
 func (x *GameRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[13]
+	mi := &file_wizard_v1_server_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1381,7 +1714,7 @@ func (x *GameRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord.ProtoReflect.Descriptor instead.
 func (*GameRecord) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{13}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GameRecord) GetText() string {
@@ -1391,11 +1724,373 @@ func (x *GameRecord) GetText() string {
 	return ""
 }
 
+// Something has happened at the table. The client words it.
+type Notice struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Kind  NoticeKind             `protobuf:"varint,1,opt,name=kind,proto3,enum=wizard.v1.NoticeKind" json:"kind,omitempty"`
+	// The seat that it happened to, and that seat's name.
+	SeatId *string `protobuf:"bytes,2,opt,name=seat_id,json=seatId,proto3,oneof" json:"seat_id,omitempty"`
+	Name   *string `protobuf:"bytes,3,opt,name=name,proto3,oneof" json:"name,omitempty"`
+	Claim  *string `protobuf:"bytes,4,opt,name=claim,proto3,oneof" json:"claim,omitempty"`
+	Text   *string `protobuf:"bytes,5,opt,name=text,proto3,oneof" json:"text,omitempty"`
+	// Only for the seat's own player, with timed_out and returned: how many moves a bot has made for
+	// them since their own last one, and the latest of those, oldest first.
+	BotMoveCount  int32   `protobuf:"varint,6,opt,name=bot_move_count,json=botMoveCount,proto3" json:"bot_move_count,omitempty"`
+	BotMoves      []*Move `protobuf:"bytes,7,rep,name=bot_moves,json=botMoves,proto3" json:"bot_moves,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Notice) Reset() {
+	*x = Notice{}
+	mi := &file_wizard_v1_server_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Notice) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Notice) ProtoMessage() {}
+
+func (x *Notice) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_server_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Notice.ProtoReflect.Descriptor instead.
+func (*Notice) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *Notice) GetKind() NoticeKind {
+	if x != nil {
+		return x.Kind
+	}
+	return NoticeKind_NOTICE_KIND_UNSPECIFIED
+}
+
+func (x *Notice) GetSeatId() string {
+	if x != nil && x.SeatId != nil {
+		return *x.SeatId
+	}
+	return ""
+}
+
+func (x *Notice) GetName() string {
+	if x != nil && x.Name != nil {
+		return *x.Name
+	}
+	return ""
+}
+
+func (x *Notice) GetClaim() string {
+	if x != nil && x.Claim != nil {
+		return *x.Claim
+	}
+	return ""
+}
+
+func (x *Notice) GetText() string {
+	if x != nil && x.Text != nil {
+		return *x.Text
+	}
+	return ""
+}
+
+func (x *Notice) GetBotMoveCount() int32 {
+	if x != nil {
+		return x.BotMoveCount
+	}
+	return 0
+}
+
+func (x *Notice) GetBotMoves() []*Move {
+	if x != nil {
+		return x.BotMoves
+	}
+	return nil
+}
+
+type ChatMessage struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	SeatId string                 `protobuf:"bytes,1,opt,name=seat_id,json=seatId,proto3" json:"seat_id,omitempty"`
+	Name   string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Text   string                 `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
+	// No two lines at a table have the same, so a client can tell one that it has already.
+	Id string `protobuf:"bytes,4,opt,name=id,proto3" json:"id,omitempty"`
+	// It was said before this socket came to the table.
+	Earlier       bool `protobuf:"varint,5,opt,name=earlier,proto3" json:"earlier,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChatMessage) Reset() {
+	*x = ChatMessage{}
+	mi := &file_wizard_v1_server_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChatMessage) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChatMessage) ProtoMessage() {}
+
+func (x *ChatMessage) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_server_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChatMessage.ProtoReflect.Descriptor instead.
+func (*ChatMessage) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ChatMessage) GetSeatId() string {
+	if x != nil {
+		return x.SeatId
+	}
+	return ""
+}
+
+func (x *ChatMessage) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ChatMessage) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *ChatMessage) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *ChatMessage) GetEarlier() bool {
+	if x != nil {
+		return x.Earlier
+	}
+	return false
+}
+
+type LobbyInfo struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Code          string                 `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	Stage         Stage                  `protobuf:"varint,2,opt,name=stage,proto3,enum=wizard.v1.Stage" json:"stage,omitempty"`
+	Seats         []*LobbySeat           `protobuf:"bytes,3,rep,name=seats,proto3" json:"seats,omitempty"`
+	CanJoin       bool                   `protobuf:"varint,4,opt,name=can_join,json=canJoin,proto3" json:"can_join,omitempty"`
+	CanWatch      bool                   `protobuf:"varint,5,opt,name=can_watch,json=canWatch,proto3" json:"can_watch,omitempty"`
+	Locked        bool                   `protobuf:"varint,6,opt,name=locked,proto3" json:"locked,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LobbyInfo) Reset() {
+	*x = LobbyInfo{}
+	mi := &file_wizard_v1_server_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LobbyInfo) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LobbyInfo) ProtoMessage() {}
+
+func (x *LobbyInfo) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_server_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LobbyInfo.ProtoReflect.Descriptor instead.
+func (*LobbyInfo) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *LobbyInfo) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *LobbyInfo) GetStage() Stage {
+	if x != nil {
+		return x.Stage
+	}
+	return Stage_STAGE_UNSPECIFIED
+}
+
+func (x *LobbyInfo) GetSeats() []*LobbySeat {
+	if x != nil {
+		return x.Seats
+	}
+	return nil
+}
+
+func (x *LobbyInfo) GetCanJoin() bool {
+	if x != nil {
+		return x.CanJoin
+	}
+	return false
+}
+
+func (x *LobbyInfo) GetCanWatch() bool {
+	if x != nil {
+		return x.CanWatch
+	}
+	return false
+}
+
+func (x *LobbyInfo) GetLocked() bool {
+	if x != nil {
+		return x.Locked
+	}
+	return false
+}
+
+type OpenTables struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Tables        []*OpenTable           `protobuf:"bytes,1,rep,name=tables,proto3" json:"tables,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OpenTables) Reset() {
+	*x = OpenTables{}
+	mi := &file_wizard_v1_server_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OpenTables) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OpenTables) ProtoMessage() {}
+
+func (x *OpenTables) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_server_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OpenTables.ProtoReflect.Descriptor instead.
+func (*OpenTables) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *OpenTables) GetTables() []*OpenTable {
+	if x != nil {
+		return x.Tables
+	}
+	return nil
+}
+
+type OpenTable struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Code          string                 `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	Seats         []*LobbySeat           `protobuf:"bytes,2,rep,name=seats,proto3" json:"seats,omitempty"`
+	Options       *Options               `protobuf:"bytes,3,opt,name=options,proto3" json:"options,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OpenTable) Reset() {
+	*x = OpenTable{}
+	mi := &file_wizard_v1_server_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OpenTable) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OpenTable) ProtoMessage() {}
+
+func (x *OpenTable) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_server_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OpenTable.ProtoReflect.Descriptor instead.
+func (*OpenTable) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *OpenTable) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *OpenTable) GetSeats() []*LobbySeat {
+	if x != nil {
+		return x.Seats
+	}
+	return nil
+}
+
+func (x *OpenTable) GetOptions() *Options {
+	if x != nil {
+		return x.Options
+	}
+	return nil
+}
+
 var File_wizard_v1_server_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_server_proto_rawDesc = "" +
 	"\n" +
-	"\x16wizard/v1/server.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\"\xe3\x03\n" +
+	"\x16wizard/v1/server.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\"\xd9\x05\n" +
 	"\rServerMessage\x12.\n" +
 	"\awelcome\x18\x01 \x01(\v2\x12.wizard.v1.WelcomeH\x00R\awelcome\x12>\n" +
 	"\rserver_status\x18\x02 \x01(\v2\x17.wizard.v1.ServerStatusH\x00R\fserverStatus\x128\n" +
@@ -1410,18 +2105,28 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x04pong\x18\a \x01(\v2\x0f.wizard.v1.PongH\x00R\x04pong\x12%\n" +
 	"\x04left\x18\b \x01(\v2\x0f.wizard.v1.LeftH\x00R\x04left\x128\n" +
 	"\vgame_record\x18\t \x01(\v2\x15.wizard.v1.GameRecordH\x00R\n" +
-	"gameRecordB\x06\n" +
-	"\x04kind\"\x9c\x01\n" +
+	"gameRecord\x12\"\n" +
+	"\x03ack\x18\n" +
+	" \x01(\v2\x0e.wizard.v1.AckH\x00R\x03ack\x12+\n" +
+	"\x06notice\x18\v \x01(\v2\x11.wizard.v1.NoticeH\x00R\x06notice\x12;\n" +
+	"\fchat_message\x18\f \x01(\v2\x16.wizard.v1.ChatMessageH\x00R\vchatMessage\x125\n" +
+	"\n" +
+	"lobby_info\x18\r \x01(\v2\x14.wizard.v1.LobbyInfoH\x00R\tlobbyInfo\x12/\n" +
+	"\x06tables\x18\x0e \x01(\v2\x15.wizard.v1.OpenTablesH\x00R\x06tablesB\x06\n" +
+	"\x04kind\"\xd1\x01\n" +
 	"\aWelcome\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x12\x18\n" +
 	"\aresumed\x18\x02 \x01(\bR\aresumed\x12\x18\n" +
 	"\aversion\x18\x03 \x01(\tR\aversion\x12\x17\n" +
 	"\x04code\x18\x04 \x01(\tH\x00R\x04code\x88\x01\x01\x12%\n" +
-	"\x0eneeds_password\x18\x05 \x01(\bR\rneedsPasswordB\a\n" +
+	"\x0eneeds_password\x18\x05 \x01(\bR\rneedsPassword\x12\x12\n" +
+	"\x04chat\x18\x06 \x01(\bR\x04chat\x12\x1f\n" +
+	"\vopen_tables\x18\a \x01(\bR\n" +
+	"openTablesB\a\n" +
 	"\x05_code\"\\\n" +
 	"\fServerStatus\x12#\n" +
 	"\x04load\x18\x01 \x01(\x0e2\x0f.wizard.v1.LoadR\x04load\x12'\n" +
-	"\x0faccepting_games\x18\x02 \x01(\bR\x0eacceptingGames\"\xf1\x01\n" +
+	"\x0faccepting_games\x18\x02 \x01(\bR\x0eacceptingGames\"\xc0\x02\n" +
 	"\n" +
 	"LobbyState\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x15\n" +
@@ -1430,13 +2135,21 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x05seats\x18\x04 \x03(\v2\x14.wizard.v1.LobbySeatR\x05seats\x12,\n" +
 	"\aoptions\x18\x05 \x01(\v2\x12.wizard.v1.OptionsR\aoptions\x12&\n" +
 	"\x05stage\x18\x06 \x01(\x0e2\x10.wizard.v1.StageR\x05stage\x12\x1a\n" +
-	"\bwatchers\x18\a \x01(\x05R\bwatchersB\x06\n" +
-	"\x04_you\"t\n" +
+	"\bwatchers\x18\a \x01(\x05R\bwatchers\x12\x1f\n" +
+	"\vwatcher_ids\x18\b \x03(\tR\n" +
+	"watcherIds\x12,\n" +
+	"\x06claims\x18\t \x03(\v2\x14.wizard.v1.OpenClaimR\x06claimsB\x06\n" +
+	"\x04_you\":\n" +
+	"\tOpenClaim\x12\x14\n" +
+	"\x05claim\x18\x01 \x01(\tR\x05claim\x12\x17\n" +
+	"\aseat_id\x18\x02 \x01(\tR\x06seatId\"\xa2\x01\n" +
 	"\tLobbySeat\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03bot\x18\x02 \x01(\bR\x03bot\x12\x1c\n" +
 	"\tconnected\x18\x03 \x01(\bR\tconnected\x12\x19\n" +
-	"\x05agent\x18\x04 \x01(\tH\x00R\x05agent\x88\x01\x01B\b\n" +
+	"\x05agent\x18\x04 \x01(\tH\x00R\x05agent\x88\x01\x01\x12\x0e\n" +
+	"\x02id\x18\x05 \x01(\tR\x02id\x12\x1c\n" +
+	"\tabandoned\x18\x06 \x01(\bR\tabandonedB\b\n" +
 	"\x06_agent\"\x95\x06\n" +
 	"\tGameState\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\x05R\x03seq\x12\x15\n" +
@@ -1488,17 +2201,58 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x05cards\x18\x01 \x01(\x05R\x05cards\x12\x12\n" +
 	"\x04bids\x18\x02 \x03(\x05R\x04bids\x12\x16\n" +
 	"\x06tricks\x18\x03 \x03(\x05R\x06tricks\x12\x16\n" +
-	"\x06scores\x18\x04 \x03(\x05R\x06scores\"q\n" +
+	"\x06scores\x18\x04 \x03(\x05R\x06scores\"\xc9\x01\n" +
 	"\x05Error\x12(\n" +
 	"\x04code\x18\x01 \x01(\x0e2\x14.wizard.v1.ErrorCodeR\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12$\n" +
-	"\x0eretry_after_ms\x18\x03 \x01(\x05R\fretryAfterMs\"\x06\n" +
+	"\x0eretry_after_ms\x18\x03 \x01(\x05R\fretryAfterMs\x12\"\n" +
+	"\n" +
+	"request_id\x18\x04 \x01(\x05H\x00R\trequestId\x88\x01\x01\x12\x19\n" +
+	"\x05cause\x18\x05 \x01(\tH\x01R\x05cause\x88\x01\x01B\r\n" +
+	"\v_request_idB\b\n" +
+	"\x06_cause\"$\n" +
+	"\x03Ack\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x01 \x01(\x05R\trequestId\"\x06\n" +
 	"\x04Pong\"5\n" +
 	"\x04Left\x12-\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x15.wizard.v1.LeftReasonR\x06reason\" \n" +
 	"\n" +
 	"GameRecord\x12\x12\n" +
-	"\x04text\x18\x01 \x01(\tR\x04text*Q\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\"\x9a\x02\n" +
+	"\x06Notice\x12)\n" +
+	"\x04kind\x18\x01 \x01(\x0e2\x15.wizard.v1.NoticeKindR\x04kind\x12\x1c\n" +
+	"\aseat_id\x18\x02 \x01(\tH\x00R\x06seatId\x88\x01\x01\x12\x17\n" +
+	"\x04name\x18\x03 \x01(\tH\x01R\x04name\x88\x01\x01\x12\x19\n" +
+	"\x05claim\x18\x04 \x01(\tH\x02R\x05claim\x88\x01\x01\x12\x17\n" +
+	"\x04text\x18\x05 \x01(\tH\x03R\x04text\x88\x01\x01\x12$\n" +
+	"\x0ebot_move_count\x18\x06 \x01(\x05R\fbotMoveCount\x12,\n" +
+	"\tbot_moves\x18\a \x03(\v2\x0f.wizard.v1.MoveR\bbotMovesB\n" +
+	"\n" +
+	"\b_seat_idB\a\n" +
+	"\x05_nameB\b\n" +
+	"\x06_claimB\a\n" +
+	"\x05_text\"x\n" +
+	"\vChatMessage\x12\x17\n" +
+	"\aseat_id\x18\x01 \x01(\tR\x06seatId\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\x12\x0e\n" +
+	"\x02id\x18\x04 \x01(\tR\x02id\x12\x18\n" +
+	"\aearlier\x18\x05 \x01(\bR\aearlier\"\xc3\x01\n" +
+	"\tLobbyInfo\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\x12&\n" +
+	"\x05stage\x18\x02 \x01(\x0e2\x10.wizard.v1.StageR\x05stage\x12*\n" +
+	"\x05seats\x18\x03 \x03(\v2\x14.wizard.v1.LobbySeatR\x05seats\x12\x19\n" +
+	"\bcan_join\x18\x04 \x01(\bR\acanJoin\x12\x1b\n" +
+	"\tcan_watch\x18\x05 \x01(\bR\bcanWatch\x12\x16\n" +
+	"\x06locked\x18\x06 \x01(\bR\x06locked\":\n" +
+	"\n" +
+	"OpenTables\x12,\n" +
+	"\x06tables\x18\x01 \x03(\v2\x14.wizard.v1.OpenTableR\x06tables\"y\n" +
+	"\tOpenTable\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\x12*\n" +
+	"\x05seats\x18\x02 \x03(\v2\x14.wizard.v1.LobbySeatR\x05seats\x12,\n" +
+	"\aoptions\x18\x03 \x01(\v2\x12.wizard.v1.OptionsR\aoptions*Q\n" +
 	"\x04Load\x12\x14\n" +
 	"\x10LOAD_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vLOAD_NORMAL\x10\x01\x12\r\n" +
@@ -1530,7 +2284,23 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x17LEFT_REASON_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11LEFT_REASON_ASKED\x10\x01\x12\x17\n" +
 	"\x13LEFT_REASON_REMOVED\x10\x02\x12\x16\n" +
-	"\x12LEFT_REASON_CLOSED\x10\x03B*Z(github.com/wizard/wizard/messagesb\x06proto3"
+	"\x12LEFT_REASON_CLOSED\x10\x03*\xd7\x02\n" +
+	"\n" +
+	"NoticeKind\x12\x1b\n" +
+	"\x17NOTICE_KIND_UNSPECIFIED\x10\x00\x12\x16\n" +
+	"\x12NOTICE_KIND_JOINED\x10\x01\x12\x14\n" +
+	"\x10NOTICE_KIND_LEFT\x10\x02\x12\x17\n" +
+	"\x13NOTICE_KIND_REMOVED\x10\x03\x12\x17\n" +
+	"\x13NOTICE_KIND_COVERED\x10\x04\x12\x19\n" +
+	"\x15NOTICE_KIND_TIMED_OUT\x10\x05\x12\x18\n" +
+	"\x14NOTICE_KIND_RETURNED\x10\x06\x12\x14\n" +
+	"\x10NOTICE_KIND_HOST\x10\a\x12\x16\n" +
+	"\x12NOTICE_KIND_PAUSED\x10\b\x12\x17\n" +
+	"\x13NOTICE_KIND_RESUMED\x10\t\x12\x15\n" +
+	"\x11NOTICE_KIND_CLAIM\x10\n" +
+	"\x12\x1b\n" +
+	"\x17NOTICE_KIND_HANDED_OVER\x10\v\x12\x1c\n" +
+	"\x18NOTICE_KIND_ANNOUNCEMENT\x10\fB*Z(github.com/wizard/wizard/messagesb\x06proto3"
 
 var (
 	file_wizard_v1_server_proto_rawDescOnce sync.Once
@@ -1544,66 +2314,88 @@ func file_wizard_v1_server_proto_rawDescGZIP() []byte {
 	return file_wizard_v1_server_proto_rawDescData
 }
 
-var file_wizard_v1_server_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_wizard_v1_server_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_wizard_v1_server_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
+var file_wizard_v1_server_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_wizard_v1_server_proto_goTypes = []any{
 	(Load)(0),             // 0: wizard.v1.Load
 	(Stage)(0),            // 1: wizard.v1.Stage
 	(ErrorCode)(0),        // 2: wizard.v1.ErrorCode
 	(LeftReason)(0),       // 3: wizard.v1.LeftReason
-	(*ServerMessage)(nil), // 4: wizard.v1.ServerMessage
-	(*Welcome)(nil),       // 5: wizard.v1.Welcome
-	(*ServerStatus)(nil),  // 6: wizard.v1.ServerStatus
-	(*LobbyState)(nil),    // 7: wizard.v1.LobbyState
-	(*LobbySeat)(nil),     // 8: wizard.v1.LobbySeat
-	(*GameState)(nil),     // 9: wizard.v1.GameState
-	(*LastTrick)(nil),     // 10: wizard.v1.LastTrick
-	(*GameSeat)(nil),      // 11: wizard.v1.GameSeat
-	(*Scoreboard)(nil),    // 12: wizard.v1.Scoreboard
-	(*RoundScore)(nil),    // 13: wizard.v1.RoundScore
-	(*Error)(nil),         // 14: wizard.v1.Error
-	(*Pong)(nil),          // 15: wizard.v1.Pong
-	(*Left)(nil),          // 16: wizard.v1.Left
-	(*GameRecord)(nil),    // 17: wizard.v1.GameRecord
-	(*Options)(nil),       // 18: wizard.v1.Options
-	(Phase)(0),            // 19: wizard.v1.Phase
-	(Card)(0),             // 20: wizard.v1.Card
-	(Trump)(0),            // 21: wizard.v1.Trump
-	(*Play)(nil),          // 22: wizard.v1.Play
-	(Suit)(0),             // 23: wizard.v1.Suit
+	(NoticeKind)(0),       // 4: wizard.v1.NoticeKind
+	(*ServerMessage)(nil), // 5: wizard.v1.ServerMessage
+	(*Welcome)(nil),       // 6: wizard.v1.Welcome
+	(*ServerStatus)(nil),  // 7: wizard.v1.ServerStatus
+	(*LobbyState)(nil),    // 8: wizard.v1.LobbyState
+	(*OpenClaim)(nil),     // 9: wizard.v1.OpenClaim
+	(*LobbySeat)(nil),     // 10: wizard.v1.LobbySeat
+	(*GameState)(nil),     // 11: wizard.v1.GameState
+	(*LastTrick)(nil),     // 12: wizard.v1.LastTrick
+	(*GameSeat)(nil),      // 13: wizard.v1.GameSeat
+	(*Scoreboard)(nil),    // 14: wizard.v1.Scoreboard
+	(*RoundScore)(nil),    // 15: wizard.v1.RoundScore
+	(*Error)(nil),         // 16: wizard.v1.Error
+	(*Ack)(nil),           // 17: wizard.v1.Ack
+	(*Pong)(nil),          // 18: wizard.v1.Pong
+	(*Left)(nil),          // 19: wizard.v1.Left
+	(*GameRecord)(nil),    // 20: wizard.v1.GameRecord
+	(*Notice)(nil),        // 21: wizard.v1.Notice
+	(*ChatMessage)(nil),   // 22: wizard.v1.ChatMessage
+	(*LobbyInfo)(nil),     // 23: wizard.v1.LobbyInfo
+	(*OpenTables)(nil),    // 24: wizard.v1.OpenTables
+	(*OpenTable)(nil),     // 25: wizard.v1.OpenTable
+	(*Options)(nil),       // 26: wizard.v1.Options
+	(Phase)(0),            // 27: wizard.v1.Phase
+	(Card)(0),             // 28: wizard.v1.Card
+	(Trump)(0),            // 29: wizard.v1.Trump
+	(*Play)(nil),          // 30: wizard.v1.Play
+	(Suit)(0),             // 31: wizard.v1.Suit
+	(*Move)(nil),          // 32: wizard.v1.Move
 }
 var file_wizard_v1_server_proto_depIdxs = []int32{
-	5,  // 0: wizard.v1.ServerMessage.welcome:type_name -> wizard.v1.Welcome
-	6,  // 1: wizard.v1.ServerMessage.server_status:type_name -> wizard.v1.ServerStatus
-	7,  // 2: wizard.v1.ServerMessage.lobby_state:type_name -> wizard.v1.LobbyState
-	9,  // 3: wizard.v1.ServerMessage.game_state:type_name -> wizard.v1.GameState
-	12, // 4: wizard.v1.ServerMessage.scoreboard:type_name -> wizard.v1.Scoreboard
-	14, // 5: wizard.v1.ServerMessage.error:type_name -> wizard.v1.Error
-	15, // 6: wizard.v1.ServerMessage.pong:type_name -> wizard.v1.Pong
-	16, // 7: wizard.v1.ServerMessage.left:type_name -> wizard.v1.Left
-	17, // 8: wizard.v1.ServerMessage.game_record:type_name -> wizard.v1.GameRecord
-	0,  // 9: wizard.v1.ServerStatus.load:type_name -> wizard.v1.Load
-	8,  // 10: wizard.v1.LobbyState.seats:type_name -> wizard.v1.LobbySeat
-	18, // 11: wizard.v1.LobbyState.options:type_name -> wizard.v1.Options
-	1,  // 12: wizard.v1.LobbyState.stage:type_name -> wizard.v1.Stage
-	19, // 13: wizard.v1.GameState.phase:type_name -> wizard.v1.Phase
-	20, // 14: wizard.v1.GameState.turned:type_name -> wizard.v1.Card
-	21, // 15: wizard.v1.GameState.trump:type_name -> wizard.v1.Trump
-	20, // 16: wizard.v1.GameState.hand:type_name -> wizard.v1.Card
-	22, // 17: wizard.v1.GameState.trick:type_name -> wizard.v1.Play
-	10, // 18: wizard.v1.GameState.last_trick:type_name -> wizard.v1.LastTrick
-	11, // 19: wizard.v1.GameState.seats:type_name -> wizard.v1.GameSeat
-	23, // 20: wizard.v1.GameState.legal_suits:type_name -> wizard.v1.Suit
-	20, // 21: wizard.v1.GameState.legal_cards:type_name -> wizard.v1.Card
-	22, // 22: wizard.v1.LastTrick.cards:type_name -> wizard.v1.Play
-	13, // 23: wizard.v1.Scoreboard.rounds:type_name -> wizard.v1.RoundScore
-	2,  // 24: wizard.v1.Error.code:type_name -> wizard.v1.ErrorCode
-	3,  // 25: wizard.v1.Left.reason:type_name -> wizard.v1.LeftReason
-	26, // [26:26] is the sub-list for method output_type
-	26, // [26:26] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	6,  // 0: wizard.v1.ServerMessage.welcome:type_name -> wizard.v1.Welcome
+	7,  // 1: wizard.v1.ServerMessage.server_status:type_name -> wizard.v1.ServerStatus
+	8,  // 2: wizard.v1.ServerMessage.lobby_state:type_name -> wizard.v1.LobbyState
+	11, // 3: wizard.v1.ServerMessage.game_state:type_name -> wizard.v1.GameState
+	14, // 4: wizard.v1.ServerMessage.scoreboard:type_name -> wizard.v1.Scoreboard
+	16, // 5: wizard.v1.ServerMessage.error:type_name -> wizard.v1.Error
+	18, // 6: wizard.v1.ServerMessage.pong:type_name -> wizard.v1.Pong
+	19, // 7: wizard.v1.ServerMessage.left:type_name -> wizard.v1.Left
+	20, // 8: wizard.v1.ServerMessage.game_record:type_name -> wizard.v1.GameRecord
+	17, // 9: wizard.v1.ServerMessage.ack:type_name -> wizard.v1.Ack
+	21, // 10: wizard.v1.ServerMessage.notice:type_name -> wizard.v1.Notice
+	22, // 11: wizard.v1.ServerMessage.chat_message:type_name -> wizard.v1.ChatMessage
+	23, // 12: wizard.v1.ServerMessage.lobby_info:type_name -> wizard.v1.LobbyInfo
+	24, // 13: wizard.v1.ServerMessage.tables:type_name -> wizard.v1.OpenTables
+	0,  // 14: wizard.v1.ServerStatus.load:type_name -> wizard.v1.Load
+	10, // 15: wizard.v1.LobbyState.seats:type_name -> wizard.v1.LobbySeat
+	26, // 16: wizard.v1.LobbyState.options:type_name -> wizard.v1.Options
+	1,  // 17: wizard.v1.LobbyState.stage:type_name -> wizard.v1.Stage
+	9,  // 18: wizard.v1.LobbyState.claims:type_name -> wizard.v1.OpenClaim
+	27, // 19: wizard.v1.GameState.phase:type_name -> wizard.v1.Phase
+	28, // 20: wizard.v1.GameState.turned:type_name -> wizard.v1.Card
+	29, // 21: wizard.v1.GameState.trump:type_name -> wizard.v1.Trump
+	28, // 22: wizard.v1.GameState.hand:type_name -> wizard.v1.Card
+	30, // 23: wizard.v1.GameState.trick:type_name -> wizard.v1.Play
+	12, // 24: wizard.v1.GameState.last_trick:type_name -> wizard.v1.LastTrick
+	13, // 25: wizard.v1.GameState.seats:type_name -> wizard.v1.GameSeat
+	31, // 26: wizard.v1.GameState.legal_suits:type_name -> wizard.v1.Suit
+	28, // 27: wizard.v1.GameState.legal_cards:type_name -> wizard.v1.Card
+	30, // 28: wizard.v1.LastTrick.cards:type_name -> wizard.v1.Play
+	15, // 29: wizard.v1.Scoreboard.rounds:type_name -> wizard.v1.RoundScore
+	2,  // 30: wizard.v1.Error.code:type_name -> wizard.v1.ErrorCode
+	3,  // 31: wizard.v1.Left.reason:type_name -> wizard.v1.LeftReason
+	4,  // 32: wizard.v1.Notice.kind:type_name -> wizard.v1.NoticeKind
+	32, // 33: wizard.v1.Notice.bot_moves:type_name -> wizard.v1.Move
+	1,  // 34: wizard.v1.LobbyInfo.stage:type_name -> wizard.v1.Stage
+	10, // 35: wizard.v1.LobbyInfo.seats:type_name -> wizard.v1.LobbySeat
+	25, // 36: wizard.v1.OpenTables.tables:type_name -> wizard.v1.OpenTable
+	10, // 37: wizard.v1.OpenTable.seats:type_name -> wizard.v1.LobbySeat
+	26, // 38: wizard.v1.OpenTable.options:type_name -> wizard.v1.Options
+	39, // [39:39] is the sub-list for method output_type
+	39, // [39:39] is the sub-list for method input_type
+	39, // [39:39] is the sub-list for extension type_name
+	39, // [39:39] is the sub-list for extension extendee
+	0,  // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_server_proto_init() }
@@ -1622,19 +2414,26 @@ func file_wizard_v1_server_proto_init() {
 		(*ServerMessage_Pong)(nil),
 		(*ServerMessage_Left)(nil),
 		(*ServerMessage_GameRecord)(nil),
+		(*ServerMessage_Ack)(nil),
+		(*ServerMessage_Notice)(nil),
+		(*ServerMessage_ChatMessage)(nil),
+		(*ServerMessage_LobbyInfo)(nil),
+		(*ServerMessage_Tables)(nil),
 	}
 	file_wizard_v1_server_proto_msgTypes[1].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[3].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[4].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[5].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[7].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[6].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[8].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[11].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[16].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_server_proto_rawDesc), len(file_wizard_v1_server_proto_rawDesc)),
-			NumEnums:      4,
-			NumMessages:   14,
+			NumEnums:      5,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

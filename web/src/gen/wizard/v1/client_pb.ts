@@ -6,7 +6,7 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Card, Suit } from "./game_pb";
+import type { Card, Pace, Suit } from "./game_pb";
 import { file_wizard_v1_game } from "./game_pb";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file wizard/v1/client.proto.
  */
 export const file_wizard_v1_client: GenFile = /*@__PURE__*/
-  fileDesc("ChZ3aXphcmQvdjEvY2xpZW50LnByb3RvEgl3aXphcmQudjEi3AYKDUNsaWVudE1lc3NhZ2USIQoFaGVsbG8YASABKAsyEC53aXphcmQudjEuSGVsbG9IABIfCgRwaW5nGAIgASgLMg8ud2l6YXJkLnYxLlBpbmdIABIuCgxjcmVhdGVfbG9iYnkYAyABKAsyFi53aXphcmQudjEuQ3JlYXRlTG9iYnlIABIqCgpqb2luX2xvYmJ5GAQgASgLMhQud2l6YXJkLnYxLkpvaW5Mb2JieUgAEiwKC3dhdGNoX2xvYmJ5GAUgASgLMhUud2l6YXJkLnYxLldhdGNoTG9iYnlIABIkCgdhZGRfYm90GAYgASgLMhEud2l6YXJkLnYxLkFkZEJvdEgAEiwKC3JlbW92ZV9zZWF0GAcgASgLMhUud2l6YXJkLnYxLlJlbW92ZVNlYXRIABIsCgtzZXRfb3B0aW9ucxgIIAEoCzIVLndpemFyZC52MS5TZXRPcHRpb25zSAASKgoKc3RhcnRfZ2FtZRgJIAEoCzIULndpemFyZC52MS5TdGFydEdhbWVIABIuCgxjaG9vc2VfdHJ1bXAYCiABKAsyFi53aXphcmQudjEuQ2hvb3NlVHJ1bXBIABIoCglwbGFjZV9iaWQYCyABKAsyEy53aXphcmQudjEuUGxhY2VCaWRIABIoCglwbGF5X2NhcmQYDCABKAsyEy53aXphcmQudjEuUGxheUNhcmRIABIqCgpwYXVzZV9nYW1lGA0gASgLMhQud2l6YXJkLnYxLlBhdXNlR2FtZUgAEiwKC3Jlc3VtZV9nYW1lGA4gASgLMhUud2l6YXJkLnYxLlJlc3VtZUdhbWVIABIzCg9yZXR1cm5fdG9fbG9iYnkYDyABKAsyGC53aXphcmQudjEuUmV0dXJuVG9Mb2JieUgAEiwKC2xlYXZlX2xvYmJ5GBAgASgLMhUud2l6YXJkLnYxLkxlYXZlTG9iYnlIABIqCgpjb3Zlcl9zZWF0GBEgASgLMhQud2l6YXJkLnYxLkNvdmVyU2VhdEgAEi4KDHJlY2xhaW1fc2VhdBgSIAEoCzIWLndpemFyZC52MS5SZWNsYWltU2VhdEgAEioKCmdldF9yZWNvcmQYEyABKAsyFC53aXphcmQudjEuR2V0UmVjb3JkSABCBgoEa2luZCIlCgVIZWxsbxISCgV0b2tlbhgBIAEoCUgAiAEBQggKBl90b2tlbiIGCgRQaW5nIj8KC0NyZWF0ZUxvYmJ5EgwKBG5hbWUYASABKAkSFQoIcGFzc3dvcmQYAiABKAlIAIgBAUILCglfcGFzc3dvcmQiJwoJSm9pbkxvYmJ5EgwKBGNvZGUYASABKAkSDAoEbmFtZRgCIAEoCSIaCgpXYXRjaExvYmJ5EgwKBGNvZGUYASABKAkiJgoGQWRkQm90EhIKBWFnZW50GAEgASgJSACIAQFCCAoGX2FnZW50IigKClJlbW92ZVNlYXQSEQoEc2VhdBgBIAEoBUgAiAEBQgcKBV9zZWF0IsoBCgpTZXRPcHRpb25zEhMKBnJvdW5kcxgBIAEoBUgAiAEBEhIKBXF1aWNrGAIgASgISAGIAQESGAoLdW5ldmVuX2JpZHMYAyABKAhIAogBARIYCgtoaWRkZW5fYmlkcxgEIAEoCEgDiAEBEhkKDHR1cm5fc2Vjb25kcxgFIAEoBUgEiAEBQgkKB19yb3VuZHNCCAoGX3F1aWNrQg4KDF91bmV2ZW5fYmlkc0IOCgxfaGlkZGVuX2JpZHNCDwoNX3R1cm5fc2Vjb25kcyILCglTdGFydEdhbWUiRgoLQ2hvb3NlVHJ1bXASEAoDc2VxGAEgASgFSACIAQESHQoEc3VpdBgCIAEoDjIPLndpemFyZC52MS5TdWl0QgYKBF9zZXEiPgoIUGxhY2VCaWQSEAoDc2VxGAEgASgFSACIAQESEAoDYmlkGAIgASgFSAGIAQFCBgoEX3NlcUIGCgRfYmlkIkMKCFBsYXlDYXJkEhAKA3NlcRgBIAEoBUgAiAEBEh0KBGNhcmQYAiABKA4yDy53aXphcmQudjEuQ2FyZEIGCgRfc2VxIgsKCVBhdXNlR2FtZSIMCgpSZXN1bWVHYW1lIg8KDVJldHVyblRvTG9iYnkiDAoKTGVhdmVMb2JieSInCglDb3ZlclNlYXQSEQoEc2VhdBgBIAEoBUgAiAEBQgcKBV9zZWF0Ig0KC1JlY2xhaW1TZWF0IgsKCUdldFJlY29yZEIqWihnaXRodWIuY29tL3NlZWQtYzJjYWYwOTgvd2l6YXJkL21lc3NhZ2VzYgZwcm90bzM", [file_wizard_v1_game]);
+  fileDesc("ChZ3aXphcmQvdjEvY2xpZW50LnByb3RvEgl3aXphcmQudjEivQkKDUNsaWVudE1lc3NhZ2USIQoFaGVsbG8YASABKAsyEC53aXphcmQudjEuSGVsbG9IABIfCgRwaW5nGAIgASgLMg8ud2l6YXJkLnYxLlBpbmdIABIuCgxjcmVhdGVfbG9iYnkYAyABKAsyFi53aXphcmQudjEuQ3JlYXRlTG9iYnlIABIqCgpqb2luX2xvYmJ5GAQgASgLMhQud2l6YXJkLnYxLkpvaW5Mb2JieUgAEiwKC3dhdGNoX2xvYmJ5GAUgASgLMhUud2l6YXJkLnYxLldhdGNoTG9iYnlIABIkCgdhZGRfYm90GAYgASgLMhEud2l6YXJkLnYxLkFkZEJvdEgAEiwKC3JlbW92ZV9zZWF0GAcgASgLMhUud2l6YXJkLnYxLlJlbW92ZVNlYXRIABIsCgtzZXRfb3B0aW9ucxgIIAEoCzIVLndpemFyZC52MS5TZXRPcHRpb25zSAASKgoKc3RhcnRfZ2FtZRgJIAEoCzIULndpemFyZC52MS5TdGFydEdhbWVIABIuCgxjaG9vc2VfdHJ1bXAYCiABKAsyFi53aXphcmQudjEuQ2hvb3NlVHJ1bXBIABIoCglwbGFjZV9iaWQYCyABKAsyEy53aXphcmQudjEuUGxhY2VCaWRIABIoCglwbGF5X2NhcmQYDCABKAsyEy53aXphcmQudjEuUGxheUNhcmRIABIqCgpwYXVzZV9nYW1lGA0gASgLMhQud2l6YXJkLnYxLlBhdXNlR2FtZUgAEiwKC3Jlc3VtZV9nYW1lGA4gASgLMhUud2l6YXJkLnYxLlJlc3VtZUdhbWVIABIzCg9yZXR1cm5fdG9fbG9iYnkYDyABKAsyGC53aXphcmQudjEuUmV0dXJuVG9Mb2JieUgAEiwKC2xlYXZlX2xvYmJ5GBAgASgLMhUud2l6YXJkLnYxLkxlYXZlTG9iYnlIABIqCgpjb3Zlcl9zZWF0GBEgASgLMhQud2l6YXJkLnYxLkNvdmVyU2VhdEgAEi4KDHJlY2xhaW1fc2VhdBgSIAEoCzIWLndpemFyZC52MS5SZWNsYWltU2VhdEgAEioKCmdldF9yZWNvcmQYEyABKAsyFC53aXphcmQudjEuR2V0UmVjb3JkSAASKgoKcGVla19sb2JieRgUIAEoCzIULndpemFyZC52MS5QZWVrTG9iYnlIABIqCgpjbGFpbV9zZWF0GBUgASgLMhQud2l6YXJkLnYxLkNsYWltU2VhdEgAEi4KDGFuc3dlcl9jbGFpbRgWIAEoCzIWLndpemFyZC52MS5BbnN3ZXJDbGFpbUgAEh8KBGNoYXQYFyABKAsyDy53aXphcmQudjEuQ2hhdEgAEjAKC2xpc3RfdGFibGVzGBggASgLMhkud2l6YXJkLnYxLkxpc3RPcGVuVGFibGVzSAASKAoJbWFrZV9ob3N0GBkgASgLMhMud2l6YXJkLnYxLk1ha2VIb3N0SAASMgoOcmVtb3ZlX3dhdGNoZXIYGiABKAsyGC53aXphcmQudjEuUmVtb3ZlV2F0Y2hlckgAEhcKCnJlcXVlc3RfaWQYZCABKAVIAYgBAUIGCgRraW5kQg0KC19yZXF1ZXN0X2lkIlgKBUhlbGxvEhIKBXRva2VuGAEgASgJSACIAQESEwoGZGV2aWNlGAIgASgJSAGIAQESEQoJYXV0b21hdGljGAMgASgIQggKBl90b2tlbkIJCgdfZGV2aWNlIgYKBFBpbmciPwoLQ3JlYXRlTG9iYnkSDAoEbmFtZRgBIAEoCRIVCghwYXNzd29yZBgCIAEoCUgAiAEBQgsKCV9wYXNzd29yZCInCglKb2luTG9iYnkSDAoEY29kZRgBIAEoCRIMCgRuYW1lGAIgASgJIhoKCldhdGNoTG9iYnkSDAoEY29kZRgBIAEoCSImCgZBZGRCb3QSEgoFYWdlbnQYASABKAlIAIgBAUIICgZfYWdlbnQiSgoKUmVtb3ZlU2VhdBIRCgRzZWF0GAEgASgFSACIAQESFAoHc2VhdF9pZBgCIAEoCUgBiAEBQgcKBV9zZWF0QgoKCF9zZWF0X2lkIrMCCgpTZXRPcHRpb25zEhMKBnJvdW5kcxgBIAEoBUgAiAEBEhIKBXF1aWNrGAIgASgISAGIAQESGAoLdW5ldmVuX2JpZHMYAyABKAhIAogBARIYCgtoaWRkZW5fYmlkcxgEIAEoCEgDiAEBEhkKDHR1cm5fc2Vjb25kcxgFIAEoBUgEiAEBEhEKBG9wZW4YBiABKAhIBYgBARITCgZsb2NrZWQYByABKAhIBogBARIiCgRwYWNlGAggASgOMg8ud2l6YXJkLnYxLlBhY2VIB4gBAUIJCgdfcm91bmRzQggKBl9xdWlja0IOCgxfdW5ldmVuX2JpZHNCDgoMX2hpZGRlbl9iaWRzQg8KDV90dXJuX3NlY29uZHNCBwoFX29wZW5CCQoHX2xvY2tlZEIHCgVfcGFjZSILCglTdGFydEdhbWUiRgoLQ2hvb3NlVHJ1bXASEAoDc2VxGAEgASgFSACIAQESHQoEc3VpdBgCIAEoDjIPLndpemFyZC52MS5TdWl0QgYKBF9zZXEiPgoIUGxhY2VCaWQSEAoDc2VxGAEgASgFSACIAQESEAoDYmlkGAIgASgFSAGIAQFCBgoEX3NlcUIGCgRfYmlkIkMKCFBsYXlDYXJkEhAKA3NlcRgBIAEoBUgAiAEBEh0KBGNhcmQYAiABKA4yDy53aXphcmQudjEuQ2FyZEIGCgRfc2VxIgsKCVBhdXNlR2FtZSIMCgpSZXN1bWVHYW1lIg8KDVJldHVyblRvTG9iYnkiDAoKTGVhdmVMb2JieSJJCglDb3ZlclNlYXQSEQoEc2VhdBgBIAEoBUgAiAEBEhQKB3NlYXRfaWQYAiABKAlIAYgBAUIHCgVfc2VhdEIKCghfc2VhdF9pZCINCgtSZWNsYWltU2VhdCILCglHZXRSZWNvcmQiGQoJUGVla0xvYmJ5EgwKBGNvZGUYASABKAkiKgoJQ2xhaW1TZWF0EgwKBGNvZGUYASABKAkSDwoHc2VhdF9pZBgCIAEoCSI6CgtBbnN3ZXJDbGFpbRINCgVjbGFpbRgBIAEoCRISCgVhbGxvdxgCIAEoCEgAiAEBQggKBl9hbGxvdyIUCgRDaGF0EgwKBHRleHQYASABKAkiEAoOTGlzdE9wZW5UYWJsZXMiGwoITWFrZUhvc3QSDwoHc2VhdF9pZBgBIAEoCSIjCg1SZW1vdmVXYXRjaGVyEhIKCndhdGNoZXJfaWQYASABKAlCKlooZ2l0aHViLmNvbS9zZWVkLWMyY2FmMDk4L3dpemFyZC9tZXNzYWdlc2IGcHJvdG8z", [file_wizard_v1_game]);
 
 /**
  * One websocket message. In JSON, "type" is the name of the field that is set.
@@ -139,7 +139,56 @@ export type ClientMessage = Message<"wizard.v1.ClientMessage"> & {
      */
     value: GetRecord;
     case: "getRecord";
+  } | {
+    /**
+     * @generated from field: wizard.v1.PeekLobby peek_lobby = 20;
+     */
+    value: PeekLobby;
+    case: "peekLobby";
+  } | {
+    /**
+     * @generated from field: wizard.v1.ClaimSeat claim_seat = 21;
+     */
+    value: ClaimSeat;
+    case: "claimSeat";
+  } | {
+    /**
+     * @generated from field: wizard.v1.AnswerClaim answer_claim = 22;
+     */
+    value: AnswerClaim;
+    case: "answerClaim";
+  } | {
+    /**
+     * @generated from field: wizard.v1.Chat chat = 23;
+     */
+    value: Chat;
+    case: "chat";
+  } | {
+    /**
+     * @generated from field: wizard.v1.ListOpenTables list_tables = 24;
+     */
+    value: ListOpenTables;
+    case: "listTables";
+  } | {
+    /**
+     * @generated from field: wizard.v1.MakeHost make_host = 25;
+     */
+    value: MakeHost;
+    case: "makeHost";
+  } | {
+    /**
+     * @generated from field: wizard.v1.RemoveWatcher remove_watcher = 26;
+     */
+    value: RemoveWatcher;
+    case: "removeWatcher";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * From 1 up. The message then gets exactly one Ack or Error with this number, after the states that it caused.
+   *
+   * @generated from field: optional int32 request_id = 100;
+   */
+  requestId?: number | undefined;
 };
 
 /**
@@ -157,6 +206,20 @@ export type Hello = Message<"wizard.v1.Hello"> & {
    * @generated from field: optional string token = 1;
    */
   token?: string | undefined;
+
+  /**
+   * Names this tab or program, and stays the same when it connects again.
+   *
+   * @generated from field: optional string device = 2;
+   */
+  device?: string | undefined;
+
+  /**
+   * No person asked for this socket. It then takes the seat only from a socket of the same device.
+   *
+   * @generated from field: bool automatic = 3;
+   */
+  automatic: boolean;
 };
 
 /**
@@ -269,6 +332,13 @@ export type RemoveSeat = Message<"wizard.v1.RemoveSeat"> & {
    * @generated from field: optional int32 seat = 1;
    */
   seat?: number | undefined;
+
+  /**
+   * In place of seat, whose number changes when somebody before it leaves.
+   *
+   * @generated from field: optional string seat_id = 2;
+   */
+  seatId?: string | undefined;
 };
 
 /**
@@ -308,6 +378,21 @@ export type SetOptions = Message<"wizard.v1.SetOptions"> & {
    * @generated from field: optional int32 turn_seconds = 5;
    */
   turnSeconds?: number | undefined;
+
+  /**
+   * @generated from field: optional bool open = 6;
+   */
+  open?: boolean | undefined;
+
+  /**
+   * @generated from field: optional bool locked = 7;
+   */
+  locked?: boolean | undefined;
+
+  /**
+   * @generated from field: optional wizard.v1.Pace pace = 8;
+   */
+  pace?: Pace | undefined;
 };
 
 /**
@@ -458,6 +543,13 @@ export type CoverSeat = Message<"wizard.v1.CoverSeat"> & {
    * @generated from field: optional int32 seat = 1;
    */
   seat?: number | undefined;
+
+  /**
+   * In place of seat.
+   *
+   * @generated from field: optional string seat_id = 2;
+   */
+  seatId?: string | undefined;
 };
 
 /**
@@ -496,4 +588,143 @@ export type GetRecord = Message<"wizard.v1.GetRecord"> & {
  */
 export const GetRecordSchema: GenMessage<GetRecord> = /*@__PURE__*/
   messageDesc(file_wizard_v1_client, 19);
+
+/**
+ * Looks at a table without sitting down. Answer: LobbyInfo.
+ *
+ * @generated from message wizard.v1.PeekLobby
+ */
+export type PeekLobby = Message<"wizard.v1.PeekLobby"> & {
+  /**
+   * @generated from field: string code = 1;
+   */
+  code: string;
+};
+
+/**
+ * Describes the message wizard.v1.PeekLobby.
+ * Use `create(PeekLobbySchema)` to create a new message.
+ */
+export const PeekLobbySchema: GenMessage<PeekLobby> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_client, 20);
+
+/**
+ * Asks the table for the seat of a player who is not connected. leave_lobby takes the question back.
+ *
+ * @generated from message wizard.v1.ClaimSeat
+ */
+export type ClaimSeat = Message<"wizard.v1.ClaimSeat"> & {
+  /**
+   * @generated from field: string code = 1;
+   */
+  code: string;
+
+  /**
+   * @generated from field: string seat_id = 2;
+   */
+  seatId: string;
+};
+
+/**
+ * Describes the message wizard.v1.ClaimSeat.
+ * Use `create(ClaimSeatSchema)` to create a new message.
+ */
+export const ClaimSeatSchema: GenMessage<ClaimSeat> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_client, 21);
+
+/**
+ * @generated from message wizard.v1.AnswerClaim
+ */
+export type AnswerClaim = Message<"wizard.v1.AnswerClaim"> & {
+  /**
+   * From the Notice, or from LobbyState.
+   *
+   * @generated from field: string claim = 1;
+   */
+  claim: string;
+
+  /**
+   * @generated from field: optional bool allow = 2;
+   */
+  allow?: boolean | undefined;
+};
+
+/**
+ * Describes the message wizard.v1.AnswerClaim.
+ * Use `create(AnswerClaimSchema)` to create a new message.
+ */
+export const AnswerClaimSchema: GenMessage<AnswerClaim> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_client, 22);
+
+/**
+ * @generated from message wizard.v1.Chat
+ */
+export type Chat = Message<"wizard.v1.Chat"> & {
+  /**
+   * @generated from field: string text = 1;
+   */
+  text: string;
+};
+
+/**
+ * Describes the message wizard.v1.Chat.
+ * Use `create(ChatSchema)` to create a new message.
+ */
+export const ChatSchema: GenMessage<Chat> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_client, 23);
+
+/**
+ * Answer: OpenTables.
+ *
+ * @generated from message wizard.v1.ListOpenTables
+ */
+export type ListOpenTables = Message<"wizard.v1.ListOpenTables"> & {
+};
+
+/**
+ * Describes the message wizard.v1.ListOpenTables.
+ * Use `create(ListOpenTablesSchema)` to create a new message.
+ */
+export const ListOpenTablesSchema: GenMessage<ListOpenTables> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_client, 24);
+
+/**
+ * The host hands the role to another player.
+ *
+ * @generated from message wizard.v1.MakeHost
+ */
+export type MakeHost = Message<"wizard.v1.MakeHost"> & {
+  /**
+   * @generated from field: string seat_id = 1;
+   */
+  seatId: string;
+};
+
+/**
+ * Describes the message wizard.v1.MakeHost.
+ * Use `create(MakeHostSchema)` to create a new message.
+ */
+export const MakeHostSchema: GenMessage<MakeHost> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_client, 25);
+
+/**
+ * The host sends a watcher away.
+ *
+ * @generated from message wizard.v1.RemoveWatcher
+ */
+export type RemoveWatcher = Message<"wizard.v1.RemoveWatcher"> & {
+  /**
+   * One of LobbyState's watcher_ids.
+   *
+   * @generated from field: string watcher_id = 1;
+   */
+  watcherId: string;
+};
+
+/**
+ * Describes the message wizard.v1.RemoveWatcher.
+ * Use `create(RemoveWatcherSchema)` to create a new message.
+ */
+export const RemoveWatcherSchema: GenMessage<RemoveWatcher> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_client, 26);
 

@@ -6,7 +6,7 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Card, Options, Phase, Play, Suit, Trump } from "./game_pb";
+import type { Card, Move, Options, Phase, Play, Suit, Trump } from "./game_pb";
 import { file_wizard_v1_game } from "./game_pb";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file wizard/v1/server.proto.
  */
 export const file_wizard_v1_server: GenFile = /*@__PURE__*/
-  fileDesc("ChZ3aXphcmQvdjEvc2VydmVyLnByb3RvEgl3aXphcmQudjEiigMKDVNlcnZlck1lc3NhZ2USJQoHd2VsY29tZRgBIAEoCzISLndpemFyZC52MS5XZWxjb21lSAASMAoNc2VydmVyX3N0YXR1cxgCIAEoCzIXLndpemFyZC52MS5TZXJ2ZXJTdGF0dXNIABIsCgtsb2JieV9zdGF0ZRgDIAEoCzIVLndpemFyZC52MS5Mb2JieVN0YXRlSAASKgoKZ2FtZV9zdGF0ZRgEIAEoCzIULndpemFyZC52MS5HYW1lU3RhdGVIABIrCgpzY29yZWJvYXJkGAUgASgLMhUud2l6YXJkLnYxLlNjb3JlYm9hcmRIABIhCgVlcnJvchgGIAEoCzIQLndpemFyZC52MS5FcnJvckgAEh8KBHBvbmcYByABKAsyDy53aXphcmQudjEuUG9uZ0gAEh8KBGxlZnQYCCABKAsyDy53aXphcmQudjEuTGVmdEgAEiwKC2dhbWVfcmVjb3JkGAkgASgLMhUud2l6YXJkLnYxLkdhbWVSZWNvcmRIAEIGCgRraW5kIm4KB1dlbGNvbWUSDQoFdG9rZW4YASABKAkSDwoHcmVzdW1lZBgCIAEoCBIPCgd2ZXJzaW9uGAMgASgJEhEKBGNvZGUYBCABKAlIAIgBARIWCg5uZWVkc19wYXNzd29yZBgFIAEoCEIHCgVfY29kZSJGCgxTZXJ2ZXJTdGF0dXMSHQoEbG9hZBgBIAEoDjIPLndpemFyZC52MS5Mb2FkEhcKD2FjY2VwdGluZ19nYW1lcxgCIAEoCCK/AQoKTG9iYnlTdGF0ZRIMCgRjb2RlGAEgASgJEhAKA3lvdRgCIAEoBUgAiAEBEgwKBGhvc3QYAyABKAUSIwoFc2VhdHMYBCADKAsyFC53aXphcmQudjEuTG9iYnlTZWF0EiMKB29wdGlvbnMYBSABKAsyEi53aXphcmQudjEuT3B0aW9ucxIfCgVzdGFnZRgGIAEoDjIQLndpemFyZC52MS5TdGFnZRIQCgh3YXRjaGVycxgHIAEoBUIGCgRfeW91IlcKCUxvYmJ5U2VhdBIMCgRuYW1lGAEgASgJEgsKA2JvdBgCIAEoCBIRCgljb25uZWN0ZWQYAyABKAgSEgoFYWdlbnQYBCABKAlIAIgBAUIICgZfYWdlbnQi4wQKCUdhbWVTdGF0ZRILCgNzZXEYASABKAUSEAoDeW91GAIgASgFSACIAQESHwoFcGhhc2UYAyABKA4yEC53aXphcmQudjEuUGhhc2USDgoGcGF1c2VkGAQgASgIEg0KBXJvdW5kGAUgASgFEg4KBnJvdW5kcxgGIAEoBRINCgVjYXJkcxgHIAEoBRIOCgZkZWFsZXIYCCABKAUSEQoEdHVybhgJIAEoBUgBiAEBEiQKBnR1cm5lZBgKIAEoDjIPLndpemFyZC52MS5DYXJkSAKIAQESJAoFdHJ1bXAYCyABKA4yEC53aXphcmQudjEuVHJ1bXBIA4gBARIdCgRoYW5kGAwgAygOMg8ud2l6YXJkLnYxLkNhcmQSHgoFdHJpY2sYDSADKAsyDy53aXphcmQudjEuUGxheRIoCgpsYXN0X3RyaWNrGA4gASgLMhQud2l6YXJkLnYxLkxhc3RUcmljaxIiCgVzZWF0cxgPIAMoCzITLndpemFyZC52MS5HYW1lU2VhdBIkCgtsZWdhbF9zdWl0cxgQIAMoDjIPLndpemFyZC52MS5TdWl0EhIKCmxlZ2FsX2JpZHMYESADKAUSJAoLbGVnYWxfY2FyZHMYEiADKA4yDy53aXphcmQudjEuQ2FyZBIcCg90dXJuX2VsYXBzZWRfbXMYEyABKAVIBIgBARIPCgd3YWl0aW5nGBQgASgIEhMKC3BhdXNlc19sZWZ0GBUgASgFQgYKBF95b3VCBwoFX3R1cm5CCQoHX3R1cm5lZEIICgZfdHJ1bXBCEgoQX3R1cm5fZWxhcHNlZF9tcyI7CglMYXN0VHJpY2sSHgoFY2FyZHMYASADKAsyDy53aXphcmQudjEuUGxheRIOCgZ3aW5uZXIYAiABKAUiVQoIR2FtZVNlYXQSEAoDYmlkGAEgASgFSACIAQESDgoGdHJpY2tzGAIgASgFEg0KBXNjb3JlGAMgASgFEhAKCHN0YW5kX2luGAQgASgIQgYKBF9iaWQiMwoKU2NvcmVib2FyZBIlCgZyb3VuZHMYASADKAsyFS53aXphcmQudjEuUm91bmRTY29yZSJJCgpSb3VuZFNjb3JlEg0KBWNhcmRzGAEgASgFEgwKBGJpZHMYAiADKAUSDgoGdHJpY2tzGAMgAygFEg4KBnNjb3JlcxgEIAMoBSJUCgVFcnJvchIiCgRjb2RlGAEgASgOMhQud2l6YXJkLnYxLkVycm9yQ29kZRIPCgdtZXNzYWdlGAIgASgJEhYKDnJldHJ5X2FmdGVyX21zGAMgASgFIgYKBFBvbmciLQoETGVmdBIlCgZyZWFzb24YASABKA4yFS53aXphcmQudjEuTGVmdFJlYXNvbiIaCgpHYW1lUmVjb3JkEgwKBHRleHQYASABKAkqUQoETG9hZBIUChBMT0FEX1VOU1BFQ0lGSUVEEAASDwoLTE9BRF9OT1JNQUwQARINCglMT0FEX0JVU1kQAhITCg9MT0FEX09WRVJMT0FERUQQAypaCgVTdGFnZRIVChFTVEFHRV9VTlNQRUNJRklFRBAAEhMKD1NUQUdFX0dBVEhFUklORxABEhEKDVNUQUdFX1JVTk5JTkcQAhISCg5TVEFHRV9GSU5JU0hFRBADKoYDCglFcnJvckNvZGUSGgoWRVJST1JfQ09ERV9VTlNQRUNJRklFRBAAEhoKFkVSUk9SX0NPREVfQkFEX01FU1NBR0UQARIaChZFUlJPUl9DT0RFX05PVF9BTExPV0VEEAISGAoURVJST1JfQ09ERV9OT1RfRk9VTkQQAxIZChVFUlJPUl9DT0RFX0xPQkJZX0ZVTEwQBBIdChlFUlJPUl9DT0RFX1dST05HX1BBU1NXT1JEEAUSFAoQRVJST1JfQ09ERV9TVEFMRRAGEhwKGEVSUk9SX0NPREVfTk9UX1lPVVJfVFVSThAHEhsKF0VSUk9SX0NPREVfSUxMRUdBTF9NT1ZFEAgSGwoXRVJST1JfQ09ERV9SQVRFX0xJTUlURUQQCRITCg9FUlJPUl9DT0RFX0JVU1kQChIXChNFUlJPUl9DT0RFX1JFUExBQ0VEEAsSGQoVRVJST1JfQ09ERV9SRVNUQVJUSU5HEAwSGgoWRVJST1JfQ09ERV9HQU1FX0ZBSUxFRBANKnEKCkxlZnRSZWFzb24SGwoXTEVGVF9SRUFTT05fVU5TUEVDSUZJRUQQABIVChFMRUZUX1JFQVNPTl9BU0tFRBABEhcKE0xFRlRfUkVBU09OX1JFTU9WRUQQAhIWChJMRUZUX1JFQVNPTl9DTE9TRUQQA0IqWihnaXRodWIuY29tL3NlZWQtYzJjYWYwOTgvd2l6YXJkL21lc3NhZ2VzYgZwcm90bzM", [file_wizard_v1_game]);
+  fileDesc("ChZ3aXphcmQvdjEvc2VydmVyLnByb3RvEgl3aXphcmQudjEi0wQKDVNlcnZlck1lc3NhZ2USJQoHd2VsY29tZRgBIAEoCzISLndpemFyZC52MS5XZWxjb21lSAASMAoNc2VydmVyX3N0YXR1cxgCIAEoCzIXLndpemFyZC52MS5TZXJ2ZXJTdGF0dXNIABIsCgtsb2JieV9zdGF0ZRgDIAEoCzIVLndpemFyZC52MS5Mb2JieVN0YXRlSAASKgoKZ2FtZV9zdGF0ZRgEIAEoCzIULndpemFyZC52MS5HYW1lU3RhdGVIABIrCgpzY29yZWJvYXJkGAUgASgLMhUud2l6YXJkLnYxLlNjb3JlYm9hcmRIABIhCgVlcnJvchgGIAEoCzIQLndpemFyZC52MS5FcnJvckgAEh8KBHBvbmcYByABKAsyDy53aXphcmQudjEuUG9uZ0gAEh8KBGxlZnQYCCABKAsyDy53aXphcmQudjEuTGVmdEgAEiwKC2dhbWVfcmVjb3JkGAkgASgLMhUud2l6YXJkLnYxLkdhbWVSZWNvcmRIABIdCgNhY2sYCiABKAsyDi53aXphcmQudjEuQWNrSAASIwoGbm90aWNlGAsgASgLMhEud2l6YXJkLnYxLk5vdGljZUgAEi4KDGNoYXRfbWVzc2FnZRgMIAEoCzIWLndpemFyZC52MS5DaGF0TWVzc2FnZUgAEioKCmxvYmJ5X2luZm8YDSABKAsyFC53aXphcmQudjEuTG9iYnlJbmZvSAASJwoGdGFibGVzGA4gASgLMhUud2l6YXJkLnYxLk9wZW5UYWJsZXNIAEIGCgRraW5kIpEBCgdXZWxjb21lEg0KBXRva2VuGAEgASgJEg8KB3Jlc3VtZWQYAiABKAgSDwoHdmVyc2lvbhgDIAEoCRIRCgRjb2RlGAQgASgJSACIAQESFgoObmVlZHNfcGFzc3dvcmQYBSABKAgSDAoEY2hhdBgGIAEoCBITCgtvcGVuX3RhYmxlcxgHIAEoCEIHCgVfY29kZSJGCgxTZXJ2ZXJTdGF0dXMSHQoEbG9hZBgBIAEoDjIPLndpemFyZC52MS5Mb2FkEhcKD2FjY2VwdGluZ19nYW1lcxgCIAEoCCL6AQoKTG9iYnlTdGF0ZRIMCgRjb2RlGAEgASgJEhAKA3lvdRgCIAEoBUgAiAEBEgwKBGhvc3QYAyABKAUSIwoFc2VhdHMYBCADKAsyFC53aXphcmQudjEuTG9iYnlTZWF0EiMKB29wdGlvbnMYBSABKAsyEi53aXphcmQudjEuT3B0aW9ucxIfCgVzdGFnZRgGIAEoDjIQLndpemFyZC52MS5TdGFnZRIQCgh3YXRjaGVycxgHIAEoBRITCgt3YXRjaGVyX2lkcxgIIAMoCRIkCgZjbGFpbXMYCSADKAsyFC53aXphcmQudjEuT3BlbkNsYWltQgYKBF95b3UiKwoJT3BlbkNsYWltEg0KBWNsYWltGAEgASgJEg8KB3NlYXRfaWQYAiABKAkidgoJTG9iYnlTZWF0EgwKBG5hbWUYASABKAkSCwoDYm90GAIgASgIEhEKCWNvbm5lY3RlZBgDIAEoCBISCgVhZ2VudBgEIAEoCUgAiAEBEgoKAmlkGAUgASgJEhEKCWFiYW5kb25lZBgGIAEoCEIICgZfYWdlbnQi4wQKCUdhbWVTdGF0ZRILCgNzZXEYASABKAUSEAoDeW91GAIgASgFSACIAQESHwoFcGhhc2UYAyABKA4yEC53aXphcmQudjEuUGhhc2USDgoGcGF1c2VkGAQgASgIEg0KBXJvdW5kGAUgASgFEg4KBnJvdW5kcxgGIAEoBRINCgVjYXJkcxgHIAEoBRIOCgZkZWFsZXIYCCABKAUSEQoEdHVybhgJIAEoBUgBiAEBEiQKBnR1cm5lZBgKIAEoDjIPLndpemFyZC52MS5DYXJkSAKIAQESJAoFdHJ1bXAYCyABKA4yEC53aXphcmQudjEuVHJ1bXBIA4gBARIdCgRoYW5kGAwgAygOMg8ud2l6YXJkLnYxLkNhcmQSHgoFdHJpY2sYDSADKAsyDy53aXphcmQudjEuUGxheRIoCgpsYXN0X3RyaWNrGA4gASgLMhQud2l6YXJkLnYxLkxhc3RUcmljaxIiCgVzZWF0cxgPIAMoCzITLndpemFyZC52MS5HYW1lU2VhdBIkCgtsZWdhbF9zdWl0cxgQIAMoDjIPLndpemFyZC52MS5TdWl0EhIKCmxlZ2FsX2JpZHMYESADKAUSJAoLbGVnYWxfY2FyZHMYEiADKA4yDy53aXphcmQudjEuQ2FyZBIcCg90dXJuX2VsYXBzZWRfbXMYEyABKAVIBIgBARIPCgd3YWl0aW5nGBQgASgIEhMKC3BhdXNlc19sZWZ0GBUgASgFQgYKBF95b3VCBwoFX3R1cm5CCQoHX3R1cm5lZEIICgZfdHJ1bXBCEgoQX3R1cm5fZWxhcHNlZF9tcyI7CglMYXN0VHJpY2sSHgoFY2FyZHMYASADKAsyDy53aXphcmQudjEuUGxheRIOCgZ3aW5uZXIYAiABKAUiVQoIR2FtZVNlYXQSEAoDYmlkGAEgASgFSACIAQESDgoGdHJpY2tzGAIgASgFEg0KBXNjb3JlGAMgASgFEhAKCHN0YW5kX2luGAQgASgIQgYKBF9iaWQiMwoKU2NvcmVib2FyZBIlCgZyb3VuZHMYASADKAsyFS53aXphcmQudjEuUm91bmRTY29yZSJJCgpSb3VuZFNjb3JlEg0KBWNhcmRzGAEgASgFEgwKBGJpZHMYAiADKAUSDgoGdHJpY2tzGAMgAygFEg4KBnNjb3JlcxgEIAMoBSKaAQoFRXJyb3ISIgoEY29kZRgBIAEoDjIULndpemFyZC52MS5FcnJvckNvZGUSDwoHbWVzc2FnZRgCIAEoCRIWCg5yZXRyeV9hZnRlcl9tcxgDIAEoBRIXCgpyZXF1ZXN0X2lkGAQgASgFSACIAQESEgoFY2F1c2UYBSABKAlIAYgBAUINCgtfcmVxdWVzdF9pZEIICgZfY2F1c2UiGQoDQWNrEhIKCnJlcXVlc3RfaWQYASABKAUiBgoEUG9uZyItCgRMZWZ0EiUKBnJlYXNvbhgBIAEoDjIVLndpemFyZC52MS5MZWZ0UmVhc29uIhoKCkdhbWVSZWNvcmQSDAoEdGV4dBgBIAEoCSLhAQoGTm90aWNlEiMKBGtpbmQYASABKA4yFS53aXphcmQudjEuTm90aWNlS2luZBIUCgdzZWF0X2lkGAIgASgJSACIAQESEQoEbmFtZRgDIAEoCUgBiAEBEhIKBWNsYWltGAQgASgJSAKIAQESEQoEdGV4dBgFIAEoCUgDiAEBEhYKDmJvdF9tb3ZlX2NvdW50GAYgASgFEiIKCWJvdF9tb3ZlcxgHIAMoCzIPLndpemFyZC52MS5Nb3ZlQgoKCF9zZWF0X2lkQgcKBV9uYW1lQggKBl9jbGFpbUIHCgVfdGV4dCJXCgtDaGF0TWVzc2FnZRIPCgdzZWF0X2lkGAEgASgJEgwKBG5hbWUYAiABKAkSDAoEdGV4dBgDIAEoCRIKCgJpZBgEIAEoCRIPCgdlYXJsaWVyGAUgASgIIpQBCglMb2JieUluZm8SDAoEY29kZRgBIAEoCRIfCgVzdGFnZRgCIAEoDjIQLndpemFyZC52MS5TdGFnZRIjCgVzZWF0cxgDIAMoCzIULndpemFyZC52MS5Mb2JieVNlYXQSEAoIY2FuX2pvaW4YBCABKAgSEQoJY2FuX3dhdGNoGAUgASgIEg4KBmxvY2tlZBgGIAEoCCIyCgpPcGVuVGFibGVzEiQKBnRhYmxlcxgBIAMoCzIULndpemFyZC52MS5PcGVuVGFibGUiYwoJT3BlblRhYmxlEgwKBGNvZGUYASABKAkSIwoFc2VhdHMYAiADKAsyFC53aXphcmQudjEuTG9iYnlTZWF0EiMKB29wdGlvbnMYAyABKAsyEi53aXphcmQudjEuT3B0aW9ucypRCgRMb2FkEhQKEExPQURfVU5TUEVDSUZJRUQQABIPCgtMT0FEX05PUk1BTBABEg0KCUxPQURfQlVTWRACEhMKD0xPQURfT1ZFUkxPQURFRBADKloKBVN0YWdlEhUKEVNUQUdFX1VOU1BFQ0lGSUVEEAASEwoPU1RBR0VfR0FUSEVSSU5HEAESEQoNU1RBR0VfUlVOTklORxACEhIKDlNUQUdFX0ZJTklTSEVEEAMqhgMKCUVycm9yQ29kZRIaChZFUlJPUl9DT0RFX1VOU1BFQ0lGSUVEEAASGgoWRVJST1JfQ09ERV9CQURfTUVTU0FHRRABEhoKFkVSUk9SX0NPREVfTk9UX0FMTE9XRUQQAhIYChRFUlJPUl9DT0RFX05PVF9GT1VORBADEhkKFUVSUk9SX0NPREVfTE9CQllfRlVMTBAEEh0KGUVSUk9SX0NPREVfV1JPTkdfUEFTU1dPUkQQBRIUChBFUlJPUl9DT0RFX1NUQUxFEAYSHAoYRVJST1JfQ09ERV9OT1RfWU9VUl9UVVJOEAcSGwoXRVJST1JfQ09ERV9JTExFR0FMX01PVkUQCBIbChdFUlJPUl9DT0RFX1JBVEVfTElNSVRFRBAJEhMKD0VSUk9SX0NPREVfQlVTWRAKEhcKE0VSUk9SX0NPREVfUkVQTEFDRUQQCxIZChVFUlJPUl9DT0RFX1JFU1RBUlRJTkcQDBIaChZFUlJPUl9DT0RFX0dBTUVfRkFJTEVEEA0qcQoKTGVmdFJlYXNvbhIbChdMRUZUX1JFQVNPTl9VTlNQRUNJRklFRBAAEhUKEUxFRlRfUkVBU09OX0FTS0VEEAESFwoTTEVGVF9SRUFTT05fUkVNT1ZFRBACEhYKEkxFRlRfUkVBU09OX0NMT1NFRBADKtcCCgpOb3RpY2VLaW5kEhsKF05PVElDRV9LSU5EX1VOU1BFQ0lGSUVEEAASFgoSTk9USUNFX0tJTkRfSk9JTkVEEAESFAoQTk9USUNFX0tJTkRfTEVGVBACEhcKE05PVElDRV9LSU5EX1JFTU9WRUQQAxIXChNOT1RJQ0VfS0lORF9DT1ZFUkVEEAQSGQoVTk9USUNFX0tJTkRfVElNRURfT1VUEAUSGAoUTk9USUNFX0tJTkRfUkVUVVJORUQQBhIUChBOT1RJQ0VfS0lORF9IT1NUEAcSFgoSTk9USUNFX0tJTkRfUEFVU0VEEAgSFwoTTk9USUNFX0tJTkRfUkVTVU1FRBAJEhUKEU5PVElDRV9LSU5EX0NMQUlNEAoSGwoXTk9USUNFX0tJTkRfSEFOREVEX09WRVIQCxIcChhOT1RJQ0VfS0lORF9BTk5PVU5DRU1FTlQQDEIqWihnaXRodWIuY29tL3NlZWQtYzJjYWYwOTgvd2l6YXJkL21lc3NhZ2VzYgZwcm90bzM", [file_wizard_v1_game]);
 
 /**
  * One websocket message. In JSON, "type" is the name of the field that is set.
@@ -79,6 +79,36 @@ export type ServerMessage = Message<"wizard.v1.ServerMessage"> & {
      */
     value: GameRecord;
     case: "gameRecord";
+  } | {
+    /**
+     * @generated from field: wizard.v1.Ack ack = 10;
+     */
+    value: Ack;
+    case: "ack";
+  } | {
+    /**
+     * @generated from field: wizard.v1.Notice notice = 11;
+     */
+    value: Notice;
+    case: "notice";
+  } | {
+    /**
+     * @generated from field: wizard.v1.ChatMessage chat_message = 12;
+     */
+    value: ChatMessage;
+    case: "chatMessage";
+  } | {
+    /**
+     * @generated from field: wizard.v1.LobbyInfo lobby_info = 13;
+     */
+    value: LobbyInfo;
+    case: "lobbyInfo";
+  } | {
+    /**
+     * @generated from field: wizard.v1.OpenTables tables = 14;
+     */
+    value: OpenTables;
+    case: "tables";
   } | { case: undefined; value?: undefined };
 };
 
@@ -123,6 +153,18 @@ export type Welcome = Message<"wizard.v1.Welcome"> & {
    * @generated from field: bool needs_password = 5;
    */
   needsPassword: boolean;
+
+  /**
+   * Whether this server has chat, and a list of open tables.
+   *
+   * @generated from field: bool chat = 6;
+   */
+  chat: boolean;
+
+  /**
+   * @generated from field: bool open_tables = 7;
+   */
+  openTables: boolean;
 };
 
 /**
@@ -194,6 +236,20 @@ export type LobbyState = Message<"wizard.v1.LobbyState"> & {
    * @generated from field: int32 watchers = 7;
    */
   watchers: number;
+
+  /**
+   * One for each watcher, longest here first.
+   *
+   * @generated from field: repeated string watcher_ids = 8;
+   */
+  watcherIds: string[];
+
+  /**
+   * The claims that wait for an answer.
+   *
+   * @generated from field: repeated wizard.v1.OpenClaim claims = 9;
+   */
+  claims: OpenClaim[];
 };
 
 /**
@@ -202,6 +258,28 @@ export type LobbyState = Message<"wizard.v1.LobbyState"> & {
  */
 export const LobbyStateSchema: GenMessage<LobbyState> = /*@__PURE__*/
   messageDesc(file_wizard_v1_server, 3);
+
+/**
+ * @generated from message wizard.v1.OpenClaim
+ */
+export type OpenClaim = Message<"wizard.v1.OpenClaim"> & {
+  /**
+   * @generated from field: string claim = 1;
+   */
+  claim: string;
+
+  /**
+   * @generated from field: string seat_id = 2;
+   */
+  seatId: string;
+};
+
+/**
+ * Describes the message wizard.v1.OpenClaim.
+ * Use `create(OpenClaimSchema)` to create a new message.
+ */
+export const OpenClaimSchema: GenMessage<OpenClaim> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_server, 4);
 
 /**
  * @generated from message wizard.v1.LobbySeat
@@ -230,6 +308,20 @@ export type LobbySeat = Message<"wizard.v1.LobbySeat"> & {
    * @generated from field: optional string agent = 4;
    */
   agent?: string | undefined;
+
+  /**
+   * Stays with the seat, and is never used again at this table.
+   *
+   * @generated from field: string id = 5;
+   */
+  id: string;
+
+  /**
+   * Its player has gone for good, and a bot plays the game to its end. The seat is free afterwards.
+   *
+   * @generated from field: bool abandoned = 6;
+   */
+  abandoned: boolean;
 };
 
 /**
@@ -237,7 +329,7 @@ export type LobbySeat = Message<"wizard.v1.LobbySeat"> & {
  * Use `create(LobbySeatSchema)` to create a new message.
  */
 export const LobbySeatSchema: GenMessage<LobbySeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 4);
+  messageDesc(file_wizard_v1_server, 5);
 
 /**
  * All that one seat may know.
@@ -372,7 +464,7 @@ export type GameState = Message<"wizard.v1.GameState"> & {
  * Use `create(GameStateSchema)` to create a new message.
  */
 export const GameStateSchema: GenMessage<GameState> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 5);
+  messageDesc(file_wizard_v1_server, 6);
 
 /**
  * @generated from message wizard.v1.LastTrick
@@ -394,7 +486,7 @@ export type LastTrick = Message<"wizard.v1.LastTrick"> & {
  * Use `create(LastTrickSchema)` to create a new message.
  */
 export const LastTrickSchema: GenMessage<LastTrick> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 6);
+  messageDesc(file_wizard_v1_server, 7);
 
 /**
  * @generated from message wizard.v1.GameSeat
@@ -432,7 +524,7 @@ export type GameSeat = Message<"wizard.v1.GameSeat"> & {
  * Use `create(GameSeatSchema)` to create a new message.
  */
 export const GameSeatSchema: GenMessage<GameSeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 7);
+  messageDesc(file_wizard_v1_server, 8);
 
 /**
  * @generated from message wizard.v1.Scoreboard
@@ -449,7 +541,7 @@ export type Scoreboard = Message<"wizard.v1.Scoreboard"> & {
  * Use `create(ScoreboardSchema)` to create a new message.
  */
 export const ScoreboardSchema: GenMessage<Scoreboard> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 8);
+  messageDesc(file_wizard_v1_server, 9);
 
 /**
  * Lists go by seat, and scores are for this round alone.
@@ -483,7 +575,7 @@ export type RoundScore = Message<"wizard.v1.RoundScore"> & {
  * Use `create(RoundScoreSchema)` to create a new message.
  */
 export const RoundScoreSchema: GenMessage<RoundScore> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 9);
+  messageDesc(file_wizard_v1_server, 10);
 
 /**
  * @generated from message wizard.v1.Error
@@ -507,6 +599,20 @@ export type Error = Message<"wizard.v1.Error"> & {
    * @generated from field: int32 retry_after_ms = 3;
    */
   retryAfterMs: number;
+
+  /**
+   * Of the message that is refused, if that had one. It has not happened, and will not.
+   *
+   * @generated from field: optional int32 request_id = 4;
+   */
+  requestId?: number | undefined;
+
+  /**
+   * Tells refusals of one code apart, for a client that words them itself.
+   *
+   * @generated from field: optional string cause = 5;
+   */
+  cause?: string | undefined;
 };
 
 /**
@@ -514,7 +620,26 @@ export type Error = Message<"wizard.v1.Error"> & {
  * Use `create(ErrorSchema)` to create a new message.
  */
 export const ErrorSchema: GenMessage<Error> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 10);
+  messageDesc(file_wizard_v1_server, 11);
+
+/**
+ * The message with this request_id is done and stored.
+ *
+ * @generated from message wizard.v1.Ack
+ */
+export type Ack = Message<"wizard.v1.Ack"> & {
+  /**
+   * @generated from field: int32 request_id = 1;
+   */
+  requestId: number;
+};
+
+/**
+ * Describes the message wizard.v1.Ack.
+ * Use `create(AckSchema)` to create a new message.
+ */
+export const AckSchema: GenMessage<Ack> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_server, 12);
 
 /**
  * @generated from message wizard.v1.Pong
@@ -527,7 +652,7 @@ export type Pong = Message<"wizard.v1.Pong"> & {
  * Use `create(PongSchema)` to create a new message.
  */
 export const PongSchema: GenMessage<Pong> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 11);
+  messageDesc(file_wizard_v1_server, 13);
 
 /**
  * @generated from message wizard.v1.Left
@@ -544,7 +669,7 @@ export type Left = Message<"wizard.v1.Left"> & {
  * Use `create(LeftSchema)` to create a new message.
  */
 export const LeftSchema: GenMessage<Left> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 12);
+  messageDesc(file_wizard_v1_server, 14);
 
 /**
  * @generated from message wizard.v1.GameRecord
@@ -563,7 +688,188 @@ export type GameRecord = Message<"wizard.v1.GameRecord"> & {
  * Use `create(GameRecordSchema)` to create a new message.
  */
 export const GameRecordSchema: GenMessage<GameRecord> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 13);
+  messageDesc(file_wizard_v1_server, 15);
+
+/**
+ * Something has happened at the table. The client words it.
+ *
+ * @generated from message wizard.v1.Notice
+ */
+export type Notice = Message<"wizard.v1.Notice"> & {
+  /**
+   * @generated from field: wizard.v1.NoticeKind kind = 1;
+   */
+  kind: NoticeKind;
+
+  /**
+   * The seat that it happened to, and that seat's name.
+   *
+   * @generated from field: optional string seat_id = 2;
+   */
+  seatId?: string | undefined;
+
+  /**
+   * @generated from field: optional string name = 3;
+   */
+  name?: string | undefined;
+
+  /**
+   * @generated from field: optional string claim = 4;
+   */
+  claim?: string | undefined;
+
+  /**
+   * @generated from field: optional string text = 5;
+   */
+  text?: string | undefined;
+
+  /**
+   * Only for the seat's own player, with timed_out and returned: how many moves a bot has made for
+   * them since their own last one, and the latest of those, oldest first.
+   *
+   * @generated from field: int32 bot_move_count = 6;
+   */
+  botMoveCount: number;
+
+  /**
+   * @generated from field: repeated wizard.v1.Move bot_moves = 7;
+   */
+  botMoves: Move[];
+};
+
+/**
+ * Describes the message wizard.v1.Notice.
+ * Use `create(NoticeSchema)` to create a new message.
+ */
+export const NoticeSchema: GenMessage<Notice> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_server, 16);
+
+/**
+ * @generated from message wizard.v1.ChatMessage
+ */
+export type ChatMessage = Message<"wizard.v1.ChatMessage"> & {
+  /**
+   * @generated from field: string seat_id = 1;
+   */
+  seatId: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * @generated from field: string text = 3;
+   */
+  text: string;
+
+  /**
+   * No two lines at a table have the same, so a client can tell one that it has already.
+   *
+   * @generated from field: string id = 4;
+   */
+  id: string;
+
+  /**
+   * It was said before this socket came to the table.
+   *
+   * @generated from field: bool earlier = 5;
+   */
+  earlier: boolean;
+};
+
+/**
+ * Describes the message wizard.v1.ChatMessage.
+ * Use `create(ChatMessageSchema)` to create a new message.
+ */
+export const ChatMessageSchema: GenMessage<ChatMessage> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_server, 17);
+
+/**
+ * @generated from message wizard.v1.LobbyInfo
+ */
+export type LobbyInfo = Message<"wizard.v1.LobbyInfo"> & {
+  /**
+   * @generated from field: string code = 1;
+   */
+  code: string;
+
+  /**
+   * @generated from field: wizard.v1.Stage stage = 2;
+   */
+  stage: Stage;
+
+  /**
+   * @generated from field: repeated wizard.v1.LobbySeat seats = 3;
+   */
+  seats: LobbySeat[];
+
+  /**
+   * @generated from field: bool can_join = 4;
+   */
+  canJoin: boolean;
+
+  /**
+   * @generated from field: bool can_watch = 5;
+   */
+  canWatch: boolean;
+
+  /**
+   * @generated from field: bool locked = 6;
+   */
+  locked: boolean;
+};
+
+/**
+ * Describes the message wizard.v1.LobbyInfo.
+ * Use `create(LobbyInfoSchema)` to create a new message.
+ */
+export const LobbyInfoSchema: GenMessage<LobbyInfo> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_server, 18);
+
+/**
+ * @generated from message wizard.v1.OpenTables
+ */
+export type OpenTables = Message<"wizard.v1.OpenTables"> & {
+  /**
+   * @generated from field: repeated wizard.v1.OpenTable tables = 1;
+   */
+  tables: OpenTable[];
+};
+
+/**
+ * Describes the message wizard.v1.OpenTables.
+ * Use `create(OpenTablesSchema)` to create a new message.
+ */
+export const OpenTablesSchema: GenMessage<OpenTables> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_server, 19);
+
+/**
+ * @generated from message wizard.v1.OpenTable
+ */
+export type OpenTable = Message<"wizard.v1.OpenTable"> & {
+  /**
+   * @generated from field: string code = 1;
+   */
+  code: string;
+
+  /**
+   * @generated from field: repeated wizard.v1.LobbySeat seats = 2;
+   */
+  seats: LobbySeat[];
+
+  /**
+   * @generated from field: wizard.v1.Options options = 3;
+   */
+  options?: Options | undefined;
+};
+
+/**
+ * Describes the message wizard.v1.OpenTable.
+ * Use `create(OpenTableSchema)` to create a new message.
+ */
+export const OpenTableSchema: GenMessage<OpenTable> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_server, 20);
 
 /**
  * @generated from enum wizard.v1.Load
@@ -748,4 +1054,92 @@ export enum LeftReason {
  */
 export const LeftReasonSchema: GenEnum<LeftReason> = /*@__PURE__*/
   enumDesc(file_wizard_v1_server, 3);
+
+/**
+ * @generated from enum wizard.v1.NoticeKind
+ */
+export enum NoticeKind {
+  /**
+   * @generated from enum value: NOTICE_KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: NOTICE_KIND_JOINED = 1;
+   */
+  JOINED = 1,
+
+  /**
+   * @generated from enum value: NOTICE_KIND_LEFT = 2;
+   */
+  LEFT = 2,
+
+  /**
+   * @generated from enum value: NOTICE_KIND_REMOVED = 3;
+   */
+  REMOVED = 3,
+
+  /**
+   * A stand-in has begun to play the seat.
+   *
+   * @generated from enum value: NOTICE_KIND_COVERED = 4;
+   */
+  COVERED = 4,
+
+  /**
+   * The turn limit ran out, and a bot made the move.
+   *
+   * @generated from enum value: NOTICE_KIND_TIMED_OUT = 5;
+   */
+  TIMED_OUT = 5,
+
+  /**
+   * The player has the seat back from the stand-in.
+   *
+   * @generated from enum value: NOTICE_KIND_RETURNED = 6;
+   */
+  RETURNED = 6,
+
+  /**
+   * @generated from enum value: NOTICE_KIND_HOST = 7;
+   */
+  HOST = 7,
+
+  /**
+   * @generated from enum value: NOTICE_KIND_PAUSED = 8;
+   */
+  PAUSED = 8,
+
+  /**
+   * @generated from enum value: NOTICE_KIND_RESUMED = 9;
+   */
+  RESUMED = 9,
+
+  /**
+   * Somebody asks for the seat.
+   *
+   * @generated from enum value: NOTICE_KIND_CLAIM = 10;
+   */
+  CLAIM = 10,
+
+  /**
+   * A claim was allowed, and the seat is on a new device.
+   *
+   * @generated from enum value: NOTICE_KIND_HANDED_OVER = 11;
+   */
+  HANDED_OVER = 11,
+
+  /**
+   * From the server's operator.
+   *
+   * @generated from enum value: NOTICE_KIND_ANNOUNCEMENT = 12;
+   */
+  ANNOUNCEMENT = 12,
+}
+
+/**
+ * Describes the enum wizard.v1.NoticeKind.
+ */
+export const NoticeKindSchema: GenEnum<NoticeKind> = /*@__PURE__*/
+  enumDesc(file_wizard_v1_server, 4);
 
