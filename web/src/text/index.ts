@@ -1,10 +1,13 @@
 import { rankOf, suitName, suitOf } from "../game/cards";
 import { Card, type LobbySeat, type Trump } from "../net/protocol";
-import { de } from "./de";
-import { en } from "./en";
+import { common } from "./common";
+import { connection } from "./connection";
+import { lobby } from "./lobby";
+import { rules } from "./rules";
+import { start } from "./start";
+import { table } from "./table";
 
-const texts = { en, de };
-type Language = keyof typeof texts;
+type Language = "en" | "de";
 
 /** The first of the browser's languages that the client speaks. */
 export function chooseLanguage(preferred: readonly string[]): Language {
@@ -13,7 +16,14 @@ export function chooseLanguage(preferred: readonly string[]): Language {
 }
 
 export const language = chooseLanguage(globalThis.navigator?.languages ?? []);
-export const t = texts[language];
+export const t = {
+  ...common[language],
+  ...connection[language],
+  ...lobby[language],
+  ...rules[language],
+  ...start[language],
+  ...table[language],
+};
 
 export function cardName(card: Card): string {
   const suit = suitOf(card);

@@ -1,0 +1,27 @@
+// Words that every screen uses.
+
+const en = {
+  suits: { red: "Red", blue: "Blue", green: "Green", yellow: "Yellow" },
+  wizard: "Wizard",
+  jester: "Jester",
+  seat: (n: number) => `Seat ${n}`,
+  you: "you",
+  close: "Close",
+  copy: "Copy link",
+  copied: "Copied",
+  share: "Share",
+};
+
+const de: typeof en = {
+  suits: { red: "Rot", blue: "Blau", green: "Grün", yellow: "Gelb" },
+  wizard: "Zauberer",
+  jester: "Narr",
+  seat: (n) => `Platz ${n}`,
+  you: "du",
+  close: "Schließen",
+  copy: "Link kopieren",
+  copied: "Kopiert",
+  share: "Teilen",
+};
+
+export const common = { en, de };
