@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -36,7 +37,7 @@ func TestTheManualNamesAllThatAClientCanMeet(t *testing.T) {
 				walk(field.Message())
 			}
 			if enum := field.Enum(); enum != nil && enum.Name() != "Card" {
-				prefix := strings.TrimSuffix(string(enum.Values().Get(0).Name()), "UNSPECIFIED")
+				prefix := strings.TrimRightFunc(string(enum.Values().Get(0).Name()), unicode.IsLetter)
 				for j := 1; j < enum.Values().Len(); j++ {
 					want(strings.ToLower(strings.TrimPrefix(string(enum.Values().Get(j).Name()), prefix)))
 				}

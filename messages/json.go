@@ -50,7 +50,7 @@ type member struct {
 }
 
 type enum struct {
-	quoted  []string // by number; null for 0
+	quoted  []string // by number; null for the unspecified value
 	numbers map[string]int64
 	allowed string // completes "must be …"
 }
@@ -149,8 +149,11 @@ func planEnum(descriptor protoreflect.EnumDescriptor) *enum {
 	prefix := strings.TrimRightFunc(string(values.ByNumber(0).Name()), unicode.IsLetter)
 	e := &enum{quoted: []string{"null"}, numbers: map[string]int64{}}
 	var names []string
-	for i := 1; i < values.Len(); i++ {
+	for i := range values.Len() {
 		name := strings.ToLower(strings.TrimPrefix(string(values.Get(i).Name()), prefix))
+		if name == "unspecified" {
+			continue
+		}
 		number := int(values.Get(i).Number())
 		for len(e.quoted) <= number {
 			e.quoted = append(e.quoted, "null")
