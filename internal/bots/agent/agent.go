@@ -1,6 +1,6 @@
 // Package agent holds the bots.
 //
-// An agent sees one seat's view and nothing else, plays for its own score, and keeps no state between
+// An agent sees one seat's view and nothing else, plays for that seat alone, and keeps no state between
 // decisions. So one value serves any number of games at once, and any node can take any decision.
 package agent
 
@@ -24,8 +24,10 @@ type Agent interface {
 // The names of the agents that a table can ask for.
 const (
 	RandomName    = "random"
+	BeginnerName  = "beginner"
 	HeuristicName = "heuristic"
 	SearchName    = "search"
+	MasterName    = "master"
 )
 
 var registry = []struct {
@@ -33,8 +35,10 @@ var registry = []struct {
 	agent Agent
 }{
 	{RandomName, Random{}},
+	{BeginnerName, Beginner{}},
 	{HeuristicName, Heuristic{}},
 	{SearchName, Search{}},
+	{MasterName, Master{}},
 }
 
 // Names lists the agents that a table can ask for, weakest first.

@@ -32,7 +32,7 @@ func viewsOfGame(t testing.TB, options rules.Options) (views []rules.View) {
 }
 
 func TestEveryAgentMovesLegallyUnderEveryHouseRule(t *testing.T) {
-	agents := []Agent{Random{}, Heuristic{}, Search{Budget: 200}, Simple{}, RandomBidder{}}
+	agents := []Agent{Random{}, Beginner{}, Heuristic{}, Search{Budget: 200}, Master{Budget: 200}, Simple{}, RandomBidder{}}
 	rulestest.EachGame(t, 1, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
 		for step := range steps {
 			v := step.After.View(step.After.Turn())
@@ -51,7 +51,7 @@ func TestEveryAgentMovesLegallyUnderEveryHouseRule(t *testing.T) {
 }
 
 func TestByName(t *testing.T) {
-	for name, want := range map[string]Agent{"random": Random{}, "heuristic": Heuristic{}, "search": Search{}, "simple": nil, "": nil} {
+	for name, want := range map[string]Agent{"random": Random{}, "beginner": Beginner{}, "heuristic": Heuristic{}, "search": Search{}, "master": Master{}, "simple": nil, "": nil} {
 		if got, err := ByName(name); got != want || (err == nil) != (want != nil) {
 			t.Errorf("%q gives %#v, %v", name, got, err)
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/wizard/wizard/internal/play/rules"
 )
 
-// Simple is a yardstick that plays like a beginner. It bids from fixed card values, and then plays its
+// Simple is a yardstick that follows two fixed rules. It bids from fixed card values, and then plays its
 // highest card while it needs tricks and its lowest once it does not.
 type Simple struct{}
 
@@ -33,17 +33,26 @@ func (Simple) Decide(v *rules.View, _ uint64, _ time.Time) rules.Move {
 		}
 		return rules.PlaceBid(playout.NearestBid(tricks, v.Cards, v.BarredBid()))
 	}
-	direction := -1
 	if v.Tricks[v.Seat] < v.Bids[v.Seat] {
-		direction = 1
+		return rules.PlayCard(extremeCard(v.LegalCards(), v.Trump, highest))
 	}
+	return rules.PlayCard(extremeCard(v.LegalCards(), v.Trump, lowest))
+}
+
+// The directions of extremeCard.
+const (
+	highest = 1
+	lowest  = -1
+)
+
+func extremeCard(cards rules.Hand, trump rules.Suit, direction int) rules.Card {
 	best, most := rules.NoCard, math.MinInt
-	for c := range v.LegalCards().All() {
-		if height := direction * fixedHeight(c, v.Trump); height > most {
+	for c := range cards.All() {
+		if height := direction * fixedHeight(c, trump); height > most {
 			best, most = c, height
 		}
 	}
-	return rules.PlayCard(best)
+	return best
 }
 
 func fixedValue(c rules.Card, trump rules.Suit) float64 {

@@ -51,9 +51,20 @@ func (m *Model) parts() []part {
 }
 
 // Write stores the model, rounded.
-func (m *Model) Write(w io.Writer) error {
+func (m *Model) Write(w io.Writer) error { return writeParts(w, m.parts()) }
+
+// Read is the inverse of Write.
+func Read(r io.Reader) (*Model, error) {
+	m := new(Model)
+	if err := readParts(r, m.parts()); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func writeParts(w io.Writer, parts []part) error {
 	var raw []byte
-	for _, p := range m.parts() {
+	for _, p := range parts {
 		for _, weight := range p.weights {
 			raw = binary.AppendVarint(raw, int64(math.Round(float64(weight/p.step))))
 		}
@@ -65,30 +76,29 @@ func (m *Model) Write(w io.Writer) error {
 	return packed.Close()
 }
 
-// Read is the inverse of Write.
-func Read(r io.Reader) (*Model, error) {
+func readParts(r io.Reader, parts []part) error {
 	packed, err := gzip.NewReader(r)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	raw, err := io.ReadAll(packed)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	m, rest := new(Model), bytes.NewReader(raw)
-	for _, p := range m.parts() {
+	rest := bytes.NewReader(raw)
+	for _, p := range parts {
 		for i := range p.weights {
 			steps, err := binary.ReadVarint(rest)
 			if err != nil {
-				return nil, fmt.Errorf("too few weights: %w", err)
+				return fmt.Errorf("too few weights: %w", err)
 			}
 			p.weights[i] = float32(steps) * p.step
 		}
 	}
 	if rest.Len() > 0 {
-		return nil, fmt.Errorf("%d bytes too many", rest.Len())
+		return fmt.Errorf("%d bytes too many", rest.Len())
 	}
-	return m, nil
+	return nil
 }
 
 // Finish makes the bids that are missing, and plays each seat's best card until the round is over.

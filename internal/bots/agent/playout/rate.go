@@ -56,14 +56,19 @@ type Choices struct {
 	Situation Situation
 	Weights   [rules.MaxCards][Patterns]int32 // the places in Model.Play that make up each merit
 
-	height [64]uint8 // of each suit card in the hand
+	strength float32                    // of the hand
+	height   [64]uint8                  // of each suit card in the hand
+	traits   [rules.MaxCards]cardTraits // of each of Cards, for the Spoiler
 }
+
+type cardTraits struct{ role, height, shape uint8 }
 
 // Rate lists and rates the legal cards.
 func (m *Model) Rate(t *Table, ch *Choices) {
 	r, legal := t.rivals(), t.Legal()
-	t.situation(&ch.Situation, m.strength(t, ch), r)
-	ch.Len, ch.Best = 0, 0
+	ch.strength = m.strength(t, ch)
+	t.situation(&ch.Situation, ch.strength, r)
+	ch.Len = 0
 	for rest := legal & rules.SuitCards; rest != 0; {
 		suit := rules.Card(bits.TrailingZeros64(uint64(rest))).Suit()
 		m.rateSuit(t, ch, suit, r)
@@ -75,6 +80,11 @@ func (m *Model) Rate(t *Table, ch *Choices) {
 	if legal&rules.Jesters != 0 {
 		m.rateCard(ch, rules.Jester, jester, 0, 0, 0, 0)
 	}
+	ch.findBest()
+}
+
+func (ch *Choices) findBest() {
+	ch.Best = 0
 	for i := 1; i < ch.Len; i++ {
 		if ch.Merit[i] > ch.Merit[ch.Best] {
 			ch.Best = i
@@ -150,6 +160,7 @@ func (m *Model) rateCard(ch *Choices, c rules.Card, role, height, shape, risk, c
 	w6, w7 := s[6]+rough*3+int32(risk), s[7]+rough*tiers*tiers+int32(company)
 	w := &m.Play
 	ch.Cards[ch.Len], ch.Merit[ch.Len] = c, (w[w0]+w[w1])+(w[w2]+w[w3])+((w[w4]+w[w5])+(w[w6]+w[w7]))
+	ch.traits[ch.Len] = cardTraits{uint8(role), uint8(height), uint8(shape)}
 	if ch.Training {
 		ch.Weights[ch.Len] = [Patterns]int32{w0, w1, w2, w3, w4, w5, w6, w7}
 	}

@@ -3,6 +3,7 @@
 //	go run ./internal/bots/agent/tune heuristic   # writes internal/bots/agent/tuned.go
 //	go run ./internal/bots/agent/tune model       # writes internal/bots/agent/playout/model.gz
 //	go run ./internal/bots/agent/tune mingle      # improves that file
+//	go run ./internal/bots/agent/tune spoiler     # writes internal/bots/agent/playout/spoiler.gz
 //
 // It uses one core, and on one kind of processor the same seed gives the same file. Its deals come from
 // streams of random numbers that `wizard evaluate` never draws from.
@@ -10,6 +11,7 @@ package main
 
 import (
 	"bytes"
+	"io"
 	"log"
 	"os"
 
@@ -66,7 +68,19 @@ func (c *mingleCmd) Run() error {
 	return save(m, c.File)
 }
 
-func save(m *playout.Model, path string) error {
+type spoilerCmd struct {
+	Seed   uint64 `default:"3" help:"Seed of the deals."`
+	Rounds int    `default:"5000000" help:"Rounds to play."`
+	Out    string `default:"internal/bots/agent/playout/spoiler.gz" help:"File to write."`
+}
+
+func (c *spoilerCmd) Run() error {
+	s := new(playout.Spoiler)
+	newSpoilerTrainer(playout.Trained(), s, c.Seed).train(c.Rounds)
+	return save(s, c.Out)
+}
+
+func save(m interface{ Write(io.Writer) error }, path string) error {
 	var file bytes.Buffer
 	if err := m.Write(&file); err != nil {
 		return err
@@ -79,6 +93,7 @@ func main() {
 		Heuristic heuristicCmd `cmd:"" help:"Tune the weights of the heuristic."`
 		Model     modelCmd     `cmd:"" help:"Train the model that the search plays rounds out with, by self-play."`
 		Mingle    mingleCmd    `cmd:"" help:"Train that model further, at tables with heuristics."`
+		Spoiler   spoilerCmd   `cmd:"" help:"Train the spoiler, which plays the master's own seat in its playouts."`
 	}
 	if err := kong.Parse(&commands, kong.Name("tune")).Run(); err != nil {
 		log.Fatal(err)

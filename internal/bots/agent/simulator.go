@@ -1,0 +1,133 @@
+package agent
+
+import (
+	"slices"
+	"time"
+
+	"github.com/wizard/wizard/internal/bots/agent/playout"
+	"github.com/wizard/wizard/internal/play/rules"
+)
+
+const (
+	batchGuesses = 8 // between looks at the clock and at the field
+	widestField  = 6
+)
+
+// withoutSearch returns the move, if there is nothing to search for or nothing to search with.
+func withoutSearch(v *rules.View) (move rules.Move, ok bool) {
+	// A view that was made from one game_state lacks the round's earlier cards.
+	incomplete := v.Played.Len != (v.Cards-v.Hand.Len())*v.Seats+v.Trick.Len
+	if !v.Asked || incomplete || v.LegalCards().Distinct().Len() == 1 {
+		return Heuristic{}.Decide(v, 0, time.Time{}), true
+	}
+	return rules.Move{}, false
+}
+
+// simulator tries the moves of one position on guesses at the hidden hands. To value moves, take a guess
+// from guesser.next, set up each move on it, and let model.Finish play the round out.
+type simulator struct {
+	view    *rules.View
+	model   *playout.Model
+	guesser *guesser
+	table   playout.Table
+	choices playout.Choices // scratch space
+}
+
+func newSimulator(v *rules.View, seed uint64) *simulator {
+	model := playout.Trained()
+	return &simulator{view: v, model: model, guesser: newGuesser(model, v, newRand(v, seed))}
+}
+
+// setUp returns the table after that move, with those hands. The next call overwrites it.
+func (s *simulator) setUp(hands playout.Hands, move rules.Move) *playout.Table {
+	s.table = s.guesser.now
+	s.table.Hands = hands
+	s.table.Apply(s.view.Seat, move)
+	return &s.table
+}
+
+// playoutCost is the work of one playout, in the units of Search.Budget.
+func (s *simulator) playoutCost() int { return s.view.Seats*s.view.Cards - s.view.Played.Len }
+
+// best races the field on the same guesses. The value function plays a table out and scores it in points.
+func (s *simulator) best(field []*candidate, budget int, deadline time.Time, value func(*playout.Table) float32) rules.Move {
+	race := newRace(field)
+	for work := 0; len(race.field) > 1 && work+s.guesser.work < budget; {
+		if !deadline.IsZero() && !time.Now().Before(deadline) {
+			break
+		}
+		for range batchGuesses {
+			hands, weight := s.guesser.next(&s.choices)
+			for _, c := range race.field {
+				c.latest = value(s.setUp(hands, c.move)) * weight
+			}
+			race.record()
+		}
+		work += batchGuesses * len(race.field) * s.playoutCost()
+		race.narrow(float32(work+s.guesser.work) / float32(budget))
+	}
+	return race.field[0].move
+}
+
+// candidates lists the moves that are worth trying, the favourite first. During the play, s.choices must
+// hold the seat's rated cards, each of which gets a head start of perMerit for each unit of its merit.
+func (s *simulator) candidates(perMerit float32) []*candidate {
+	v, t := s.view, &s.guesser.now
+	var field []*candidate
+	switch v.Phase {
+	case rules.ChoosingTrump:
+		for _, suit := range rules.Suits {
+			named := *t
+			named.Trump = suit
+			b := named.Bidder(t.Turn)
+			field = append(field, &candidate{move: rules.ChooseTrump(suit), total: bidHeadStart * s.model.Wanted(&b, v.Hand)})
+		}
+	case rules.Bidding:
+		field = candidateBids(s.model, v, t)
+	default:
+		field = candidateCards(v, &s.choices, perMerit)
+	}
+	slices.SortStableFunc(field, byTotal)
+	return field[:min(len(field), widestField)]
+}
+
+// The model's opinion is a head start in points, which the playouts soon outweigh.
+const (
+	bidHeadStart  = 100 // for each trick
+	cardHeadStart = 15  // for each unit of merit
+)
+
+func candidateBids(model *playout.Model, v *rules.View, t *playout.Table) (field []*candidate) {
+	b := t.Bidder(v.Seat)
+	wanted := float32(sensibleTricks(v, float64(model.Wanted(&b, v.Hand))))
+	least, most := sensibleBids(v)
+	for _, bid := range v.LegalBids() {
+		if off := float32(bid) - wanted; bid == b.Nearest(wanted) || (bid >= least && bid <= most && off*off < 5) {
+			field = append(field, &candidate{move: rules.PlaceBid(bid), total: -bidHeadStart * off * off})
+		}
+	}
+	return field
+}
+
+func candidateCards(v *rules.View, rated *playout.Choices, perMerit float32) (field []*candidate) {
+	var merits [64]float32
+	for i, c := range rated.Cards[:rated.Len] {
+		merits[c] = rated.Merit[i]
+	}
+	// Two cards of a suit with no live card between them are the same move.
+	live := unseen(v)
+	for _, c := range v.Trick.Cards[:v.Trick.Len] {
+		live = live.With(c)
+	}
+	previous := rules.NoCard
+	for c := range sensibleCards(v).All() {
+		this := &candidate{move: rules.PlayCard(c), total: perMerit * merits[c]}
+		if c.Suit() == rules.NoSuit || c.Suit() != previous.Suit() || live&(1<<c-1<<previous) != 0 {
+			field = append(field, this)
+		} else if twin := field[len(field)-1]; this.total > twin.total {
+			*twin = *this
+		}
+		previous = c
+	}
+	return field
+}
