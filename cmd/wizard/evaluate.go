@@ -17,7 +17,7 @@ import (
 )
 
 type evaluateCmd struct {
-	Agents []string `required:"" placeholder:"A,B,C,D" help:"One agent for each of 3 to 6 seats: random, heuristic, search, or the yardsticks simple and random_bidder."`
+	Agents []string `required:"" placeholder:"A,B,C,D" help:"One agent for each of 3 to 6 seats: random, beginner, heuristic, search, master, or the yardsticks simple and random_bidder."`
 	Games  int      `required:"" placeholder:"N" help:"Games to play, rotations of the seats included."`
 	Seed   uint64   `default:"1" placeholder:"S" help:"The same seed gives the same games. Default: 1."`
 	JSON   bool     `name:"json" help:"Print the report as JSON."`
