@@ -92,6 +92,12 @@ export const returnToLobby: Intent = {
   answeredBy: lobbyWhere((lobby) => lobby.stage !== Stage.FINISHED),
 };
 
+export const chat = (text: string): Intent => ({
+  message: { case: "chat", value: { text } },
+  answeredBy: (message) => message.case === "chatMessage" && !message.value.earlier,
+  once: true,
+});
+
 export const getRecord: Intent = {
   key: "record",
   message: { case: "getRecord", value: {} },

@@ -299,3 +299,28 @@ describe("a token that another tab has stored", () => {
     expect(stored).toBe("mine");
   });
 });
+
+describe("the table's history", () => {
+  const line = (id: string, seatId = "b") => ({ case: "chatMessage" as const, value: { id, seatId, text: id } });
+  beforeEach(() => returnTo(lobby(Stage.GATHERING, { seats: [{ id: "a" }, { id: "b" }] })));
+
+  test("has each chat line once, though a new socket brings the latest again", async () => {
+    network.latest.say(line("1"), line("2", "a"));
+    await loseSocket();
+    returnTo(lobby(Stage.GATHERING));
+    network.latest.say(line("1"), line("2", "a"), line("3"));
+    expect(session.state.chat.map(({ text, mine }) => [text, mine])).toEqual([
+      ["1", false],
+      ["2", true],
+      ["3", false],
+    ]);
+  });
+
+  test("keeps the latest hundred notices, and ends with the table", () => {
+    for (let n = 1; n <= 120; n++) network.latest.say({ case: "notice", value: { seatId: "b", botMoveCount: n } });
+    expect(session.state.notices).toHaveLength(100);
+    expect(session.state.notices.at(-1)).toMatchObject({ seat: 1, mine: false, botMoveCount: 120 });
+    network.latest.say({ case: "left", value: { reason: LeftReason.ASKED } });
+    expect(session.state.notices).toEqual([]);
+  });
+});

@@ -3,7 +3,7 @@ import { ErrorCode, type Incoming, type Refusal, Stage, type Welcome } from "../
 import * as intents from "./intents";
 import type { Link } from "./links";
 import { type Move, Mover } from "./mover";
-import { type Intent, isPending, Outbox, unguarded } from "./outbox";
+import { type Intent, isPending, Outbox, type Outcome, unguarded } from "./outbox";
 import { explain } from "./refusals";
 import { changes, initialState, isLive, noTable, type State } from "./state";
 
@@ -71,9 +71,14 @@ export class Session {
     this.connection.check();
   }
 
+  /** Sends a request, and leaves it to the caller to show what came of it. */
+  request(intent: Intent): Promise<Outcome> {
+    return this.outbox.ask(intent);
+  }
+
   /** Resolves to whether it was carried out. If not, the state says why. */
   async ask(intent: Intent): Promise<boolean> {
-    const outcome = await this.outbox.ask(intent);
+    const outcome = await this.request(intent);
     if (outcome === "unanswered") this.update({ toast: { is: "unanswered" } });
     else if (outcome === "tooMany") this.update({ toast: { is: "slowDown" } });
     else if (typeof outcome === "object") this.update(explain(outcome, intent.message));

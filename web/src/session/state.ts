@@ -12,6 +12,7 @@ import {
   type RoundScore,
   Stage,
 } from "../net/protocol";
+import { type ChatLine, type TableNotice, withChatLine, withNotice } from "./history";
 import type { Progress } from "./mover";
 
 /** A finished game, kept for as long as the player reads it, whatever the others do meanwhile. */
@@ -44,6 +45,8 @@ export interface State {
   arriving: boolean;
   acceptingGames: boolean;
   needsPassword: boolean;
+  /** The server has chat switched on. */
+  hasChat: boolean;
   lobby?: LobbyState;
   game?: GameState;
   /** When `game` arrived, by Date.now. */
@@ -52,6 +55,12 @@ export interface State {
   /** Shown in place of `game` while a finished trick lies on the table. */
   closing?: GameState;
   result?: Result;
+  /** The latest notices at this table, oldest first. */
+  notices: TableNotice[];
+  /** The latest chat lines at this table, oldest first. */
+  chat: ChatLine[];
+  /** The `serial` of the latest notice or chat line. */
+  serial: number;
   /** The code of an invitation that has been neither taken nor declined. */
   invite?: string;
   /** A personal link has been opened by a player who may have a seat already, and they have not yet chosen. */
@@ -72,15 +81,27 @@ export const initialState: State = {
   arriving: false,
   acceptingGames: true,
   needsPassword: false,
+  hasChat: false,
   gameAt: 0,
   rounds: [],
+  notices: [],
+  chat: [],
+  serial: 0,
   otherSeat: false,
   preparing: false,
   pending: [],
   moving: "no",
 };
 
-export const noTable = { lobby: undefined, game: undefined, closing: undefined, result: undefined, rounds: [] };
+export const noTable = {
+  lobby: undefined,
+  game: undefined,
+  closing: undefined,
+  result: undefined,
+  rounds: [],
+  notices: [],
+  chat: [],
+};
 
 export const isLive = (state: State): boolean => state.status.is === "live" && state.synced;
 
@@ -92,6 +113,8 @@ const noticeByReason: Partial<Record<LeftReason, Notice>> = {
 /** What a message changes. */
 export function changes(state: State, message: Incoming, now: number): Partial<State> {
   switch (message.case) {
+    case "welcome":
+      return { hasChat: message.value.chat };
     case "serverStatus":
       return { acceptingGames: message.value.acceptingGames };
     case "lobbyState":
@@ -100,6 +123,14 @@ export function changes(state: State, message: Incoming, now: number): Partial<S
       return { rounds: message.value.rounds };
     case "gameState":
       return { ...gameChanges(state, message.value), gameAt: now };
+    case "notice": {
+      const notice = { ...message.value, ...stamp(state, message.value.seatId) };
+      return { serial: notice.serial, notices: withNotice(state.notices, notice) };
+    }
+    case "chatMessage": {
+      const line = { ...message.value, ...stamp(state, message.value.seatId) };
+      return { serial: line.serial, chat: withChatLine(state.chat, line) };
+    }
     case "left":
       return { ...noTable, synced: true, notice: noticeByReason[message.value.reason] };
     case "error":
@@ -110,10 +141,15 @@ export function changes(state: State, message: Incoming, now: number): Partial<S
   }
 }
 
+function stamp({ lobby, serial }: State, seatId: string | undefined) {
+  const index = lobby?.seats.findIndex(({ id }) => id === seatId) ?? -1;
+  return { serial: serial + 1, at: Date.now(), seat: index < 0 ? undefined : index, mine: index === lobby?.you };
+}
+
 function lobbyChanges(state: State, lobby: LobbyState): Partial<State> {
   const entered = lobby.code !== state.lobby?.code;
   return {
-    ...(entered && { ...noTable, obstacle: undefined }),
+    ...(entered && { ...(state.lobby && noTable), obstacle: undefined }),
     ...(lobby.stage === Stage.GATHERING && { game: undefined }),
     lobby,
     synced: state.synced || lobby.stage !== Stage.RUNNING,
