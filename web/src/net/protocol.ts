@@ -3,7 +3,16 @@ import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/p
 import { ClientMessageSchema } from "../gen/wizard/v1/client_pb";
 import { type ServerMessage, ServerMessageSchema } from "../gen/wizard/v1/server_pb";
 
-export { Card, type Move as WireMove, type Options, Pace, Phase, type Play, Suit, Trump } from "../gen/wizard/v1/game_pb";
+export {
+  Card,
+  type Move as WireMove,
+  type Options,
+  Pace,
+  Phase,
+  type Play,
+  Suit,
+  Trump,
+} from "../gen/wizard/v1/game_pb";
 export {
   type ChatMessage,
   type Error as Refusal,
