@@ -483,6 +483,184 @@ func (x *LoadMeasured) GetLevel() Load {
 	return Load_LOAD_UNSPECIFIED
 }
 
+// The journal to admission, on each change and every second. No answer.
+type StorageStatus struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Degraded      bool                   `protobuf:"varint,1,opt,name=degraded,proto3" json:"degraded,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StorageStatus) Reset() {
+	*x = StorageStatus{}
+	mi := &file_wizard_v1_admission_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StorageStatus) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StorageStatus) ProtoMessage() {}
+
+func (x *StorageStatus) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_admission_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StorageStatus.ProtoReflect.Descriptor instead.
+func (*StorageStatus) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_admission_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *StorageStatus) GetDegraded() bool {
+	if x != nil {
+		return x.Degraded
+	}
+	return false
+}
+
+// The cluster to admission, at each beat: another node would admit a new game. No answer.
+type RoomElsewhere struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Found         bool                   `protobuf:"varint,1,opt,name=found,proto3" json:"found,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RoomElsewhere) Reset() {
+	*x = RoomElsewhere{}
+	mi := &file_wizard_v1_admission_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RoomElsewhere) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RoomElsewhere) ProtoMessage() {}
+
+func (x *RoomElsewhere) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_admission_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RoomElsewhere.ProtoReflect.Descriptor instead.
+func (*RoomElsewhere) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_admission_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *RoomElsewhere) GetFound() bool {
+	if x != nil {
+		return x.Found
+	}
+	return false
+}
+
+// Admission to this node's connections on a change, and to its directory every second too. No answer.
+type NodeStatus struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What clients are told.
+	Status *ServerStatus `protobuf:"bytes,1,opt,name=status,proto3" json:"status,omitempty"`
+	// The server is overloaded, and so many clients have no table that they may be sent away.
+	Crowded bool `protobuf:"varint,2,opt,name=crowded,proto3" json:"crowded,omitempty"`
+	// This node itself would admit a new game.
+	AcceptingGames  bool  `protobuf:"varint,3,opt,name=accepting_games,json=acceptingGames,proto3" json:"accepting_games,omitempty"`
+	Draining        bool  `protobuf:"varint,4,opt,name=draining,proto3" json:"draining,omitempty"`
+	StorageDegraded bool  `protobuf:"varint,5,opt,name=storage_degraded,json=storageDegraded,proto3" json:"storage_degraded,omitempty"`
+	Lobbies         int32 `protobuf:"varint,6,opt,name=lobbies,proto3" json:"lobbies,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *NodeStatus) Reset() {
+	*x = NodeStatus{}
+	mi := &file_wizard_v1_admission_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NodeStatus) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NodeStatus) ProtoMessage() {}
+
+func (x *NodeStatus) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_admission_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NodeStatus.ProtoReflect.Descriptor instead.
+func (*NodeStatus) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_admission_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *NodeStatus) GetStatus() *ServerStatus {
+	if x != nil {
+		return x.Status
+	}
+	return nil
+}
+
+func (x *NodeStatus) GetCrowded() bool {
+	if x != nil {
+		return x.Crowded
+	}
+	return false
+}
+
+func (x *NodeStatus) GetAcceptingGames() bool {
+	if x != nil {
+		return x.AcceptingGames
+	}
+	return false
+}
+
+func (x *NodeStatus) GetDraining() bool {
+	if x != nil {
+		return x.Draining
+	}
+	return false
+}
+
+func (x *NodeStatus) GetStorageDegraded() bool {
+	if x != nil {
+		return x.StorageDegraded
+	}
+	return false
+}
+
+func (x *NodeStatus) GetLobbies() int32 {
+	if x != nil {
+		return x.Lobbies
+	}
+	return 0
+}
+
 var File_wizard_v1_admission_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_admission_proto_rawDesc = "" +
@@ -513,7 +691,19 @@ const file_wizard_v1_admission_proto_rawDesc = "" +
 	"\x05Probe\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\"5\n" +
 	"\fLoadMeasured\x12%\n" +
-	"\x05level\x18\x01 \x01(\x0e2\x0f.wizard.v1.LoadR\x05levelB*Z(github.com/wizard/wizard/messagesb\x06proto3"
+	"\x05level\x18\x01 \x01(\x0e2\x0f.wizard.v1.LoadR\x05level\"+\n" +
+	"\rStorageStatus\x12\x1a\n" +
+	"\bdegraded\x18\x01 \x01(\bR\bdegraded\"%\n" +
+	"\rRoomElsewhere\x12\x14\n" +
+	"\x05found\x18\x01 \x01(\bR\x05found\"\xe1\x01\n" +
+	"\n" +
+	"NodeStatus\x12/\n" +
+	"\x06status\x18\x01 \x01(\v2\x17.wizard.v1.ServerStatusR\x06status\x12\x18\n" +
+	"\acrowded\x18\x02 \x01(\bR\acrowded\x12'\n" +
+	"\x0faccepting_games\x18\x03 \x01(\bR\x0eacceptingGames\x12\x1a\n" +
+	"\bdraining\x18\x04 \x01(\bR\bdraining\x12)\n" +
+	"\x10storage_degraded\x18\x05 \x01(\bR\x0fstorageDegraded\x12\x18\n" +
+	"\alobbies\x18\x06 \x01(\x05R\alobbiesB*Z(github.com/wizard/wizard/messagesb\x06proto3"
 
 var (
 	file_wizard_v1_admission_proto_rawDescOnce sync.Once
@@ -527,28 +717,33 @@ func file_wizard_v1_admission_proto_rawDescGZIP() []byte {
 	return file_wizard_v1_admission_proto_rawDescData
 }
 
-var file_wizard_v1_admission_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_wizard_v1_admission_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_wizard_v1_admission_proto_goTypes = []any{
-	(*AdmitLobby)(nil),   // 0: wizard.v1.AdmitLobby
-	(*AdmitGame)(nil),    // 1: wizard.v1.AdmitGame
-	(*Verdict)(nil),      // 2: wizard.v1.Verdict
-	(*TableReport)(nil),  // 3: wizard.v1.TableReport
-	(*RollCall)(nil),     // 4: wizard.v1.RollCall
-	(*Called)(nil),       // 5: wizard.v1.Called
-	(*Drain)(nil),        // 6: wizard.v1.Drain
-	(*Probe)(nil),        // 7: wizard.v1.Probe
-	(*LoadMeasured)(nil), // 8: wizard.v1.LoadMeasured
-	(*Error)(nil),        // 9: wizard.v1.Error
-	(Load)(0),            // 10: wizard.v1.Load
+	(*AdmitLobby)(nil),    // 0: wizard.v1.AdmitLobby
+	(*AdmitGame)(nil),     // 1: wizard.v1.AdmitGame
+	(*Verdict)(nil),       // 2: wizard.v1.Verdict
+	(*TableReport)(nil),   // 3: wizard.v1.TableReport
+	(*RollCall)(nil),      // 4: wizard.v1.RollCall
+	(*Called)(nil),        // 5: wizard.v1.Called
+	(*Drain)(nil),         // 6: wizard.v1.Drain
+	(*Probe)(nil),         // 7: wizard.v1.Probe
+	(*LoadMeasured)(nil),  // 8: wizard.v1.LoadMeasured
+	(*StorageStatus)(nil), // 9: wizard.v1.StorageStatus
+	(*RoomElsewhere)(nil), // 10: wizard.v1.RoomElsewhere
+	(*NodeStatus)(nil),    // 11: wizard.v1.NodeStatus
+	(*Error)(nil),         // 12: wizard.v1.Error
+	(Load)(0),             // 13: wizard.v1.Load
+	(*ServerStatus)(nil),  // 14: wizard.v1.ServerStatus
 }
 var file_wizard_v1_admission_proto_depIdxs = []int32{
-	9,  // 0: wizard.v1.Verdict.refusal:type_name -> wizard.v1.Error
-	10, // 1: wizard.v1.LoadMeasured.level:type_name -> wizard.v1.Load
-	2,  // [2:2] is the sub-list for method output_type
-	2,  // [2:2] is the sub-list for method input_type
-	2,  // [2:2] is the sub-list for extension type_name
-	2,  // [2:2] is the sub-list for extension extendee
-	0,  // [0:2] is the sub-list for field type_name
+	12, // 0: wizard.v1.Verdict.refusal:type_name -> wizard.v1.Error
+	13, // 1: wizard.v1.LoadMeasured.level:type_name -> wizard.v1.Load
+	14, // 2: wizard.v1.NodeStatus.status:type_name -> wizard.v1.ServerStatus
+	3,  // [3:3] is the sub-list for method output_type
+	3,  // [3:3] is the sub-list for method input_type
+	3,  // [3:3] is the sub-list for extension type_name
+	3,  // [3:3] is the sub-list for extension extendee
+	0,  // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_admission_proto_init() }
@@ -563,7 +758,7 @@ func file_wizard_v1_admission_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_admission_proto_rawDesc), len(file_wizard_v1_admission_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

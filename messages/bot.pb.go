@@ -172,7 +172,11 @@ type BotView struct {
 	// Totals by seat.
 	Scores []int32 `protobuf:"zigzag32,11,rep,packed,name=scores,proto3" json:"scores,omitempty"`
 	// This round's cards, in the order played.
-	Plays         []Card `protobuf:"varint,12,rep,packed,name=plays,proto3,enum=wizard.v1.Card" json:"plays,omitempty"`
+	Plays []Card `protobuf:"varint,12,rep,packed,name=plays,proto3,enum=wizard.v1.Card" json:"plays,omitempty"`
+	// As in GameState.
+	Seq int32 `protobuf:"varint,13,opt,name=seq,proto3" json:"seq,omitempty"`
+	// The last trick of the round before. Unset once this round has a finished trick.
+	EarlierTrick  *LastTrick `protobuf:"bytes,14,opt,name=earlier_trick,json=earlierTrick,proto3" json:"earlier_trick,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -291,11 +295,25 @@ func (x *BotView) GetPlays() []Card {
 	return nil
 }
 
+func (x *BotView) GetSeq() int32 {
+	if x != nil {
+		return x.Seq
+	}
+	return 0
+}
+
+func (x *BotView) GetEarlierTrick() *LastTrick {
+	if x != nil {
+		return x.EarlierTrick
+	}
+	return nil
+}
+
 var File_wizard_v1_bot_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_bot_proto_rawDesc = "" +
 	"\n" +
-	"\x13wizard/v1/bot.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\"n\n" +
+	"\x13wizard/v1/bot.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\x1a\x16wizard/v1/server.proto\"n\n" +
 	"\n" +
 	"DecideMove\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
@@ -305,7 +323,7 @@ const file_wizard_v1_bot_proto_rawDesc = "" +
 	"\vMoveDecided\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12#\n" +
 	"\x04move\x18\x02 \x01(\v2\x0f.wizard.v1.MoveR\x04move\x12\x14\n" +
-	"\x05agent\x18\x03 \x01(\tR\x05agent\"\x9f\x03\n" +
+	"\x05agent\x18\x03 \x01(\tR\x05agent\"\xec\x03\n" +
 	"\aBotView\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12,\n" +
 	"\aoptions\x18\x02 \x01(\v2\x12.wizard.v1.OptionsR\aoptions\x12&\n" +
@@ -319,7 +337,9 @@ const file_wizard_v1_bot_proto_rawDesc = "" +
 	"\x04bids\x18\n" +
 	" \x03(\x11R\x04bids\x12\x16\n" +
 	"\x06scores\x18\v \x03(\x11R\x06scores\x12%\n" +
-	"\x05plays\x18\f \x03(\x0e2\x0f.wizard.v1.CardR\x05playsB\t\n" +
+	"\x05plays\x18\f \x03(\x0e2\x0f.wizard.v1.CardR\x05plays\x12\x10\n" +
+	"\x03seq\x18\r \x01(\x05R\x03seq\x129\n" +
+	"\rearlier_trick\x18\x0e \x01(\v2\x14.wizard.v1.LastTrickR\fearlierTrickB\t\n" +
 	"\a_turnedB\b\n" +
 	"\x06_trumpB*Z(github.com/wizard/wizard/messagesb\x06proto3"
 
@@ -345,6 +365,7 @@ var file_wizard_v1_bot_proto_goTypes = []any{
 	(Phase)(0),          // 5: wizard.v1.Phase
 	(Card)(0),           // 6: wizard.v1.Card
 	(Trump)(0),          // 7: wizard.v1.Trump
+	(*LastTrick)(nil),   // 8: wizard.v1.LastTrick
 }
 var file_wizard_v1_bot_proto_depIdxs = []int32{
 	2, // 0: wizard.v1.DecideMove.view:type_name -> wizard.v1.BotView
@@ -355,11 +376,12 @@ var file_wizard_v1_bot_proto_depIdxs = []int32{
 	7, // 5: wizard.v1.BotView.trump:type_name -> wizard.v1.Trump
 	6, // 6: wizard.v1.BotView.hand:type_name -> wizard.v1.Card
 	6, // 7: wizard.v1.BotView.plays:type_name -> wizard.v1.Card
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	8, // 8: wizard.v1.BotView.earlier_trick:type_name -> wizard.v1.LastTrick
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_bot_proto_init() }
@@ -368,6 +390,7 @@ func file_wizard_v1_bot_proto_init() {
 		return
 	}
 	file_wizard_v1_game_proto_init()
+	file_wizard_v1_server_proto_init()
 	file_wizard_v1_bot_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -942,7 +942,7 @@ func (x *SetOptions) GetPace() Pace {
 	if x != nil && x.Pace != nil {
 		return *x.Pace
 	}
-	return Pace_PACE_UNSPECIFIED
+	return Pace_PACE_NORMAL
 }
 
 type StartGame struct {

@@ -400,25 +400,24 @@ func (Phase) EnumDescriptor() ([]byte, []int) {
 type Pace int32
 
 const (
-	Pace_PACE_UNSPECIFIED Pace = 0
-	Pace_PACE_RELAXED     Pace = 1
-	Pace_PACE_NORMAL      Pace = 2
-	Pace_PACE_FAST        Pace = 3
+	// A table that has never chosen has the normal pace.
+	// buf:lint:ignore ENUM_ZERO_VALUE_SUFFIX
+	Pace_PACE_NORMAL  Pace = 0
+	Pace_PACE_RELAXED Pace = 1
+	Pace_PACE_FAST    Pace = 2
 )
 
 // Enum value maps for Pace.
 var (
 	Pace_name = map[int32]string{
-		0: "PACE_UNSPECIFIED",
+		0: "PACE_NORMAL",
 		1: "PACE_RELAXED",
-		2: "PACE_NORMAL",
-		3: "PACE_FAST",
+		2: "PACE_FAST",
 	}
 	Pace_value = map[string]int32{
-		"PACE_UNSPECIFIED": 0,
-		"PACE_RELAXED":     1,
-		"PACE_NORMAL":      2,
-		"PACE_FAST":        3,
+		"PACE_NORMAL":  0,
+		"PACE_RELAXED": 1,
+		"PACE_FAST":    2,
 	}
 )
 
@@ -465,8 +464,7 @@ type Options struct {
 	// The table is listed for strangers.
 	Open bool `protobuf:"varint,6,opt,name=open,proto3" json:"open,omitempty"`
 	// Nobody new sits down or watches.
-	Locked bool `protobuf:"varint,7,opt,name=locked,proto3" json:"locked,omitempty"`
-	// Unset means normal.
+	Locked        bool `protobuf:"varint,7,opt,name=locked,proto3" json:"locked,omitempty"`
 	Pace          Pace `protobuf:"varint,8,opt,name=pace,proto3,enum=wizard.v1.Pace" json:"pace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -555,7 +553,7 @@ func (x *Options) GetPace() Pace {
 	if x != nil {
 		return x.Pace
 	}
-	return Pace_PACE_UNSPECIFIED
+	return Pace_PACE_NORMAL
 }
 
 type Play struct {
@@ -932,12 +930,11 @@ const file_wizard_v1_game_proto_rawDesc = "" +
 	"\x14PHASE_CHOOSING_TRUMP\x10\x01\x12\x11\n" +
 	"\rPHASE_BIDDING\x10\x02\x12\x11\n" +
 	"\rPHASE_PLAYING\x10\x03\x12\x12\n" +
-	"\x0ePHASE_FINISHED\x10\x04*N\n" +
-	"\x04Pace\x12\x14\n" +
-	"\x10PACE_UNSPECIFIED\x10\x00\x12\x10\n" +
-	"\fPACE_RELAXED\x10\x01\x12\x0f\n" +
-	"\vPACE_NORMAL\x10\x02\x12\r\n" +
-	"\tPACE_FAST\x10\x03B*Z(github.com/wizard/wizard/messagesb\x06proto3"
+	"\x0ePHASE_FINISHED\x10\x04*8\n" +
+	"\x04Pace\x12\x0f\n" +
+	"\vPACE_NORMAL\x10\x00\x12\x10\n" +
+	"\fPACE_RELAXED\x10\x01\x12\r\n" +
+	"\tPACE_FAST\x10\x02B*Z(github.com/wizard/wizard/messagesb\x06proto3"
 
 var (
 	file_wizard_v1_game_proto_rawDescOnce sync.Once

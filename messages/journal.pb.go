@@ -512,7 +512,9 @@ type SeatFound struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    uint64                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
 	// Empty if the player has no seat.
-	Code          string `protobuf:"bytes,2,opt,name=code,proto3" json:"code,omitempty"`
+	Code string `protobuf:"bytes,2,opt,name=code,proto3" json:"code,omitempty"`
+	// Without a seat: the lobby that has yet to tell the player that they were removed.
+	RemovedFrom   string `protobuf:"bytes,3,opt,name=removed_from,json=removedFrom,proto3" json:"removed_from,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -557,6 +559,13 @@ func (x *SeatFound) GetId() uint64 {
 func (x *SeatFound) GetCode() string {
 	if x != nil {
 		return x.Code
+	}
+	return ""
+}
+
+func (x *SeatFound) GetRemovedFrom() string {
+	if x != nil {
+		return x.RemovedFrom
 	}
 	return ""
 }
@@ -956,10 +965,11 @@ const file_wizard_v1_journal_proto_rawDesc = "" +
 	"\x06damage\x18\x03 \x01(\tR\x06damage\"2\n" +
 	"\bFindSeat\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x16\n" +
-	"\x06player\x18\x02 \x01(\tR\x06player\"/\n" +
+	"\x06player\x18\x02 \x01(\tR\x06player\"R\n" +
 	"\tSeatFound\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
-	"\x04code\x18\x02 \x01(\tR\x04code\"6\n" +
+	"\x04code\x18\x02 \x01(\tR\x04code\x12!\n" +
+	"\fremoved_from\x18\x03 \x01(\tR\vremovedFrom\"6\n" +
 	"\n" +
 	"SaveQuotas\x12(\n" +
 	"\x06quotas\x18\x01 \x03(\v2\x10.wizard.v1.QuotaR\x06quotas\"\x1c\n" +

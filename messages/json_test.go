@@ -14,7 +14,7 @@ import (
 var serverShapes = []string{
 	`{"type":"pong"}`,
 	`{"type":"welcome","token":"t","resumed":false,"version":"1","code":null,"needs_password":false}`,
-	`{"type":"server_status","load":"overloaded","accepting_games":false}`,
+	`{"type":"server_status","load":"overloaded","accepting_games":false,"agents":["search","mine"],"default_agent":"search"}`,
 	`{"type":"error","code":"not_your_turn","message":"\"a\\b\"\u000a<é>","retry_after_ms":0}`,
 	`{"type":"scoreboard","rounds":[{"cards":1,"bids":[0,1,0],"tricks":[0,0,1],"scores":[20,-10,-10]}]}`,
 	`{"type":"lobby_state","code":"CDF234","you":null,"host":0,"seats":[{"name":"Ada","bot":false,"connected":true,"agent":null}],` +

@@ -726,8 +726,12 @@ type ServerStatus struct {
 	state          protoimpl.MessageState `protogen:"open.v1"`
 	Load           Load                   `protobuf:"varint,1,opt,name=load,proto3,enum=wizard.v1.Load" json:"load,omitempty"`
 	AcceptingGames bool                   `protobuf:"varint,2,opt,name=accepting_games,json=acceptingGames,proto3" json:"accepting_games,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The names that add_bot takes now: the built-in agents, weakest first, and then the operator's programs.
+	Agents []string `protobuf:"bytes,3,rep,name=agents,proto3" json:"agents,omitempty"`
+	// The agent of a bot for which add_bot names none.
+	DefaultAgent  string `protobuf:"bytes,4,opt,name=default_agent,json=defaultAgent,proto3" json:"default_agent,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ServerStatus) Reset() {
@@ -772,6 +776,20 @@ func (x *ServerStatus) GetAcceptingGames() bool {
 		return x.AcceptingGames
 	}
 	return false
+}
+
+func (x *ServerStatus) GetAgents() []string {
+	if x != nil {
+		return x.Agents
+	}
+	return nil
+}
+
+func (x *ServerStatus) GetDefaultAgent() string {
+	if x != nil {
+		return x.DefaultAgent
+	}
+	return ""
 }
 
 type LobbyState struct {
@@ -947,8 +965,10 @@ type LobbySeat struct {
 	Agent *string `protobuf:"bytes,4,opt,name=agent,proto3,oneof" json:"agent,omitempty"`
 	// Stays with the seat, and is never used again at this table.
 	Id string `protobuf:"bytes,5,opt,name=id,proto3" json:"id,omitempty"`
-	// Its player has gone for good, and a bot plays the game to its end. The seat is free afterwards.
-	Abandoned     bool `protobuf:"varint,6,opt,name=abandoned,proto3" json:"abandoned,omitempty"`
+	// Its player left during the game, and a bot plays it to its end.
+	Abandoned bool `protobuf:"varint,6,opt,name=abandoned,proto3" json:"abandoned,omitempty"`
+	// Its player has left, during the game or after it. The seat is gone once the table moves on.
+	Vacant        bool `protobuf:"varint,7,opt,name=vacant,proto3" json:"vacant,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1021,6 +1041,13 @@ func (x *LobbySeat) GetId() string {
 func (x *LobbySeat) GetAbandoned() bool {
 	if x != nil {
 		return x.Abandoned
+	}
+	return false
+}
+
+func (x *LobbySeat) GetVacant() bool {
+	if x != nil {
+		return x.Vacant
 	}
 	return false
 }
@@ -2123,10 +2150,12 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x04chat\x18\x06 \x01(\bR\x04chat\x12\x1f\n" +
 	"\vopen_tables\x18\a \x01(\bR\n" +
 	"openTablesB\a\n" +
-	"\x05_code\"\\\n" +
+	"\x05_code\"\x99\x01\n" +
 	"\fServerStatus\x12#\n" +
 	"\x04load\x18\x01 \x01(\x0e2\x0f.wizard.v1.LoadR\x04load\x12'\n" +
-	"\x0faccepting_games\x18\x02 \x01(\bR\x0eacceptingGames\"\xc0\x02\n" +
+	"\x0faccepting_games\x18\x02 \x01(\bR\x0eacceptingGames\x12\x16\n" +
+	"\x06agents\x18\x03 \x03(\tR\x06agents\x12#\n" +
+	"\rdefault_agent\x18\x04 \x01(\tR\fdefaultAgent\"\xc0\x02\n" +
 	"\n" +
 	"LobbyState\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x15\n" +
@@ -2142,14 +2171,15 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x04_you\":\n" +
 	"\tOpenClaim\x12\x14\n" +
 	"\x05claim\x18\x01 \x01(\tR\x05claim\x12\x17\n" +
-	"\aseat_id\x18\x02 \x01(\tR\x06seatId\"\xa2\x01\n" +
+	"\aseat_id\x18\x02 \x01(\tR\x06seatId\"\xba\x01\n" +
 	"\tLobbySeat\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
 	"\x03bot\x18\x02 \x01(\bR\x03bot\x12\x1c\n" +
 	"\tconnected\x18\x03 \x01(\bR\tconnected\x12\x19\n" +
 	"\x05agent\x18\x04 \x01(\tH\x00R\x05agent\x88\x01\x01\x12\x0e\n" +
 	"\x02id\x18\x05 \x01(\tR\x02id\x12\x1c\n" +
-	"\tabandoned\x18\x06 \x01(\bR\tabandonedB\b\n" +
+	"\tabandoned\x18\x06 \x01(\bR\tabandoned\x12\x16\n" +
+	"\x06vacant\x18\a \x01(\bR\x06vacantB\b\n" +
 	"\x06_agent\"\x95\x06\n" +
 	"\tGameState\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\x05R\x03seq\x12\x15\n" +

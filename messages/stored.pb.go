@@ -32,7 +32,12 @@ type Event struct {
 	//	*Event_Deal
 	//	*Event_Move
 	//	*Event_Pause
-	Kind          isEvent_Kind `protobuf_oneof:"kind"`
+	Kind isEvent_Kind `protobuf_oneof:"kind"`
+	// It stands beside a `pause` that changes nothing. As a kind of its own it would fail the game on a
+	// node of the first release, during a rolling upgrade.
+	StandIn *StandInChanged `protobuf:"bytes,5,opt,name=stand_in,json=standIn,proto3" json:"stand_in,omitempty"`
+	// Names the player's request that caused this event, so that a repeat of it is known as done.
+	Receipt       uint32 `protobuf:"fixed32,6,opt,name=receipt,proto3" json:"receipt,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -108,6 +113,20 @@ func (x *Event) GetPause() *PauseChanged {
 		}
 	}
 	return nil
+}
+
+func (x *Event) GetStandIn() *StandInChanged {
+	if x != nil {
+		return x.StandIn
+	}
+	return nil
+}
+
+func (x *Event) GetReceipt() uint32 {
+	if x != nil {
+		return x.Receipt
+	}
+	return 0
 }
 
 type isEvent_Kind interface {
@@ -191,9 +210,11 @@ func (x *GameBegan) GetOptions() *Options {
 }
 
 type MoveMade struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Seat          int32                  `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	Move          *Move                  `protobuf:"bytes,2,opt,name=move,proto3" json:"move,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Seat  int32                  `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
+	Move  *Move                  `protobuf:"bytes,2,opt,name=move,proto3" json:"move,omitempty"`
+	// A bot made it in the place of the seat's player.
+	ByStandIn     bool `protobuf:"varint,3,opt,name=by_stand_in,json=byStandIn,proto3" json:"by_stand_in,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -242,6 +263,75 @@ func (x *MoveMade) GetMove() *Move {
 	return nil
 }
 
+func (x *MoveMade) GetByStandIn() bool {
+	if x != nil {
+		return x.ByStandIn
+	}
+	return false
+}
+
+// A player has had the stand-in cover another seat, or has taken their own back.
+type StandInChanged struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Seat    int32                  `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
+	Covered bool                   `protobuf:"varint,2,opt,name=covered,proto3" json:"covered,omitempty"`
+	// The socket that the covered player had then, as in RosterSeat.visit. Coming back on another takes the seat back.
+	Socket        uint64 `protobuf:"varint,3,opt,name=socket,proto3" json:"socket,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StandInChanged) Reset() {
+	*x = StandInChanged{}
+	mi := &file_wizard_v1_stored_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StandInChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StandInChanged) ProtoMessage() {}
+
+func (x *StandInChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_stored_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StandInChanged.ProtoReflect.Descriptor instead.
+func (*StandInChanged) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *StandInChanged) GetSeat() int32 {
+	if x != nil {
+		return x.Seat
+	}
+	return 0
+}
+
+func (x *StandInChanged) GetCovered() bool {
+	if x != nil {
+		return x.Covered
+	}
+	return false
+}
+
+func (x *StandInChanged) GetSocket() uint64 {
+	if x != nil {
+		return x.Socket
+	}
+	return 0
+}
+
 type PauseChanged struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Seat          int32                  `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
@@ -252,7 +342,7 @@ type PauseChanged struct {
 
 func (x *PauseChanged) Reset() {
 	*x = PauseChanged{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[3]
+	mi := &file_wizard_v1_stored_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -264,7 +354,7 @@ func (x *PauseChanged) String() string {
 func (*PauseChanged) ProtoMessage() {}
 
 func (x *PauseChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[3]
+	mi := &file_wizard_v1_stored_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -277,7 +367,7 @@ func (x *PauseChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseChanged.ProtoReflect.Descriptor instead.
 func (*PauseChanged) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{3}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *PauseChanged) GetSeat() int32 {
@@ -311,15 +401,24 @@ type LobbyRecord struct {
 	// From then on the lobby does not exist.
 	ExpiresMs int64 `protobuf:"varint,9,opt,name=expires_ms,json=expiresMs,proto3" json:"expires_ms,omitempty"`
 	// The limit keys of the addresses that created the lobby and started `game`.
-	Creator       string `protobuf:"bytes,10,opt,name=creator,proto3" json:"creator,omitempty"`
-	Starter       string `protobuf:"bytes,11,opt,name=starter,proto3" json:"starter,omitempty"`
+	Creator string `protobuf:"bytes,10,opt,name=creator,proto3" json:"creator,omitempty"`
+	Starter string `protobuf:"bytes,11,opt,name=starter,proto3" json:"starter,omitempty"`
+	// How many seat ids have been given out.
+	SeatsMade int32 `protobuf:"varint,13,opt,name=seats_made,json=seatsMade,proto3" json:"seats_made,omitempty"`
+	// The id of the seat that gets the host's role back when its player returns.
+	Maker string `protobuf:"bytes,14,opt,name=maker,proto3" json:"maker,omitempty"`
+	// The latest stored request of each player, also of some who have left.
+	Receipts []*Receipt `protobuf:"bytes,15,rep,name=receipts,proto3" json:"receipts,omitempty"`
+	// The same for the last game, once that has finished.
+	GameReceipts  []uint32         `protobuf:"fixed32,16,rep,packed,name=game_receipts,json=gameReceipts,proto3" json:"game_receipts,omitempty"`
+	Removed       []*RemovedPlayer `protobuf:"bytes,17,rep,name=removed,proto3" json:"removed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *LobbyRecord) Reset() {
 	*x = LobbyRecord{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[4]
+	mi := &file_wizard_v1_stored_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -331,7 +430,7 @@ func (x *LobbyRecord) String() string {
 func (*LobbyRecord) ProtoMessage() {}
 
 func (x *LobbyRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[4]
+	mi := &file_wizard_v1_stored_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -344,7 +443,7 @@ func (x *LobbyRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LobbyRecord.ProtoReflect.Descriptor instead.
 func (*LobbyRecord) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{4}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *LobbyRecord) GetCode() string {
@@ -424,6 +523,156 @@ func (x *LobbyRecord) GetStarter() string {
 	return ""
 }
 
+func (x *LobbyRecord) GetSeatsMade() int32 {
+	if x != nil {
+		return x.SeatsMade
+	}
+	return 0
+}
+
+func (x *LobbyRecord) GetMaker() string {
+	if x != nil {
+		return x.Maker
+	}
+	return ""
+}
+
+func (x *LobbyRecord) GetReceipts() []*Receipt {
+	if x != nil {
+		return x.Receipts
+	}
+	return nil
+}
+
+func (x *LobbyRecord) GetGameReceipts() []uint32 {
+	if x != nil {
+		return x.GameReceipts
+	}
+	return nil
+}
+
+func (x *LobbyRecord) GetRemoved() []*RemovedPlayer {
+	if x != nil {
+		return x.Removed
+	}
+	return nil
+}
+
+type Receipt struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Player        string                 `protobuf:"bytes,1,opt,name=player,proto3" json:"player,omitempty"`
+	Receipt       uint32                 `protobuf:"fixed32,2,opt,name=receipt,proto3" json:"receipt,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Receipt) Reset() {
+	*x = Receipt{}
+	mi := &file_wizard_v1_stored_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Receipt) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Receipt) ProtoMessage() {}
+
+func (x *Receipt) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_stored_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Receipt.ProtoReflect.Descriptor instead.
+func (*Receipt) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Receipt) GetPlayer() string {
+	if x != nil {
+		return x.Player
+	}
+	return ""
+}
+
+func (x *Receipt) GetReceipt() uint32 {
+	if x != nil {
+		return x.Receipt
+	}
+	return 0
+}
+
+// Somebody whom the host has sent away.
+type RemovedPlayer struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Player string                 `protobuf:"bytes,1,opt,name=player,proto3" json:"player,omitempty"`
+	// Until then they can neither sit down nor watch.
+	UntilMs int64 `protobuf:"varint,2,opt,name=until_ms,json=untilMs,proto3" json:"until_ms,omitempty"`
+	// They were away, and hear of it when they next connect.
+	Untold        bool `protobuf:"varint,3,opt,name=untold,proto3" json:"untold,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemovedPlayer) Reset() {
+	*x = RemovedPlayer{}
+	mi := &file_wizard_v1_stored_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemovedPlayer) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemovedPlayer) ProtoMessage() {}
+
+func (x *RemovedPlayer) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_stored_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemovedPlayer.ProtoReflect.Descriptor instead.
+func (*RemovedPlayer) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *RemovedPlayer) GetPlayer() string {
+	if x != nil {
+		return x.Player
+	}
+	return ""
+}
+
+func (x *RemovedPlayer) GetUntilMs() int64 {
+	if x != nil {
+		return x.UntilMs
+	}
+	return 0
+}
+
+func (x *RemovedPlayer) GetUntold() bool {
+	if x != nil {
+		return x.Untold
+	}
+	return false
+}
+
 type SeatRecord struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -435,17 +684,20 @@ type SeatRecord struct {
 	SinceMs int64 `protobuf:"varint,4,opt,name=since_ms,json=sinceMs,proto3" json:"since_ms,omitempty"`
 	// When the player loses the seat, unless they are connected or a game runs.
 	ExpiresMs int64 `protobuf:"varint,5,opt,name=expires_ms,json=expiresMs,proto3" json:"expires_ms,omitempty"`
-	// Its player went after the game had finished. It only keeps the others' numbers until the table moves on.
+	// Its player has left a game that is still on the table. The seat goes when the table moves on.
 	Vacated bool `protobuf:"varint,6,opt,name=vacated,proto3" json:"vacated,omitempty"`
 	// The lobby's latest game could not be recovered, and the player has yet to hear of it.
-	GameFailed    bool `protobuf:"varint,7,opt,name=game_failed,json=gameFailed,proto3" json:"game_failed,omitempty"`
+	GameFailed bool   `protobuf:"varint,7,opt,name=game_failed,json=gameFailed,proto3" json:"game_failed,omitempty"`
+	Id         string `protobuf:"bytes,8,opt,name=id,proto3" json:"id,omitempty"`
+	// Its player left while the game ran.
+	Abandoned     bool `protobuf:"varint,9,opt,name=abandoned,proto3" json:"abandoned,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SeatRecord) Reset() {
 	*x = SeatRecord{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[5]
+	mi := &file_wizard_v1_stored_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -457,7 +709,7 @@ func (x *SeatRecord) String() string {
 func (*SeatRecord) ProtoMessage() {}
 
 func (x *SeatRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[5]
+	mi := &file_wizard_v1_stored_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -470,7 +722,7 @@ func (x *SeatRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SeatRecord.ProtoReflect.Descriptor instead.
 func (*SeatRecord) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{5}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *SeatRecord) GetName() string {
@@ -522,6 +774,20 @@ func (x *SeatRecord) GetGameFailed() bool {
 	return false
 }
 
+func (x *SeatRecord) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *SeatRecord) GetAbandoned() bool {
+	if x != nil {
+		return x.Abandoned
+	}
+	return false
+}
+
 // What one address has spent of its lobby quota.
 type Quota struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -537,7 +803,7 @@ type Quota struct {
 
 func (x *Quota) Reset() {
 	*x = Quota{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[6]
+	mi := &file_wizard_v1_stored_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -549,7 +815,7 @@ func (x *Quota) String() string {
 func (*Quota) ProtoMessage() {}
 
 func (x *Quota) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[6]
+	mi := &file_wizard_v1_stored_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -562,7 +828,7 @@ func (x *Quota) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Quota.ProtoReflect.Descriptor instead.
 func (*Quota) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{6}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Quota) GetAddress() string {
@@ -590,22 +856,29 @@ var File_wizard_v1_stored_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\n" +
-	"\x16wizard/v1/stored.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\x1a\x16wizard/v1/server.proto\"\xc0\x01\n" +
+	"\x16wizard/v1/stored.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\x1a\x16wizard/v1/server.proto\"\x90\x02\n" +
 	"\x05Event\x12,\n" +
 	"\x05began\x18\x01 \x01(\v2\x14.wizard.v1.GameBeganH\x00R\x05began\x12%\n" +
 	"\x04deal\x18\x02 \x01(\v2\x0f.wizard.v1.DealH\x00R\x04deal\x12)\n" +
 	"\x04move\x18\x03 \x01(\v2\x13.wizard.v1.MoveMadeH\x00R\x04move\x12/\n" +
-	"\x05pause\x18\x04 \x01(\v2\x17.wizard.v1.PauseChangedH\x00R\x05pauseB\x06\n" +
+	"\x05pause\x18\x04 \x01(\v2\x17.wizard.v1.PauseChangedH\x00R\x05pause\x124\n" +
+	"\bstand_in\x18\x05 \x01(\v2\x19.wizard.v1.StandInChangedR\astandIn\x12\x18\n" +
+	"\areceipt\x18\x06 \x01(\aR\areceiptB\x06\n" +
 	"\x04kind\"O\n" +
 	"\tGameBegan\x12\x14\n" +
 	"\x05seats\x18\x01 \x01(\x05R\x05seats\x12,\n" +
-	"\aoptions\x18\x02 \x01(\v2\x12.wizard.v1.OptionsR\aoptions\"C\n" +
+	"\aoptions\x18\x02 \x01(\v2\x12.wizard.v1.OptionsR\aoptions\"c\n" +
 	"\bMoveMade\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12#\n" +
-	"\x04move\x18\x02 \x01(\v2\x0f.wizard.v1.MoveR\x04move\":\n" +
+	"\x04move\x18\x02 \x01(\v2\x0f.wizard.v1.MoveR\x04move\x12\x1e\n" +
+	"\vby_stand_in\x18\x03 \x01(\bR\tbyStandIn\"V\n" +
+	"\x0eStandInChanged\x12\x12\n" +
+	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12\x18\n" +
+	"\acovered\x18\x02 \x01(\bR\acovered\x12\x16\n" +
+	"\x06socket\x18\x03 \x01(\x04R\x06socket\":\n" +
 	"\fPauseChanged\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12\x16\n" +
-	"\x06paused\x18\x02 \x01(\bR\x06paused\"\xec\x02\n" +
+	"\x06paused\x18\x02 \x01(\bR\x06paused\"\xaa\x04\n" +
 	"\vLobbyRecord\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12+\n" +
 	"\x05seats\x18\x02 \x03(\v2\x15.wizard.v1.SeatRecordR\x05seats\x12\x12\n" +
@@ -620,7 +893,20 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"expires_ms\x18\t \x01(\x03R\texpiresMs\x12\x18\n" +
 	"\acreator\x18\n" +
 	" \x01(\tR\acreator\x12\x18\n" +
-	"\astarter\x18\v \x01(\tR\astarterJ\x04\b\f\x10\r\"\xc3\x01\n" +
+	"\astarter\x18\v \x01(\tR\astarter\x12\x1d\n" +
+	"\n" +
+	"seats_made\x18\r \x01(\x05R\tseatsMade\x12\x14\n" +
+	"\x05maker\x18\x0e \x01(\tR\x05maker\x12.\n" +
+	"\breceipts\x18\x0f \x03(\v2\x12.wizard.v1.ReceiptR\breceipts\x12#\n" +
+	"\rgame_receipts\x18\x10 \x03(\aR\fgameReceipts\x122\n" +
+	"\aremoved\x18\x11 \x03(\v2\x18.wizard.v1.RemovedPlayerR\aremovedJ\x04\b\f\x10\r\";\n" +
+	"\aReceipt\x12\x16\n" +
+	"\x06player\x18\x01 \x01(\tR\x06player\x12\x18\n" +
+	"\areceipt\x18\x02 \x01(\aR\areceipt\"Z\n" +
+	"\rRemovedPlayer\x12\x16\n" +
+	"\x06player\x18\x01 \x01(\tR\x06player\x12\x19\n" +
+	"\buntil_ms\x18\x02 \x01(\x03R\auntilMs\x12\x16\n" +
+	"\x06untold\x18\x03 \x01(\bR\x06untold\"\xf1\x01\n" +
 	"\n" +
 	"SeatRecord\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
@@ -631,7 +917,9 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"expires_ms\x18\x05 \x01(\x03R\texpiresMs\x12\x18\n" +
 	"\avacated\x18\x06 \x01(\bR\avacated\x12\x1f\n" +
 	"\vgame_failed\x18\a \x01(\bR\n" +
-	"gameFailed\"U\n" +
+	"gameFailed\x12\x0e\n" +
+	"\x02id\x18\b \x01(\tR\x02id\x12\x1c\n" +
+	"\tabandoned\x18\t \x01(\bR\tabandoned\"U\n" +
 	"\x05Quota\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x17\n" +
 	"\afull_ms\x18\x02 \x01(\x03R\x06fullMs\x12\x19\n" +
@@ -649,35 +937,41 @@ func file_wizard_v1_stored_proto_rawDescGZIP() []byte {
 	return file_wizard_v1_stored_proto_rawDescData
 }
 
-var file_wizard_v1_stored_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_wizard_v1_stored_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_wizard_v1_stored_proto_goTypes = []any{
-	(*Event)(nil),        // 0: wizard.v1.Event
-	(*GameBegan)(nil),    // 1: wizard.v1.GameBegan
-	(*MoveMade)(nil),     // 2: wizard.v1.MoveMade
-	(*PauseChanged)(nil), // 3: wizard.v1.PauseChanged
-	(*LobbyRecord)(nil),  // 4: wizard.v1.LobbyRecord
-	(*SeatRecord)(nil),   // 5: wizard.v1.SeatRecord
-	(*Quota)(nil),        // 6: wizard.v1.Quota
-	(*Deal)(nil),         // 7: wizard.v1.Deal
-	(*Options)(nil),      // 8: wizard.v1.Options
-	(*Move)(nil),         // 9: wizard.v1.Move
-	(Stage)(0),           // 10: wizard.v1.Stage
+	(*Event)(nil),          // 0: wizard.v1.Event
+	(*GameBegan)(nil),      // 1: wizard.v1.GameBegan
+	(*MoveMade)(nil),       // 2: wizard.v1.MoveMade
+	(*StandInChanged)(nil), // 3: wizard.v1.StandInChanged
+	(*PauseChanged)(nil),   // 4: wizard.v1.PauseChanged
+	(*LobbyRecord)(nil),    // 5: wizard.v1.LobbyRecord
+	(*Receipt)(nil),        // 6: wizard.v1.Receipt
+	(*RemovedPlayer)(nil),  // 7: wizard.v1.RemovedPlayer
+	(*SeatRecord)(nil),     // 8: wizard.v1.SeatRecord
+	(*Quota)(nil),          // 9: wizard.v1.Quota
+	(*Deal)(nil),           // 10: wizard.v1.Deal
+	(*Options)(nil),        // 11: wizard.v1.Options
+	(*Move)(nil),           // 12: wizard.v1.Move
+	(Stage)(0),             // 13: wizard.v1.Stage
 }
 var file_wizard_v1_stored_proto_depIdxs = []int32{
 	1,  // 0: wizard.v1.Event.began:type_name -> wizard.v1.GameBegan
-	7,  // 1: wizard.v1.Event.deal:type_name -> wizard.v1.Deal
+	10, // 1: wizard.v1.Event.deal:type_name -> wizard.v1.Deal
 	2,  // 2: wizard.v1.Event.move:type_name -> wizard.v1.MoveMade
-	3,  // 3: wizard.v1.Event.pause:type_name -> wizard.v1.PauseChanged
-	8,  // 4: wizard.v1.GameBegan.options:type_name -> wizard.v1.Options
-	9,  // 5: wizard.v1.MoveMade.move:type_name -> wizard.v1.Move
-	5,  // 6: wizard.v1.LobbyRecord.seats:type_name -> wizard.v1.SeatRecord
-	8,  // 7: wizard.v1.LobbyRecord.options:type_name -> wizard.v1.Options
-	10, // 8: wizard.v1.LobbyRecord.stage:type_name -> wizard.v1.Stage
-	9,  // [9:9] is the sub-list for method output_type
-	9,  // [9:9] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	4,  // 3: wizard.v1.Event.pause:type_name -> wizard.v1.PauseChanged
+	3,  // 4: wizard.v1.Event.stand_in:type_name -> wizard.v1.StandInChanged
+	11, // 5: wizard.v1.GameBegan.options:type_name -> wizard.v1.Options
+	12, // 6: wizard.v1.MoveMade.move:type_name -> wizard.v1.Move
+	8,  // 7: wizard.v1.LobbyRecord.seats:type_name -> wizard.v1.SeatRecord
+	11, // 8: wizard.v1.LobbyRecord.options:type_name -> wizard.v1.Options
+	13, // 9: wizard.v1.LobbyRecord.stage:type_name -> wizard.v1.Stage
+	6,  // 10: wizard.v1.LobbyRecord.receipts:type_name -> wizard.v1.Receipt
+	7,  // 11: wizard.v1.LobbyRecord.removed:type_name -> wizard.v1.RemovedPlayer
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_stored_proto_init() }
@@ -699,7 +993,7 @@ func file_wizard_v1_stored_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_stored_proto_rawDesc), len(file_wizard_v1_stored_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

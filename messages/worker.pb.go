@@ -182,7 +182,7 @@ type WorkerEnvelope_Result struct {
 }
 
 type WorkerEnvelope_Heartbeat struct {
-	// Answer: the same heartbeat, with the instance filled in.
+	// Answer: the same heartbeat, with the instance and the agents filled in.
 	Heartbeat *WorkerHeartbeat `protobuf:"bytes,3,opt,name=heartbeat,proto3,oneof"`
 }
 
@@ -336,7 +336,9 @@ type WorkerHeartbeat struct {
 	// The address that was dialled, which need not be the one by which the worker knows itself.
 	Address string `protobuf:"bytes,1,opt,name=address,proto3" json:"address,omitempty"`
 	// Tells one worker process from another, and so one worker behind two addresses from two workers.
-	Instance      string `protobuf:"bytes,2,opt,name=instance,proto3" json:"instance,omitempty"`
+	Instance string `protobuf:"bytes,2,opt,name=instance,proto3" json:"instance,omitempty"`
+	// The agents that this worker has. One that lists none has random, heuristic and search.
+	Agents        []string `protobuf:"bytes,3,rep,name=agents,proto3" json:"agents,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -383,6 +385,13 @@ func (x *WorkerHeartbeat) GetInstance() string {
 		return x.Instance
 	}
 	return ""
+}
+
+func (x *WorkerHeartbeat) GetAgents() []string {
+	if x != nil {
+		return x.Agents
+	}
+	return nil
 }
 
 // An agent's call to the actor that made it.
@@ -540,10 +549,11 @@ const file_wizard_v1_worker_proto_rawDesc = "" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x122\n" +
 	"\aoutcome\x18\x02 \x01(\x0e2\x18.wizard.v1.WorkerOutcomeR\aoutcome\x12#\n" +
 	"\x04move\x18\x03 \x01(\v2\x0f.wizard.v1.MoveR\x04move\x12\x14\n" +
-	"\x05agent\x18\x04 \x01(\tR\x05agent\"G\n" +
+	"\x05agent\x18\x04 \x01(\tR\x05agent\"_\n" +
 	"\x0fWorkerHeartbeat\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x1a\n" +
-	"\binstance\x18\x02 \x01(\tR\binstance\"'\n" +
+	"\binstance\x18\x02 \x01(\tR\binstance\x12\x16\n" +
+	"\x06agents\x18\x03 \x03(\tR\x06agents\"'\n" +
 	"\rAgentPanicked\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\",\n" +
 	"\fWorkersFound\x12\x1c\n" +
