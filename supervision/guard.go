@@ -15,7 +15,8 @@ type node struct {
 	system *System
 	spec   Spec
 	panics atomic.Int32
-	hurry  atomic.Bool
+	// highPriority is what the actor last told Hurry.
+	highPriority atomic.Bool
 
 	// Only the actor itself writes these.
 	path     string
@@ -38,12 +39,12 @@ func (g *guard) Receive(ctx actor.Context) {
 		g.start(ctx)
 	case *actor.Stopping:
 		g.stopping, g.retired = true, true
-		g.farewell(ctx)
+		g.deliverLast(ctx)
 	case *actor.Restarting:
-		g.farewell(ctx)
+		g.deliverLast(ctx)
 	case *actor.Stopped:
-		g.farewell(ctx)
-		g.leave(ctx)
+		g.deliverLast(ctx)
+		g.unregister(ctx)
 	default:
 		if !g.retired {
 			g.deliver(ctx)
@@ -85,7 +86,7 @@ func (g *guard) deliver(ctx actor.Context) {
 		} else {
 			line.Str("then", "stop").Msg("actor panicked")
 		}
-		panic(sentence{delay: delay, restart: restart})
+		panic(directive{delay: delay, restart: restart})
 	}()
 	if g.instance == nil {
 		g.instance = g.spec.New()
@@ -93,16 +94,16 @@ func (g *guard) deliver(ctx actor.Context) {
 	g.receive(ctx)
 }
 
-// farewell delivers a message in which a panic must not reach Proto.Actor: one in Stopping would
-// revive the actor, and after one in Stopped its parent would never be told.
-func (g *guard) farewell(ctx actor.Context) {
+// deliverLast delivers one of an instance's last messages. A panic must not reach Proto.Actor here: one in
+// Stopping would revive the actor, and after one in Stopped its parent would never be told.
+func (g *guard) deliverLast(ctx actor.Context) {
 	defer g.ignorePanic(ctx)
 	if g.instance != nil {
 		g.receive(ctx)
 	}
 }
 
-func (g *guard) leave(ctx actor.Context) {
+func (g *guard) unregister(ctx actor.Context) {
 	defer g.ignorePanic(ctx)
 	g.system.mu.Lock()
 	_, living := g.system.nodes[g.node]
@@ -138,18 +139,18 @@ func (g *guard) report(ctx actor.Context, reason any) *zerolog.Event {
 		Str("panic", fmt.Sprint(reason)).Int32("panics", count).Bytes("stack", debug.Stack())
 }
 
-// sentence is what a guard has decided, on its way to the parent as the reason for the failure.
-type sentence struct {
+// directive is what a guard has decided about a panic. It travels to the parent as the failure's reason.
+type directive struct {
 	delay   time.Duration
 	restart bool
 }
 
-// strategy carries sentences out. It never escalates: at the top of the tree that ends the process.
+// strategy carries directives out. It never escalates: at the top of the tree that ends the process.
 type strategy struct{}
 
 func (strategy) HandleFailure(_ *actor.ActorSystem, parent actor.Supervisor, child *actor.PID, _ *actor.RestartStatistics, reason, _ any) {
-	if s, _ := reason.(sentence); s.restart {
-		time.AfterFunc(s.delay, func() { parent.RestartChildren(child) })
+	if d, _ := reason.(directive); d.restart {
+		time.AfterFunc(d.delay, func() { parent.RestartChildren(child) })
 		return
 	}
 	parent.StopChildren(child)

@@ -14,15 +14,15 @@ import (
 // libraryLogger sends Proto.Actor's own log to zerolog.
 func libraryLogger(log zerolog.Logger) func(*actor.ActorSystem) *slog.Logger {
 	return func(*actor.ActorSystem) *slog.Logger {
-		return slog.New(discreet{zerolog.NewSlogHandler(log.With().Str("lib", "protoactor").Logger())})
+		return slog.New(redacting{zerolog.NewSlogHandler(log.With().Str("lib", "protoactor").Logger())})
 	}
 }
 
-// discreet keeps whole messages, which may hold tokens and hands, out of Proto.Actor's log, and
+// redacting keeps whole messages, which may hold tokens and hands, out of Proto.Actor's log, and
 // lowers its chatter to debug.
-type discreet struct{ slog.Handler }
+type redacting struct{ slog.Handler }
 
-// linkTrouble begins the errors that come every two seconds while a peer is away. remoteGuard summarises them.
+// linkTrouble begins the errors that come every two seconds while a peer is away. Package remote summarises them.
 var linkTrouble = []string{
 	"EndpointWriter failed to connect", "EndpointWriter failed to create", "EndpointWriter failed to receive", "EndpointWriter lost",
 }
@@ -34,11 +34,11 @@ func lowered(level slog.Level) slog.Level {
 	return level
 }
 
-func (d discreet) Enabled(ctx context.Context, level slog.Level) bool {
+func (d redacting) Enabled(ctx context.Context, level slog.Level) bool {
 	return d.Handler.Enabled(ctx, lowered(level))
 }
 
-func (d discreet) Handle(ctx context.Context, record slog.Record) error {
+func (d redacting) Handle(ctx context.Context, record slog.Record) error {
 	if record.Message == "[ACTOR] Recovering" {
 		return nil // the guard has logged it, with the stack
 	}
@@ -69,10 +69,10 @@ func withoutPayload(attr slog.Attr) slog.Attr {
 	}
 }
 
-func (d discreet) WithAttrs(attrs []slog.Attr) slog.Handler {
-	return discreet{d.Handler.WithAttrs(attrs)}
+func (d redacting) WithAttrs(attrs []slog.Attr) slog.Handler {
+	return redacting{d.Handler.WithAttrs(attrs)}
 }
 
-func (d discreet) WithGroup(name string) slog.Handler {
-	return discreet{d.Handler.WithGroup(name)}
+func (d redacting) WithGroup(name string) slog.Handler {
+	return redacting{d.Handler.WithGroup(name)}
 }

@@ -23,11 +23,11 @@ const (
 
 const (
 	restartBudget = 8
-	// An actor that has run this long without a panic starts afresh, in budget and in back-off.
+	// An actor that has run this long without a panic gets its full budget and the shortest back-off again.
 	calmPeriod = time.Minute
 
 	firstDelay = 10 * time.Millisecond
-	// Short enough that a table outlasts its players' patience, long enough that a crash loop costs no CPU.
+	// Short enough that players do not give up on their table, and long enough that a crash loop costs no CPU.
 	longestDelay = time.Second
 )
 

@@ -1,4 +1,4 @@
-// Package supervision is Proto.Actor with guards: the tree, the restart policies and the remote endpoint.
+// Package supervision is Proto.Actor with guards: the supervision tree and the restart policies.
 //
 // An actor spawned here gets these guarantees. A panic costs the message that caused it and one log
 // line with the stack, and then its Policy applies. An instance that has panicked, or has been told to
@@ -15,6 +15,8 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/rs/zerolog"
+
+	"github.com/wizard/wizard/supervision/internal/scheduler"
 )
 
 // Spec describes one actor.
@@ -30,7 +32,7 @@ type Spec struct {
 	Cleanup func()
 }
 
-// Options are a System's surroundings.
+// Options configure a System.
 type Options struct {
 	Log zerolog.Logger
 	// OnPanic, if set, is told the kind of each actor that panics.
@@ -42,8 +44,8 @@ type Options struct {
 // System is an actor system and the supervision tree in it.
 type System struct {
 	*actor.ActorSystem
-	options    Options
-	dispatcher *dispatcher
+	options   Options
+	scheduler *scheduler.Scheduler
 
 	mu    sync.Mutex
 	nodes map[*node]struct{} // every actor that has started and not stopped
@@ -57,7 +59,7 @@ func NewSystem(options Options) *System {
 	return &System{
 		ActorSystem: system,
 		options:     options,
-		dispatcher:  newDispatcher(),
+		scheduler:   scheduler.New(),
 		nodes:       map[*node]struct{}{},
 	}
 }
@@ -156,7 +158,7 @@ type Entry struct {
 	Path   string `json:"path"`
 	Kind   string `json:"kind"`
 	Panics int    `json:"restarts"`
-	// Hurried is what the actor last told Hurry.
+	// Hurried says that the actor has high priority. See Hurry.
 	Hurried bool `json:"-"`
 }
 
@@ -165,7 +167,7 @@ func (s *System) Tree() []Entry {
 	s.mu.Lock()
 	entries := make([]Entry, 0, len(s.nodes))
 	for n := range s.nodes {
-		entries = append(entries, Entry{Path: n.path, Kind: n.spec.Kind, Panics: int(n.panics.Load()), Hurried: n.hurry.Load()})
+		entries = append(entries, Entry{Path: n.path, Kind: n.spec.Kind, Panics: int(n.panics.Load()), Hurried: n.highPriority.Load()})
 	}
 	s.mu.Unlock()
 

@@ -1,3 +1,3 @@
 # shellcheck shell=bash
 # These tests open several endpoints in one process, where Proto.Actor itself races.
-go test -run '^TestRemote' ./supervision
+go test ./internal/network/remote

@@ -1,6 +1,6 @@
 //go:build !race
 
-package supervision_test
+package remote_test
 
 import (
 	"errors"
@@ -12,7 +12,7 @@ import (
 	"github.com/wizard/wizard/internal/ops/config"
 )
 
-func TestRemoteBoundsSocketsWithoutTheSecret(t *testing.T) {
+func TestBoundsSocketsWithoutTheSecret(t *testing.T) {
 	const opened, bound = 200, 128
 	node, old, late := newNode(t, config.Remote{}), newNode(t, config.Remote{}), newNode(t, config.Remote{})
 	lost := old.whenLost()
@@ -48,6 +48,6 @@ func TestRemoteBoundsSocketsWithoutTheSecret(t *testing.T) {
 	old.say(node.Address(), "after")
 	node.expect(t, "after")
 	if len(lost) > 0 {
-		t.Error("the strangers cost a peer its link")
+		t.Error("the silent sockets cost a peer its link")
 	}
 }

@@ -1,4 +1,4 @@
-package supervision
+package remote
 
 import (
 	"net"
@@ -15,12 +15,12 @@ func (c connFrom) RemoteAddr() net.Addr {
 	return &net.TCPAddr{IP: net.IPv4(192, 0, 2, c.host), Port: c.port}
 }
 
-func TestAHostWithManyStrangersEvictsOnlyItsOwn(t *testing.T) {
-	var s strangers
+func TestAHostWithManyUnauthenticatedSocketsEvictsOnlyItsOwn(t *testing.T) {
+	var s unauthenticated
 	s.add(connFrom{host: 1})
-	for port := range 3 * mostStrangers {
+	for port := range 3 * maxUnauthenticated {
 		var want net.Conn
-		if oldest := port - (mostStrangers - 1); oldest >= 0 {
+		if oldest := port - (maxUnauthenticated - 1); oldest >= 0 {
 			want = connFrom{host: 2, port: oldest}
 		}
 		if got := s.add(connFrom{host: 2, port: port}); got != want {

@@ -1,4 +1,4 @@
-package supervision
+package scheduler
 
 import (
 	"runtime"
@@ -10,15 +10,22 @@ import (
 	"unicode"
 )
 
+func priority(high bool) Priority {
+	if high {
+		return High
+	}
+	return Normal
+}
+
 // The bubble itself fails the test if a goroutine is left.
 func TestBlockedMailboxesHoldUpNoOther(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d, release := newDispatcher(), make(chan struct{})
+		s, release := New(), make(chan struct{})
 		var done atomic.Int32
 		for round := range int32(3) {
 			for range 100 {
-				d.schedule(func() { <-release }, round == 1)
-				d.schedule(func() { d.schedule(func() { done.Add(1) }, false) }, round == 2)
+				s.Schedule(func() { <-release }, priority(round == 1))
+				s.Schedule(func() { s.Schedule(func() { done.Add(1) }, Normal) }, priority(round == 2))
 			}
 			if synctest.Wait(); done.Load() != 100*(round+1) {
 				t.Fatalf("%d mailboxes have run", done.Load())
@@ -29,14 +36,14 @@ func TestBlockedMailboxesHoldUpNoOther(t *testing.T) {
 	})
 }
 
-func TestHurriedMailboxesGoFirstAndStarveNobody(t *testing.T) {
+func TestHighPriorityMailboxesGoFirstAndStarveNobody(t *testing.T) {
 	// With a goroutine said to be on its way, none is started, and the test is the only one to run them.
-	d, order := &dispatcher{called: true}, ""
+	s, order := &Scheduler{workerComing: true}, ""
 	for _, name := range "abcABCDEFGHIJ" {
-		d.schedule(func() { order += string(name) }, unicode.IsUpper(name))
+		s.Schedule(func() { order += string(name) }, priority(unicode.IsUpper(name)))
 	}
-	for d.waiting() > 0 {
-		d.next()()
+	for s.waiting() > 0 {
+		s.next()()
 	}
 	if order != "ABCDaEFGHbIJc" {
 		t.Errorf("they ran in the order %s", order)
@@ -46,18 +53,18 @@ func TestHurriedMailboxesGoFirstAndStarveNobody(t *testing.T) {
 func TestALongQueueLetsOtherGoroutinesHaveTheOnlyThread(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	synctest.Test(t, func(t *testing.T) {
-		const mailboxes = 100 * mailboxesPerShift
-		d := newDispatcher()
+		const mailboxes = 100 * tasksPerSlice
+		s := New()
 		var done atomic.Int32
 		for range mailboxes {
-			d.schedule(func() { done.Add(1) }, false)
+			s.Schedule(func() { done.Add(1) }, Normal)
 		}
 		turns := 0
 		for ; done.Load() < mailboxes; turns++ {
 			runtime.Gosched()
 		}
 		if turns < 20 {
-			t.Errorf("another goroutine had %d turns during 100 shifts", turns)
+			t.Errorf("another goroutine had %d turns during 100 time slices", turns)
 		}
 		time.Sleep(2 * idleFor)
 	})
@@ -65,17 +72,17 @@ func TestALongQueueLetsOtherGoroutinesHaveTheOnlyThread(t *testing.T) {
 
 func TestActorsDoNotWaitForAGoroutineThatHasYieldedTooLong(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d := newDispatcher()
-		d.yielded = time.Now()
+		s := New()
+		s.yieldedAt = time.Now()
 		var done atomic.Int32
-		for range 10 * mailboxesPerShift {
-			d.schedule(func() { done.Add(1) }, false)
+		for range 10 * tasksPerSlice {
+			s.Schedule(func() { done.Add(1) }, Normal)
 		}
 		if time.Sleep(longestYield); done.Load() != 0 {
 			t.Errorf("%d mailboxes have run during the yield", done.Load())
 		}
-		d.schedule(func() {}, false)
-		if synctest.Wait(); done.Load() != 10*mailboxesPerShift {
+		s.Schedule(func() {}, Normal)
+		if synctest.Wait(); done.Load() != 10*tasksPerSlice {
 			t.Errorf("%d mailboxes have run", done.Load())
 		}
 		time.Sleep(2 * idleFor)
@@ -92,16 +99,16 @@ func BenchmarkMailboxesBesideABusyGoroutine(b *testing.B) {
 			continue
 		}
 	}()
-	d := newDispatcher()
+	s := New()
 	var all sync.WaitGroup
 	all.Add(b.N)
 	for range b.N {
-		d.schedule(func() {
+		s.Schedule(func() {
 			for began := time.Now(); time.Since(began) < 10*time.Microsecond; {
 				continue
 			}
 			all.Done()
-		}, false)
+		}, Normal)
 	}
 	all.Wait()
 }

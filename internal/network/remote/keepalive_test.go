@@ -1,6 +1,6 @@
 //go:build !race
 
-package supervision_test
+package remote_test
 
 import (
 	"io"
@@ -51,7 +51,7 @@ func (u unlessFrozen) Write(p []byte) (int, error) {
 	return u.to.Write(p)
 }
 
-func TestRemoteGivesUpAFrozenPeer(t *testing.T) {
+func TestGivesUpAFrozenPeer(t *testing.T) {
 	t.Parallel()
 	node, sender := newNode(t, config.Remote{}), newNode(t, config.Remote{})
 	var frozen atomic.Bool
@@ -67,7 +67,7 @@ func TestRemoteGivesUpAFrozenPeer(t *testing.T) {
 }
 
 // By default gRPC hangs up at the third ping within five minutes, which keepalive would soon reach.
-func TestRemoteToleratesKeepalivePings(t *testing.T) {
+func TestToleratesKeepalivePings(t *testing.T) {
 	t.Parallel()
 	conn, err := net.Dial("tcp", newNode(t, config.Remote{}).Address())
 	if err != nil {

@@ -1,4 +1,4 @@
-package supervision
+package remote
 
 import (
 	"context"
@@ -12,7 +12,8 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/asynkron/protoactor-go/remote"
+	"github.com/asynkron/protoactor-go/actor"
+	protoremote "github.com/asynkron/protoactor-go/remote"
 	"github.com/rs/zerolog"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -32,24 +33,24 @@ const (
 	largestBatch = 3 << 20
 )
 
-// remoteGuard stands on both ends of every stream between Proto.Actor and gRPC.
-type remoteGuard struct {
-	system *System
+// guard stands on both ends of every stream between Proto.Actor and gRPC.
+type guard struct {
+	system *actor.ActorSystem
 	proof  proof
 
-	strangers strangers
+	unauthenticated unauthenticated
 
 	refused, unreachable, dropped *logging.Repeats
 }
 
-func newRemoteGuard(s *System, secret string) *remoteGuard {
+func newGuard(system *actor.ActorSystem, secret string, log zerolog.Logger) *guard {
 	digest := sha256.Sum256([]byte("wizard remote\x00" + secret))
-	return &remoteGuard{
-		system:      s,
+	return &guard{
+		system:      system,
 		proof:       proof(hex.EncodeToString(digest[:])),
-		refused:     logging.NewRepeats(s.options.Log, zerolog.WarnLevel, "refused another node"),
-		unreachable: logging.NewRepeats(s.options.Log, zerolog.WarnLevel, "cannot reach another node"),
-		dropped:     logging.NewRepeats(s.options.Log, zerolog.ErrorLevel, "dropped a message between nodes"),
+		refused:     logging.NewRepeats(log, zerolog.WarnLevel, "refused another node"),
+		unreachable: logging.NewRepeats(log, zerolog.WarnLevel, "cannot reach another node"),
+		dropped:     logging.NewRepeats(log, zerolog.ErrorLevel, "dropped a message between nodes"),
 	}
 }
 
@@ -64,12 +65,12 @@ func (proof) RequireTransportSecurity() bool { return false }
 
 // checkSecret runs when a call's headers arrive. An interceptor would be too late: a unary call's
 // message is decoded before it.
-func (g *remoteGuard) checkSecret(ctx context.Context, call *tap.Info) (context.Context, error) {
+func (g *guard) checkSecret(ctx context.Context, call *tap.Info) (context.Context, error) {
 	problem := "missing AI_SHARED_SECRET"
 	if given := call.Header.Get(secretHeader); len(given) == 1 {
 		if subtle.ConstantTimeCompare([]byte(given[0]), []byte(g.proof)) == 1 {
 			if from, ok := peer.FromContext(ctx); ok {
-				g.strangers.trust(from.Addr)
+				g.unauthenticated.trust(from.Addr)
 			}
 			return ctx, nil
 		}
@@ -90,7 +91,7 @@ func refuseUnary(context.Context, any, *grpc.UnaryServerInfo, grpc.UnaryHandler)
 	return nil, status.Error(codes.Unimplemented, "this node answers no unary call")
 }
 
-func (g *remoteGuard) serve(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) (err error) {
+func (g *guard) serve(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) (err error) {
 	defer func() {
 		// The library trusts every index in a batch.
 		if reason := recover(); reason != nil {
@@ -101,21 +102,21 @@ func (g *remoteGuard) serve(server any, stream grpc.ServerStream, _ *grpc.Stream
 	return handler(server, inbound{stream, g})
 }
 
-func (g *remoteGuard) drop(reason, what string) {
+func (g *guard) drop(reason, what string) {
 	g.dropped.Log(reason, func(e *zerolog.Event) { e.Str("reason", reason).Str("what", fmt.Sprintf("%.120s", what)) })
 }
 
 // inbound takes out of each batch what would harm the library.
 type inbound struct {
 	grpc.ServerStream
-	guard *remoteGuard
+	guard *guard
 }
 
 func (in inbound) RecvMsg(m any) error {
 	if err := in.ServerStream.RecvMsg(m); err != nil {
 		return err
 	}
-	batch := m.(*remote.RemoteMessage).GetMessageBatch()
+	batch := m.(*protoremote.RemoteMessage).GetMessageBatch()
 	if batch == nil {
 		return nil
 	}
@@ -124,13 +125,13 @@ func (in inbound) RecvMsg(m any) error {
 	for _, target := range batch.Targets {
 		target.Address = in.guard.system.Address()
 	}
-	batch.Envelopes = slices.DeleteFunc(batch.Envelopes, func(envelope *remote.MessageEnvelope) bool {
+	batch.Envelopes = slices.DeleteFunc(batch.Envelopes, func(envelope *protoremote.MessageEnvelope) bool {
 		return !in.guard.admit(batch, envelope)
 	})
 	return nil
 }
 
-func (g *remoteGuard) admit(batch *remote.MessageBatch, envelope *remote.MessageEnvelope) bool {
+func (g *guard) admit(batch *protoremote.MessageBatch, envelope *protoremote.MessageEnvelope) bool {
 	name := batch.TypeNames[envelope.TypeId]
 	if _, err := protoregistry.GlobalTypes.FindMessageByName(protoreflect.FullName(name)); err != nil {
 		g.drop("unknown type", name)
@@ -140,21 +141,21 @@ func (g *remoteGuard) admit(batch *remote.MessageBatch, envelope *remote.Message
 		return true
 	}
 	// The activator panics on an unknown kind, and its restart stops all that it has spawned.
-	var request remote.ActorPidRequest
+	var request protoremote.ActorPidRequest
 	if proto.Unmarshal(envelope.MessageData, &request) == nil &&
-		slices.Contains(remote.GetRemote(g.system.ActorSystem).GetKnownKinds(), request.Kind) {
+		slices.Contains(protoremote.GetRemote(g.system).GetKnownKinds(), request.Kind) {
 		return true
 	}
 	g.drop("unknown kind", request.Kind)
 	if envelope.Sender > 0 {
 		asker := proto.CloneOf(batch.Senders[envelope.Sender-1])
 		asker.RequestId = envelope.SenderRequestId
-		g.system.Root.Send(asker, &remote.ActorPidResponse{StatusCode: remote.ResponseStatusCodeERROR.ToInt32()})
+		g.system.Root.Send(asker, &protoremote.ActorPidResponse{StatusCode: protoremote.ResponseStatusCodeERROR.ToInt32()})
 	}
 	return false
 }
 
-func (g *remoteGuard) dial(ctx context.Context, desc *grpc.StreamDesc, conn *grpc.ClientConn, method string,
+func (g *guard) dial(ctx context.Context, desc *grpc.StreamDesc, conn *grpc.ClientConn, method string,
 	streamer grpc.Streamer, options ...grpc.CallOption) (grpc.ClientStream, error) {
 	stream, err := streamer(ctx, desc, conn, method, options...)
 	if err != nil {
@@ -165,7 +166,7 @@ func (g *remoteGuard) dial(ctx context.Context, desc *grpc.StreamDesc, conn *grp
 }
 
 // reportUnreachable names the cause, which to the sender of a message looks like a time-out.
-func (g *remoteGuard) reportUnreachable(address string, err error) {
+func (g *guard) reportUnreachable(address string, err error) {
 	problem := status.Convert(err)
 	key := address
 	if problem.Code() == codes.Unauthenticated {
@@ -177,14 +178,14 @@ func (g *remoteGuard) reportUnreachable(address string, err error) {
 // outbound keeps batches under the size limit, and says why a stream ended.
 type outbound struct {
 	grpc.ClientStream
-	guard   *remoteGuard
+	guard   *guard
 	address string
 
 	broken, retired atomic.Bool
 }
 
 func (out *outbound) SendMsg(m any) error {
-	if batch := m.(*remote.RemoteMessage).GetMessageBatch(); batch != nil {
+	if batch := m.(*protoremote.RemoteMessage).GetMessageBatch(); batch != nil {
 		err := out.sendBatch(batch, batch.Envelopes)
 		out.broken.CompareAndSwap(false, err != nil)
 		return err
@@ -196,15 +197,15 @@ func (out *outbound) SendMsg(m any) error {
 	return nil
 }
 
-func (out *outbound) sendBatch(batch *remote.MessageBatch, envelopes []*remote.MessageEnvelope) error {
+func (out *outbound) sendBatch(batch *protoremote.MessageBatch, envelopes []*protoremote.MessageEnvelope) error {
 	size := 0
 	for _, envelope := range envelopes {
 		size += len(envelope.MessageData)
 	}
 	switch {
 	case size <= largestBatch:
-		part := &remote.MessageBatch{TypeNames: batch.TypeNames, Targets: batch.Targets, Senders: batch.Senders, Envelopes: envelopes}
-		return out.ClientStream.SendMsg(&remote.RemoteMessage{MessageType: &remote.RemoteMessage_MessageBatch{MessageBatch: part}})
+		part := &protoremote.MessageBatch{TypeNames: batch.TypeNames, Targets: batch.Targets, Senders: batch.Senders, Envelopes: envelopes}
+		return out.ClientStream.SendMsg(&protoremote.RemoteMessage{MessageType: &protoremote.RemoteMessage_MessageBatch{MessageBatch: part}})
 	case len(envelopes) == 1:
 		out.guard.drop("too large", batch.TypeNames[envelopes[0].TypeId])
 		return nil
@@ -227,8 +228,8 @@ func (out *outbound) RecvMsg(m any) error {
 		return err
 	}
 	if out.retired.Load() {
-		// On an error the library ends whatever link it has to the address by then. That is this one's
-		// successor, whose end would end the next, and so on.
+		// On an error the library ends its current link to that address. By now that is a newer link,
+		// whose end would in turn end the next one.
 		return io.EOF
 	}
 	out.guard.reportUnreachable(out.address, err)

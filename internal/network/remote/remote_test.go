@@ -3,7 +3,7 @@
 // Each endpoint that starts rewrites gRPC's global logger, which the race detector reports as soon as a
 // process has two. CI runs these tests in a step of their own.
 
-package supervision_test
+package remote_test
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
-	"github.com/asynkron/protoactor-go/remote"
+	protoremote "github.com/asynkron/protoactor-go/remote"
 	"github.com/rs/zerolog"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -24,6 +24,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
+	"github.com/wizard/wizard/internal/network/remote"
 	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/supervision"
 )
@@ -36,7 +37,7 @@ const (
 // testNode is a guarded endpoint on loopback, whose actor "inbox" keeps the texts that it is sent.
 type testNode struct {
 	*supervision.System
-	endpoint *remote.Remote
+	endpoint *protoremote.Remote
 	inbox    chan string
 
 	mu  sync.Mutex
@@ -64,14 +65,15 @@ func newNode(t *testing.T, settings config.Remote) *testNode {
 		settings.AISharedSecret = nodeSecret
 	}
 	n := &testNode{inbox: make(chan string, 100)}
-	n.System = supervision.NewSystem(supervision.Options{Log: zerolog.New(n).Level(zerolog.InfoLevel)})
+	log := zerolog.New(n).Level(zerolog.InfoLevel)
+	n.System = supervision.NewSystem(supervision.Options{Log: log})
 	keep := actor.ReceiveFunc(func(ctx actor.Context) {
 		if text, ok := ctx.Message().(*wrapperspb.StringValue); ok {
 			n.inbox <- text.Value
 		}
 	})
 	var err error
-	if n.endpoint, err = n.StartRemote(settings, remote.NewKind("keeper", actor.PropsFromFunc(keep))); err != nil {
+	if n.endpoint, err = remote.Start(n.ActorSystem, settings, log, protoremote.NewKind("keeper", actor.PropsFromFunc(keep))); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { n.endpoint.Shutdown(false) })
@@ -108,7 +110,7 @@ func (n *testNode) expectLog(t *testing.T, text string) {
 func (n *testNode) whenLost() <-chan struct{} {
 	lost := make(chan struct{}, 100)
 	n.EventStream.Subscribe(func(event any) {
-		if _, ok := event.(*remote.EndpointTerminatedEvent); ok {
+		if _, ok := event.(*protoremote.EndpointTerminatedEvent); ok {
 			lost <- struct{}{}
 		}
 	})
@@ -116,11 +118,11 @@ func (n *testNode) whenLost() <-chan struct{} {
 }
 
 // rawClient speaks gRPC to a node without Proto.Actor.
-func rawClient(t *testing.T, n *testNode, withSecret bool) remote.RemotingClient {
+func rawClient(t *testing.T, n *testNode, withSecret bool) protoremote.RemotingClient {
 	t.Helper()
 	options := []grpc.DialOption{grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy()}
 	if withSecret {
-		guarded, err := n.RemoteConfig(config.Remote{RemoteAddr: "127.0.0.1:0", AISharedSecret: nodeSecret})
+		guarded, err := remote.Config(n.ActorSystem, config.Remote{RemoteAddr: "127.0.0.1:0", AISharedSecret: nodeSecret}, zerolog.Nop())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -131,22 +133,22 @@ func rawClient(t *testing.T, n *testNode, withSecret bool) remote.RemotingClient
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = conn.Close() })
-	return remote.NewRemotingClient(conn)
+	return protoremote.NewRemotingClient(conn)
 }
 
 // batchFor addresses the messages to a node's inbox.
-func batchFor(n *testNode, letters ...proto.Message) *remote.MessageBatch {
-	batch := &remote.MessageBatch{Targets: []*actor.PID{n.PID("inbox")}}
-	for i, letter := range letters {
-		data, _ := proto.Marshal(letter)
-		batch.TypeNames = append(batch.TypeNames, string(proto.MessageName(letter)))
-		batch.Envelopes = append(batch.Envelopes, &remote.MessageEnvelope{TypeId: int32(i), MessageData: data})
+func batchFor(n *testNode, payloads ...proto.Message) *protoremote.MessageBatch {
+	batch := &protoremote.MessageBatch{Targets: []*actor.PID{n.PID("inbox")}}
+	for i, payload := range payloads {
+		data, _ := proto.Marshal(payload)
+		batch.TypeNames = append(batch.TypeNames, string(proto.MessageName(payload)))
+		batch.Envelopes = append(batch.Envelopes, &protoremote.MessageEnvelope{TypeId: int32(i), MessageData: data})
 	}
 	return batch
 }
 
 // sendRaw returns the status with which the node ends the stream.
-func sendRaw(t *testing.T, client remote.RemotingClient, batch *remote.MessageBatch) error {
+func sendRaw(t *testing.T, client protoremote.RemotingClient, batch *protoremote.MessageBatch) error {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), nodePatience)
 	defer cancel()
@@ -154,13 +156,13 @@ func sendRaw(t *testing.T, client remote.RemotingClient, batch *remote.MessageBa
 	if err != nil {
 		return err
 	}
-	_ = stream.Send(&remote.RemoteMessage{MessageType: &remote.RemoteMessage_MessageBatch{MessageBatch: batch}})
+	_ = stream.Send(&protoremote.RemoteMessage{MessageType: &protoremote.RemoteMessage_MessageBatch{MessageBatch: batch}})
 	_ = stream.CloseSend()
 	_, err = stream.Recv()
 	return err
 }
 
-func TestRemoteWrongSecretStopsNothingAndIsNamedInBothLogs(t *testing.T) {
+func TestWrongSecretStopsNothingAndIsNamedInBothLogs(t *testing.T) {
 	node, friend := newNode(t, config.Remote{}), newNode(t, config.Remote{})
 	stranger := newNode(t, config.Remote{AISharedSecret: "another secret"})
 	stranger.say(node.Address(), "from a stranger")
@@ -175,13 +177,13 @@ func TestRemoteWrongSecretStopsNothingAndIsNamedInBothLogs(t *testing.T) {
 	}
 }
 
-func TestRemoteWithoutSecretGetsNothing(t *testing.T) {
+func TestWithoutSecretGetsNothing(t *testing.T) {
 	node := newNode(t, config.Remote{})
 	client := rawClient(t, node, false)
 	if err := sendRaw(t, client, batchFor(node, wrapperspb.String("from a stranger"), &actor.Stop{})); status.Code(err) != codes.Unauthenticated {
 		t.Errorf("the stream ended with %v", err)
 	}
-	if _, err := client.ListProcesses(t.Context(), &remote.ListProcessesRequest{}); status.Code(err) != codes.Unauthenticated {
+	if _, err := client.ListProcesses(t.Context(), &protoremote.ListProcessesRequest{}); status.Code(err) != codes.Unauthenticated {
 		t.Errorf("a unary call ended with %v", err)
 	}
 	node.expectLog(t, "missing AI_SHARED_SECRET")
@@ -189,16 +191,16 @@ func TestRemoteWithoutSecretGetsNothing(t *testing.T) {
 	node.expect(t, "from a friend")
 }
 
-func TestRemoteRefusesTheUnaryCallsThatPanic(t *testing.T) {
+func TestRefusesTheUnaryCallsThatPanic(t *testing.T) {
 	client := rawClient(t, newNode(t, config.Remote{}), true)
-	_, listErr := client.ListProcesses(t.Context(), &remote.ListProcessesRequest{})
-	_, diagnosticsErr := client.GetProcessDiagnostics(t.Context(), &remote.GetProcessDiagnosticsRequest{})
+	_, listErr := client.ListProcesses(t.Context(), &protoremote.ListProcessesRequest{})
+	_, diagnosticsErr := client.GetProcessDiagnostics(t.Context(), &protoremote.GetProcessDiagnosticsRequest{})
 	if status.Code(listErr) != codes.Unimplemented || status.Code(diagnosticsErr) != codes.Unimplemented {
 		t.Errorf("got %v and %v", listErr, diagnosticsErr)
 	}
 }
 
-func TestRemoteDropsAnUnknownTypeAndKeepsItsNeighbours(t *testing.T) {
+func TestDropsAnUnknownTypeAndKeepsItsNeighbours(t *testing.T) {
 	node := newNode(t, config.Remote{})
 	batch := batchFor(node, wrapperspb.String("lost"), wrapperspb.String("kept"))
 	batch.TypeNames[0] = "wizard.v9.FromTheFuture"
@@ -207,7 +209,7 @@ func TestRemoteDropsAnUnknownTypeAndKeepsItsNeighbours(t *testing.T) {
 	node.expectLog(t, "wizard.v9.FromTheFuture")
 }
 
-func TestRemoteSurvivesAMalformedBatch(t *testing.T) {
+func TestSurvivesAMalformedBatch(t *testing.T) {
 	node := newNode(t, config.Remote{})
 	batch := batchFor(node, wrapperspb.String("lost"))
 	batch.Envelopes[0].Target = 7
@@ -217,7 +219,7 @@ func TestRemoteSurvivesAMalformedBatch(t *testing.T) {
 	node.expect(t, "still there")
 }
 
-func TestRemoteUnknownKindStopsNoSpawnedActor(t *testing.T) {
+func TestUnknownKindStopsNoSpawnedActor(t *testing.T) {
 	node, asker := newNode(t, config.Remote{}), newNode(t, config.Remote{})
 	first, err := asker.endpoint.Spawn(node.Address(), "keeper", nodePatience)
 	if err != nil {
@@ -234,7 +236,7 @@ func TestRemoteUnknownKindStopsNoSpawnedActor(t *testing.T) {
 	node.expect(t, "still there")
 }
 
-func TestRemoteLinkOutlivesLargeMessages(t *testing.T) {
+func TestLinkOutlivesLargeMessages(t *testing.T) {
 	node, sender := newNode(t, config.Remote{}), newNode(t, config.Remote{})
 	megabyte := strings.Repeat("x", 1<<20)
 	sender.say(node.Address(), strings.Repeat(megabyte, 5))
@@ -247,27 +249,27 @@ func TestRemoteLinkOutlivesLargeMessages(t *testing.T) {
 	sender.expectLog(t, "too large")
 }
 
-func TestRemoteAnswersToAnAddressThatItDoesNotAdvertise(t *testing.T) {
+func TestAnswersToAnAddressThatItDoesNotAdvertise(t *testing.T) {
 	dialled := vacantAddress(t)
 	node, sender := newNode(t, config.Remote{RemoteAddr: dialled, RemoteAdvertise: vacantAddress(t)}), newNode(t, config.Remote{})
 	sender.say(dialled, "hello")
 	node.expect(t, "hello")
 }
 
-func TestRemoteLinkThatIsEndedOnPurposeSparesItsSuccessor(t *testing.T) {
+func TestLinkThatIsEndedOnPurposeSparesItsSuccessor(t *testing.T) {
 	node, sender := newNode(t, config.Remote{}), newNode(t, config.Remote{})
 	lost := sender.whenLost()
 	for range 20 {
 		sender.say(node.Address(), "hello")
 		node.expect(t, "hello")
-		sender.EventStream.Publish(&remote.EndpointTerminatedEvent{Address: node.Address()})
+		sender.EventStream.Publish(&protoremote.EndpointTerminatedEvent{Address: node.Address()})
 	}
 	if len(lost) != 20 {
 		t.Errorf("20 links were ended, and %d lost", len(lost))
 	}
 }
 
-func TestRemotePeerCostsLittleMemory(t *testing.T) {
+func TestPeerCostsLittleMemory(t *testing.T) {
 	node, sender := newNode(t, config.Remote{}), newNode(t, config.Remote{})
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
@@ -279,7 +281,7 @@ func TestRemotePeerCostsLittleMemory(t *testing.T) {
 	}
 }
 
-func TestRemoteLeaksNothingWhileAPeerIsDown(t *testing.T) {
+func TestLeaksNothingWhileAPeerIsDown(t *testing.T) {
 	sender := newNode(t, config.Remote{})
 	lost, before := sender.whenLost(), runtime.NumGoroutine()
 	sender.say(vacantAddress(t), "hello")
@@ -298,7 +300,7 @@ func TestRemoteLeaksNothingWhileAPeerIsDown(t *testing.T) {
 	}
 }
 
-func TestRemoteThatCannotStartSaysWhy(t *testing.T) {
+func TestAnEndpointThatCannotStartSaysWhy(t *testing.T) {
 	busy := newNode(t, config.Remote{}).Address()
 	for setting, settings := range map[string]config.Remote{
 		"REMOTE_ADDR":      {RemoteAddr: busy, AISharedSecret: nodeSecret},
@@ -306,7 +308,7 @@ func TestRemoteThatCannotStartSaysWhy(t *testing.T) {
 		"REMOTE_TLS_CERT":  {RemoteAddr: "127.0.0.1:0", AISharedSecret: nodeSecret, RemoteTLSCert: "none.pem", RemoteTLSKey: "none.pem"},
 		"REMOTE_TLS_CA":    {RemoteAddr: "127.0.0.1:0", AISharedSecret: nodeSecret, RemoteTLSCA: "none.pem"},
 	} {
-		_, err := supervision.NewSystem(supervision.Options{}).StartRemote(settings)
+		_, err := remote.Start(supervision.NewSystem(supervision.Options{}).ActorSystem, settings, zerolog.Nop())
 		if err == nil || !strings.HasPrefix(err.Error(), setting) {
 			t.Errorf("want an error about %s, got %v", setting, err)
 		}

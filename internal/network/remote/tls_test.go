@@ -1,6 +1,6 @@
 //go:build !race
 
-package supervision_test
+package remote_test
 
 import (
 	"crypto/ed25519"
@@ -52,7 +52,7 @@ func (id *identity) trusting(authority *identity) config.Remote {
 	return settings
 }
 
-func TestRemoteTLS(t *testing.T) {
+func TestOnlyNodesThatTrustEachOthersCertificatesTalk(t *testing.T) {
 	authority, outsider := newIdentity(t, "authority", nil), newIdentity(t, "outsider", nil)
 	a, b := newIdentity(t, "a", authority), newIdentity(t, "b", authority)
 	for _, c := range []struct {
