@@ -14,6 +14,12 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot store moves. Free its disk or bring its database back, and do not restart it."
+      - alert: WizardNodesUnreachable
+        expr: wizard_cluster_unreachable_members > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach every node of its cluster. `wizard admin status` there says why."
       - alert: WizardGameFailed
         expr: increase(wizard_games_total{event="failed"}[15m]) > 0
         labels: {severity: critical}

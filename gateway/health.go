@@ -35,6 +35,8 @@ func (g *Gateway) serveReady(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "draining", http.StatusServiceUnavailable)
 	case g.options.Board.StorageDegraded.Load():
 		http.Error(w, "storage degraded", http.StatusServiceUnavailable)
+	case g.options.Board.Cluster.Load().Isolated():
+		http.Error(w, "cannot reach the other nodes: `wizard admin status` says why", http.StatusServiceUnavailable)
 	default:
 		_, _ = w.Write([]byte("ready\n"))
 	}

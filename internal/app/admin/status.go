@@ -19,13 +19,19 @@ type Status struct {
 	MaxLobbies     int `json:"max_lobbies"`
 	MaxActiveGames int `json:"max_active_games"`
 	MaxConnections int `json:"max_connections"`
+	// UnreachableNodes is Cluster.Problems, which only operators may see.
+	UnreachableNodes map[string]string `json:"unreachable_nodes,omitempty"`
 }
 
 func readStatus(board *status.Board, settings *config.Serve, uptime time.Duration) Status {
-	return Status{
+	s := Status{
 		Version: version.String(), UptimeSeconds: int64(uptime.Seconds()), Snapshot: board.Snapshot(),
 		MaxLobbies: settings.MaxLobbies, MaxActiveGames: settings.MaxActiveGames, MaxConnections: settings.MaxConnections,
 	}
+	if s.Cluster != nil {
+		s.UnreachableNodes = s.Cluster.Problems
+	}
+	return s
 }
 
 // word spells an enum's value as the protocol does: LOAD_BUSY is "busy".
@@ -53,7 +59,10 @@ AI           %s (pools %d, pending %d, breaker %s)
 		s.Load, s.Lag*1000, s.CPU*100, s.Throttled*100, s.Memory*100,
 		s.NewGames(), s.Storage, s.ActiveGames, s.MaxActiveGames, s.Lobbies, s.MaxLobbies, s.Sessions,
 		s.Connections, s.MaxConnections, ai, s.AI.Connections, s.AI.Pending, s.AI.Breaker)
-	return err
+	if err != nil {
+		return err
+	}
+	return s.printCluster(w)
 }
 
 // NewGames says whether new games are accepted and, if not, why.
@@ -61,6 +70,8 @@ func (s Status) NewGames() string {
 	switch {
 	case s.Draining:
 		return `refused until "wizard admin undrain" or a restart`
+	case s.Cluster.Isolated():
+		return "sent to other nodes: this one is isolated"
 	case s.AcceptingGames && s.Admission == "recovering":
 		return "accepted, slowly after an overload"
 	case s.AcceptingGames:

@@ -27,8 +27,9 @@ type Board struct {
 	// Written by the journal.
 	StorageDegraded atomic.Bool
 
-	// Written by the cluster: another node would admit a new game.
-	RoomElsewhere atomic.Bool
+	// Written by the cluster.
+	RoomElsewhere atomic.Bool             // another node would admit a new game
+	Cluster       atomic.Pointer[Cluster] // nil on a single server
 
 	// Written by the gateway.
 	Connections atomic.Int64

@@ -24,6 +24,7 @@ type Snapshot struct {
 		Paused      bool   `json:"paused"`
 		Breaker     string `json:"breaker"`
 	} `json:"ai"`
+	Cluster *Cluster `json:"cluster,omitempty"`
 }
 
 // Snapshot reads every figure once.
@@ -34,7 +35,7 @@ func (b *Board) Snapshot() Snapshot {
 		AcceptingGames: b.AcceptingGames.Load(), Draining: b.Draining.Load(), Admission: b.Admission.Load(),
 		Lobbies: b.Lobbies.Load(), ActiveGames: b.ActiveGames.Load(),
 		Sessions: b.Sessions.Load(), Connections: b.Connections.Load(),
-		AIAvailable: b.AIAvailable.Load(),
+		AIAvailable: b.AIAvailable.Load(), Cluster: b.Cluster.Load(),
 	}
 	s.AI.Connections, s.AI.Pending = b.AIConnections.Load(), b.AIPending.Load()
 	s.AI.Paused, s.AI.Breaker = b.AIPaused.Load(), b.AIBreaker.Load()

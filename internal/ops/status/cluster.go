@@ -1,0 +1,22 @@
+package status
+
+// The states of a node of a cluster.
+const (
+	ClusterOK = "ok"
+	// ClusterDegraded cannot reach some members, and is on the side that goes on serving.
+	ClusterDegraded = "degraded"
+	// ClusterIsolated is not on that side, and so is not ready.
+	ClusterIsolated = "isolated"
+)
+
+// Cluster is how a node stands in its cluster. It does not change once it is stored.
+type Cluster struct {
+	State       string `json:"state"`
+	Members     int    `json:"members"`
+	Unreachable int    `json:"unreachable"`
+	// Problems says for each member's address why it is out of reach. /health is public, so it leaves this out.
+	Problems map[string]string `json:"-"`
+}
+
+// Isolated reports whether players should be sent to other nodes. A single server, whose Cluster is nil, never is.
+func (c *Cluster) Isolated() bool { return c != nil && c.State == ClusterIsolated }
