@@ -2,22 +2,33 @@ package clean
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 )
 
-const family = "👨\u200d👩\u200d👧\u200d👦"
+const (
+	family = "👨\u200d👩\u200d👧\u200d👦"
+	wales  = "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
+)
 
 var goodNames = map[string]string{
-	"  Ada Lovelace\n":         "Ada Lovelace",
-	"\ufeff\u00a0Ada\u200b":    "Ada",
-	"Zoe\u0308":                "Zoë",
-	"李小龍":                      "李小龍",
-	"علی\u200cرضا":             "علی\u200cرضا",
-	"प्रियंका":                 "प्रियंका",
-	"<b>'; --":                 "<b>'; --",
-	strings.Repeat("ж", 24):    strings.Repeat("ж", 24),
-	strings.Repeat(family, 24): strings.Repeat(family, 24),
+	"  Ada Lovelace\n":            "Ada Lovelace",
+	"\ufeff\u00a0Ada\u200b":       "Ada",
+	"Ada\u200e":                   "Ada",
+	"\u202aAda\u200f L\u202c ":    "Ada L",
+	"\u2068Ada\u2069\u2060\u00ad": "Ada",
+	"\u3164Ada\u2800":             "Ada",
+	"Ada ❤\ufe0f":                 "Ada ❤\ufe0f",
+	"Ada " + wales:                "Ada " + wales,
+	"രാജന്\u200d":                 "രാജന്\u200d",
+	"Zoe\u0308":                   "Zoë",
+	"李小龍":                         "李小龍",
+	"علی\u200cرضا":                "علی\u200cرضا",
+	"प्रियंका":                    "प्रियंका",
+	"<b>'; --":                    "<b>'; --",
+	strings.Repeat("ж", 24):       strings.Repeat("ж", 24),
+	strings.Repeat(family, 24):    strings.Repeat(family, 24),
 }
 
 var badNames = map[string]string{
@@ -34,7 +45,6 @@ var badNames = map[string]string{
 	"A\u2028da":                        "control",
 	"\u202eadA":                        "direction",
 	"A\u2066da":                        "direction",
-	"Ada\u200f":                        "direction",
 	"\u3164\u2800\u200d":               "visible",
 	"\u0301":                           "visible",
 	"x" + strings.Repeat("\u0301", 25): "accents",
@@ -49,6 +59,31 @@ func TestName(t *testing.T) {
 	for typed, want := range badNames {
 		if _, err := Name(typed); err == nil || !strings.HasPrefix(err.Error(), "name ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+.30q: got %v, want an error about %s", typed, err, want)
+		}
+	}
+}
+
+func TestARefusedNameHasACause(t *testing.T) {
+	for typed, want := range map[string]string{
+		"": "name_empty", " \u200e": "name_empty", "\u0301": "name_empty",
+		strings.Repeat("x", 25): "name_too_long", strings.Repeat("long\t", 9): "name_too_long", strings.Repeat("x", 2000): "name_too_long",
+		"A\nda": "name_invalid", "A\xffda": "name_invalid",
+	} {
+		if _, err := Name(typed); Cause(fmt.Errorf("join: %w", err)) != want {
+			t.Errorf("%+.30q: the cause of %q is %q, want %s", typed, err, Cause(err), want)
+		}
+	}
+}
+
+func TestPassword(t *testing.T) {
+	for _, typed := range []string{"Öffne dich", "Öffne dich ", "\u200eÖffne dich\u200d\r\n", "\ufeffO\u0308ffne\u00a0dich"} {
+		if got := Password(typed); got != "Öffne dich" {
+			t.Errorf("%+q: got %+q", typed, got)
+		}
+	}
+	for _, other := range []string{"öffne dich", "Öffnedich", "Offne dich"} {
+		if Password(other) == "Öffne dich" {
+			t.Errorf("%q passes for another password", other)
 		}
 	}
 }
@@ -111,10 +146,38 @@ func TestCode(t *testing.T) {
 	}
 }
 
-func TestNewCodesAreCleanAndUseTheWholeAlphabetEvenly(t *testing.T) {
+func TestNewCodesSpellNothingRude(t *testing.T) {
+	rude := strings.Fields("FCK FVK FKN PHK CNT KNT DCK CCK TWT WTF KKK XXX PRN CVM F4G F46 N42 5HT 455 53X 666 RTRD WNK")
+	for range 20_000 {
+		code := NewCode()
+		for _, word := range rude {
+			if strings.Contains(code, word) {
+				t.Fatalf("got %s", code)
+			}
+		}
+	}
+	if got, err := Code("fck-f93"); got != "FCKF93" {
+		t.Errorf("a code that an older server gave out reads as %q, %v", got, err)
+	}
+}
+
+func TestFewCodesAreLeftOut(t *testing.T) {
+	leftOut := 0
+	for range 20_000 {
+		if offensive.MatchString(randomCode()) {
+			leftOut++
+		}
+	}
+	t.Logf("%d of 20,000", leftOut)
+	if leftOut > 2000 {
+		t.Error("over a tenth of all codes are left out, which makes the others easier to guess")
+	}
+}
+
+func TestRandomCodesAreCleanAndUseTheWholeAlphabetEvenly(t *testing.T) {
 	counts := map[rune]int{}
 	for range 2000 * len(alphabet) / codeLength {
-		code := NewCode()
+		code := randomCode()
 		if got, err := Code(code); got != code || len(code) != codeLength || strings.ContainsAny(code, "AEIOU01") {
 			t.Fatalf("%q: got %q, %v", code, got, err)
 		}

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -11,7 +12,7 @@ import (
 )
 
 const (
-	// alphabet has no vowel, so that a code spells no word, and leaves out 0, 1, L, S, Z, B and G,
+	// alphabet has no vowel, so that a code spells few words, and leaves out 0, 1, L, S, Z, B and G,
 	// which look like O, I, 5, 2, 8 and 6.
 	alphabet   = "CDFHJKMNPQRTVWX23456789"
 	codeLength = 6
@@ -22,8 +23,26 @@ const (
 // ErrNoSuchCode is Code's answer to a code that no lobby can have.
 var ErrNoSuchCode = errors.New("no lobby has this code")
 
-// NewCode returns one of 148 million lobby codes, from a cryptographic source.
+// offensive matches what people read as an insult, an obscenity or a hate symbol in English or German.
+// They fill in missing vowels, and take V for U, 3 for E, 4 for A, 5 for S, 7 for T, 6 and 9 for G, and 2 for Z.
+var offensive = regexp.MustCompile(strings.Join([]string{
+	`(F|PH)[V4X]?[CKQ]{2}`, `(F|PH)[V4]?[KQ]`, `FVC`, `FC[NR]`, `MFR`, `W[T7]F`, `[T7]FV`,
+	`[CK]V?N[T7]`, `[CK]VM`, `[CDK]CK`, `D[CK]K`, `PRCK`, `[T7]W4?[T7]`, `WNK`, `W4NK`, `WHR`,
+	`5H[T7]`, `CR4?P`, `D4?MN`, `455`, `4R5`, `4N4`, `53X`, `5X[35]`, `XXX`, `PRN`, `P3?N5`, `P55`, `5V?CK`, `J22`,
+	`F4[69]`, `F[69][69T7]`, `N[69][69R34]`, `R3?[T7]4?R?D`, `R4P3`, `CHNK`,
+	`KKK`, `N42`, `H[T7]R`, `88`, `666`, `HHH`, `N5D`, `F[T7]2`, `HRN`,
+}, "|"))
+
+// NewCode returns one of about 140 million lobby codes, from a cryptographic source.
 func NewCode() string {
+	for {
+		if code := randomCode(); !offensive.MatchString(code) {
+			return code
+		}
+	}
+}
+
+func randomCode() string {
 	code := make([]byte, 0, codeLength)
 	var b [1]byte
 	for len(code) < codeLength {

@@ -1,4 +1,4 @@
-// Package clean brings what players type, names and lobby codes, into the one form in which it is
+// Package clean brings what players type, such as names and lobby codes, into the one form in which it is
 // compared, stored and shown. Cleaning a clean value changes nothing, and no error quotes its input.
 package clean
 
@@ -23,28 +23,52 @@ const (
 	maxCharacterBytes = 40
 )
 
-var errNameLength = fmt.Errorf("name must have 1 to %d characters", MaxName)
+// refusal is an error that a client can word for itself, by its cause.
+type refusal struct{ cause, text string }
+
+func (r *refusal) Error() string { return r.text }
+
+// Cause returns the word for Error.cause that goes with an error of this package, or "" if it has none.
+func Cause(err error) string {
+	if r, ok := errors.AsType[*refusal](err); ok {
+		return r.cause
+	}
+	return ""
+}
+
+var (
+	nameLength = fmt.Sprintf("name must have 1 to %d characters", MaxName)
+
+	errNameEmpty     = &refusal{"name_empty", nameLength}
+	errNameInvisible = &refusal{"name_empty", "name must have a visible character"}
+	errNameTooLong   = &refusal{"name_too_long", nameLength}
+	errNameEncoding  = &refusal{"name_invalid", "name must be UTF-8"}
+	errNameControl   = &refusal{"name_invalid", "name must not hold control or direction-changing characters"}
+	errNameAccents   = &refusal{"name_invalid", "name has too many accents on one character"}
+)
 
 // Name returns a name trimmed and in Unicode's composed form, or says what is wrong with it.
 func Name(typed string) (string, error) {
 	name := strings.TrimFunc(typed, isPadding)
 	switch {
 	case len(name) > MaxName*maxCharacterBytes:
-		return "", errNameLength
+		return "", errNameTooLong
 	case strings.ContainsRune(name, utf8.RuneError): // also what JSON makes of half a surrogate pair
-		return "", errors.New("name must be UTF-8")
-	case strings.ContainsFunc(name, isControl):
-		return "", errors.New("name must not hold control or direction-changing characters")
+		return "", errNameEncoding
 	}
-	name = norm.NFC.String(name)
+	name = norm.NFC.String(directionMarks.Replace(name))
 	all := characters(name)
 	switch {
-	case len(all) == 0 || len(all) > MaxName:
-		return "", errNameLength
+	case len(all) == 0:
+		return "", errNameEmpty
+	case len(all) > MaxName:
+		return "", errNameTooLong
+	case strings.ContainsFunc(name, isControl):
+		return "", errNameControl
 	case slices.ContainsFunc(all, func(c string) bool { return len(c) > maxCharacterBytes }):
-		return "", errors.New("name has too many accents on one character")
+		return "", errNameAccents
 	case !strings.ContainsFunc(name, func(r rune) bool { return !isInvisible(r) && !unicode.IsSpace(r) && !unicode.IsMark(r) }):
-		return "", errors.New("name must have a visible character")
+		return "", errNameInvisible
 	}
 	return name, nil
 }
@@ -87,8 +111,20 @@ func characters(text string) []string {
 	return all
 }
 
-// isPadding includes the zero-width space and the byte-order mark, which come along with pasted text.
-func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
+// directionMarks removes the marks that contact lists and chat apps put between the words of a name.
+var directionMarks = strings.NewReplacer("\u200e", "", "\u200f", "", "\u061c", "")
+
+// isPadding is true of what comes along, unseen, at the ends of pasted text.
+func isPadding(r rune) bool {
+	const firstTag, lastTag = '\U000e0020', '\U000e007f'
+	switch {
+	case unicode.In(r, unicode.Join_Control, unicode.Variation_Selector), firstTag <= r && r <= lastTag:
+		return false // part of the character before it, as in a red heart or the flag of Wales
+	case r == '\u202d', r == '\u202e':
+		return false // an override: without it the name would read the other way round
+	}
+	return unicode.IsSpace(r) || isInvisible(r)
+}
 
 func isControl(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
