@@ -1,8 +1,8 @@
 // Package limit holds the server's limits as plain types: a token bucket, buckets by key, a counter
 // and a breaker.
 //
-// None of them reads a clock, starts a goroutine or waits: the caller passes the time. A bucket holds
-// from 0 tokens to its burst whatever that time does, and a refusal spends nothing.
+// None of them reads a clock, starts a goroutine or waits: the caller passes the time. A bucket never
+// holds more than its burst, whatever that time does, and a refusal spends nothing.
 package limit
 
 import (
@@ -20,7 +20,7 @@ const longest = time.Duration(math.MaxInt64 / 4)
 type Bucket struct {
 	burst    int64
 	perToken time.Duration
-	missing  time.Duration // from 0 to capacity, as of latest
+	missing  time.Duration // as of latest; beyond capacity only after a Charge
 	latest   time.Time
 }
 
@@ -40,6 +40,14 @@ func (b *Bucket) Take(now time.Time) (ok bool, wait time.Duration) {
 	return true, 0
 }
 
+// Refund gives back a token that Take has spent.
+func (b *Bucket) Refund(now time.Time) { b.setMissing(now, b.missingAt(now)-b.perToken) }
+
+// Charge spends tokens for what has already happened. If there are too few, later takes wait for the rest.
+func (b *Bucket) Charge(now time.Time, tokens int) {
+	b.setMissing(now, b.missingAt(now)+b.perToken*min(time.Duration(max(tokens, 0)), longest/b.perToken))
+}
+
 // Wait is how long it is until there is a token, and 0 if there is one. It spends nothing.
 func (b *Bucket) Wait(now time.Time) time.Duration {
 	wait := b.missingAt(now) + b.perToken - b.capacity()
@@ -49,7 +57,7 @@ func (b *Bucket) Wait(now time.Time) time.Duration {
 	return wait + min(max(b.latest.Sub(now), 0), longest)
 }
 
-// Tokens is what the bucket holds.
+// Tokens is what the bucket holds. It is negative while a Charge is being paid off.
 func (b *Bucket) Tokens(now time.Time) float64 {
 	return min(float64(b.capacity()-b.missingAt(now))/float64(b.perToken), float64(b.burst))
 }
@@ -57,15 +65,15 @@ func (b *Bucket) Tokens(now time.Time) float64 {
 // Empty spends all tokens.
 func (b *Bucket) Empty(now time.Time) { b.setMissing(now, b.capacity()) }
 
-// SetRate changes the rate from now on, and keeps the tokens.
+// SetRate changes the rate from now on. It keeps the tokens, and forgives what a Charge has overdrawn.
 func (b *Bucket) SetRate(now time.Time, rate float64) {
 	perToken := b.interval(rate)
 	if perToken == b.perToken {
 		return
 	}
-	missingTokens := float64(b.missingAt(now)) / float64(b.perToken)
+	missingTokens := float64(min(b.missingAt(now), b.capacity())) / float64(b.perToken)
 	b.perToken = perToken
-	b.setMissing(now, time.Duration(math.Round(missingTokens*float64(perToken))))
+	b.setMissing(now, min(time.Duration(math.Round(missingTokens*float64(perToken))), b.capacity()))
 }
 
 func (b *Bucket) interval(rate float64) time.Duration {
@@ -84,7 +92,7 @@ func (b *Bucket) missingAt(now time.Time) time.Duration {
 
 // setMissing is the only writer of missing, and keeps it in its range.
 func (b *Bucket) setMissing(now time.Time, missing time.Duration) {
-	b.missing = min(max(missing, 0), b.capacity())
+	b.missing = min(max(missing, 0), longest)
 	if now.After(b.latest) {
 		b.latest = now
 	}

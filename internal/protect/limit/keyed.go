@@ -43,6 +43,25 @@ func (k *Keyed) Take(key string, now time.Time) (ok bool, wait time.Duration) {
 	return ok, wait
 }
 
+// Refund gives back a token that Take has spent.
+func (k *Keyed) Refund(key string, now time.Time) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if bucket, known := k.buckets[key]; known {
+		bucket.Refund(now)
+		k.buckets[key] = bucket
+	}
+}
+
+// Charge spends key's tokens for what has already happened. If there are too few, later takes wait for the rest.
+func (k *Keyed) Charge(key string, tokens int, now time.Time) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	bucket := k.get(key, now)
+	bucket.Charge(now, tokens)
+	k.put(key, bucket, now)
+}
+
 // Wait is how long it is until key has a token, and 0 if it has one. It spends nothing.
 func (k *Keyed) Wait(key string, now time.Time) time.Duration {
 	k.mu.Lock()
@@ -64,8 +83,9 @@ func (k *Keyed) FullAt(key string, now time.Time) time.Time {
 func (k *Keyed) Restore(key string, fullAt, now time.Time) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if bucket := k.get(key, now); fullAt.Sub(now) > bucket.missingAt(now) {
-		bucket.setMissing(now, fullAt.Sub(now))
+	bucket := k.get(key, now)
+	if missing := min(fullAt.Sub(now), bucket.capacity()); missing > bucket.missingAt(now) {
+		bucket.setMissing(now, missing)
 		k.put(key, bucket, now)
 	}
 }

@@ -68,3 +68,34 @@ func TestKeyedRestoresWhatWasSpentAndNeverAddsAToken(t *testing.T) {
 		}
 	}
 }
+
+func TestARefundGivesBackOneTokenAndNeverMoreThanTheBurst(t *testing.T) {
+	k, now := NewKeyed(1, 2, 10), time.Unix(1000, 0)
+	takes := func() (n int) {
+		for ok, _ := k.Take("a", now); ok; ok, _ = k.Take("a", now) {
+			n++
+		}
+		return n
+	}
+	takes()
+	if k.Refund("a", now); takes() != 1 {
+		t.Error("one refund is not one token")
+	}
+	for range 5 {
+		k.Refund("a", now)
+	}
+	if got := takes(); got != 2 {
+		t.Errorf("five refunds to a bucket of two gave %d tokens", got)
+	}
+}
+
+func TestAChargeBeyondTheBurstIsWaitedFor(t *testing.T) {
+	k, now := NewKeyed(1, 2, 10), time.Unix(1000, 0)
+	k.Charge("a", 100, now)
+	if wait := k.Wait("a", now.Add(time.Minute)); wait != 39*time.Second {
+		t.Errorf("a minute later the wait is %v, want 39s", wait)
+	}
+	if ok, _ := k.Take("a", now.Add(99*time.Second)); !ok {
+		t.Error("no token once all is paid")
+	}
+}
