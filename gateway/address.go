@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 )
 
 // clientAddress is the key under which limits count the sender of a request.
@@ -16,10 +15,14 @@ func (g *Gateway) clientAddress(r *http.Request) string {
 		return r.RemoteAddr // a listener without IP addresses
 	}
 	proxies := g.options.Config.TrustedProxies
-	if !isTrusted(proxies, peer) {
-		g.warnOfProxy(r, peer)
+	client := forwardedFor(proxies, peer, r.Header.Values("X-Forwarded-For"))
+	switch {
+	case !isTrusted(proxies, peer):
+		g.hintAtUntrustedProxy(r, peer)
+	case client == peer:
+		g.hintAtUnnamedClient(r, peer)
 	}
-	return addressKey(forwardedFor(proxies, peer, r.Header.Values("X-Forwarded-For")))
+	return addressKey(client)
 }
 
 // forwardedFor walks the chain backwards for as long as a trusted proxy vouches for the next entry.
@@ -37,22 +40,6 @@ func forwardedFor(proxies []netip.Prefix, peer netip.Addr, header []string) neti
 	return peer
 }
 
-// warnOfProxy speaks once an hour. Anybody can send the header, so public and private senders are
-// counted apart, and a stranger cannot use up the warning about the operator's own proxy.
-func (g *Gateway) warnOfProxy(r *http.Request, peer netip.Addr) {
-	if r.Header.Get("X-Forwarded-For") == "" && r.Header.Get("Forwarded") == "" && r.Header.Get("X-Real-Ip") == "" {
-		return
-	}
-	kind := "public"
-	if peer.IsPrivate() || peer.IsLoopback() {
-		kind = "private"
-	}
-	if due, _ := g.logs.proxyWarnings.Take(kind, time.Now()); due {
-		g.options.Log.Warn().Stringer("address", peer).Msg("an untrusted proxy seems to be in front: " +
-			"if this address is your proxy, add it to TRUSTED_PROXIES, or all its clients share the limits of one address")
-	}
-}
-
 func isTrusted(proxies []netip.Prefix, ip netip.Addr) bool {
 	return slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(ip) })
 }
@@ -66,12 +53,12 @@ func parseIP(text string) (netip.Addr, bool) {
 	return ip.Unmap().WithZone(""), err == nil
 }
 
-// addressKey counts IPv6 by /64, since one household gets at least that.
+// addressKey counts IPv6 by /56, the range that most providers give to one home.
 func addressKey(ip netip.Addr) string {
 	if ip.Is4() {
 		return ip.String()
 	}
-	return netip.PrefixFrom(ip, 64).Masked().String()
+	return netip.PrefixFrom(ip, 56).Masked().String()
 }
 
 // allowsOrigin is checked before the upgrade, since gws has no such check. The scheme is no part of

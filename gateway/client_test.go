@@ -117,6 +117,22 @@ func (c *client) hello(token string) *client {
 	return c
 }
 
+// say sends a message that is given in JSON, in the socket's own encoding.
+func (c *client) say(format string, args ...any) {
+	c.Helper()
+	text := fmt.Sprintf(format, args...)
+	if !c.isBinary() {
+		c.write(whole(gws.OpcodeText, text))
+		return
+	}
+	m := &messages.ClientMessage{}
+	if err := messages.UnmarshalJSON([]byte(text), m); err != nil {
+		c.Fatal(err)
+	}
+	payload, _ := proto.Marshal(m)
+	c.write(whole(gws.OpcodeBinary, string(payload)))
+}
+
 func (c *client) readFrame() (gws.Opcode, []byte) {
 	c.Helper()
 	_ = c.conn.SetDeadline(time.Now().Add(patience))
@@ -202,8 +218,10 @@ func (c *client) wantClose(want string) {
 
 func (c *client) wantBusy(reason string) {
 	c.Helper()
-	if c.wantError("busy").RetryAfterMs <= 0 {
+	refusal := c.wantError("busy")
+	if refusal.RetryAfterMs <= 0 {
 		c.Fatal("busy does not say how long to wait")
 	}
+	equal(c, "cause", refusal.GetCause(), reason)
 	c.wantClose("1013 " + reason)
 }

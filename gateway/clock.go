@@ -59,8 +59,8 @@ func (c *conn) noteHello(token string) {
 	defer c.mu.Unlock()
 	if k := &c.clock; k.overdue != nil && !k.greeted {
 		k.greeted, k.overdue, k.due = true, unanswered, time.Since(c.born)+admitWithin
-		c.token = token
-		c.g.door.greeted(c)
+		c.token, c.owesConnect = token, c.owesConnect && token == c.token
+		c.g.limiter.greeted(c)
 	}
 }
 

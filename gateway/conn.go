@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/wizard/wizard/internal/network/socket"
+	"github.com/wizard/wizard/internal/play/convert"
 	"github.com/wizard/wizard/messages"
 )
 
@@ -34,8 +35,8 @@ type conn struct {
 	binary  bool
 	born    time.Time
 
-	// Touched by run alone, or for it while short is away.
-	short     shortMessage
+	// Touched by run alone, or by the shared goroutine that has its short message.
+	short     shortcut
 	in        inbound
 	meter     meter
 	delivered int64 // the age at the last message that went to the actor
@@ -44,21 +45,27 @@ type conn struct {
 	heard   atomic.Int64 // the age at the last whole message or control frame
 	closing atomic.Bool  // set under mu
 
-	mu        sync.Mutex
-	changed   sync.Cond // wakes run while it waits for the actor
-	deliver   func(proto.Message)
-	unhandled int
-	ended     bool   // run delivers nothing more
-	token     string // from the hello, until Admit
-	clock     clock
+	// What the messages to the client have said so far.
+	seated    atomic.Bool
+	askedMove atomic.Uint32 // moveAt(seq), or noMove
+
+	mu          sync.Mutex
+	changed     sync.Cond // wakes run while it waits for the actor
+	deliver     func(proto.Message)
+	unhandled   int
+	ended       bool   // run delivers nothing more
+	owesConnect bool   // the address has paid for an upgrade that offered token, and is repaid if that holds a seat
+	token       string // from the upgrade and then from the hello, until Admit
+	clock       clock
 }
 
 func newConn(g *Gateway, netConn net.Conn, address string, binary bool) *conn {
 	c := &conn{g: g, address: address, binary: binary, born: time.Now(), meter: newMeter(&g.options.Config.Limits)}
 	c.in = inbound{Conn: netConn, owner: c}
 	c.in.direct.init(netConn)
-	c.out.init(netConn, c.close)
-	c.changed.L, c.short.pass = &c.mu, c.passShort
+	c.out.init(c)
+	c.changed.L = &c.mu
+	c.short.init(c)
 	return c
 }
 
@@ -86,11 +93,14 @@ func (c *conn) Handled() {
 
 func (c *conn) Admit(seated bool) bool {
 	c.mu.Lock()
-	token, repeated := c.token, c.clock.admitted()
+	token, repay, repeated := c.token, seated && c.owesConnect, c.clock.admitted()
 	c.token, c.clock.overdue = "", nil
 	c.mu.Unlock()
 	if !repeated {
-		refused, older := c.g.door.admit(c, seated, token)
+		if repay {
+			c.g.connects.byAddress.Refund(c.address, time.Now())
+		}
+		refused, older := c.g.limiter.admit(c, seated, token)
 		if older != nil {
 			older.close(replaced)
 		}
@@ -108,17 +118,39 @@ func (c *conn) Send(all ...*messages.ServerMessage) {
 	buffer := buffers.Get().(*[]byte)
 	defer recycle(buffer)
 	for _, m := range all {
+		start := len(*buffer)
 		var err error
 		if *buffer, err = appendMessage(*buffer, m, c.binary); err != nil {
 			c.g.logs.panicked.Log("encode", func(e *zerolog.Event) { e.Err(err) })
 			c.close(crashed)
 			return
 		}
-		if welcome := m.GetWelcome(); welcome != nil {
-			c.g.door.welcomed(c, welcome.Token)
-		}
+		c.noteSent(m, len(*buffer)-start)
 	}
-	c.out.write(*buffer)
+	c.out.write(*buffer, all...)
+}
+
+// noteSent learns from a message to the client what the limits need to know. It runs before the write,
+// so the client's reply cannot overtake it.
+func (c *conn) noteSent(m *messages.ServerMessage, size int) {
+	switch kind := m.Kind.(type) {
+	case *messages.ServerMessage_GameState:
+		if convert.Asked(kind.GameState) {
+			c.askedMove.Store(moveAt(kind.GameState.Seq))
+		} else {
+			c.askedMove.Store(noMove)
+		}
+	case *messages.ServerMessage_Welcome:
+		c.g.limiter.welcomed(c, kind.Welcome.Token)
+		c.seated.Store(kind.Welcome.Code != nil)
+	case *messages.ServerMessage_LobbyState:
+		c.seated.Store(kind.LobbyState.You != nil)
+	case *messages.ServerMessage_Left:
+		c.seated.Store(false)
+		c.askedMove.Store(noMove)
+	case *messages.ServerMessage_GameRecord, *messages.ServerMessage_Tables, *messages.ServerMessage_LobbyInfo:
+		c.payForAnswer(size)
+	}
 }
 
 func (c *conn) Close(given socket.Reason) { c.close(reasonOf(given)) }
@@ -133,7 +165,7 @@ func (c *conn) closeWith(why *reason, wait time.Duration) {
 		return
 	}
 	c.clock.stop()
-	c.g.door.leave(c)
+	c.g.limiter.leave(c)
 	// Counted before the client can hear of it.
 	c.g.options.Metrics.Closed(why.name)
 	if why.refusal == busy {
@@ -144,6 +176,9 @@ func (c *conn) closeWith(why *reason, wait time.Duration) {
 	c.mu.Unlock()
 	c.changed.Signal()
 
+	if why == addressFull {
+		c.g.hintAtSharedAddress(c.address, why.name)
+	}
 	c.g.logs.closed[why.level].Log(why.name, func(e *zerolog.Event) {
 		c.g.describe(e, why.name, c.address)
 		if why == flood {
@@ -157,7 +192,7 @@ func (c *conn) lastFrames(why *reason, wait time.Duration) (frames []byte) {
 		return nil
 	}
 	if why.refusal != 0 {
-		frames, _ = appendMessage(nil, refusal(why.refusal, why.text, wait), c.binary) // a fixed text always encodes
+		frames, _ = appendMessage(nil, refusal(why.refusal, why.name, why.text, wait), c.binary) // a fixed text always encodes
 	}
 	return appendClose(frames, why)
 }

@@ -5,14 +5,18 @@ import (
 	"unsafe"
 )
 
-// A socket never blocks, so the scheduler need not hear of these calls. Telling it wakes its monitor
-// thread, which on a server that is mostly idle costs more than the call.
+// nonBlocking is a socket's descriptor, which is read and written without telling Go's scheduler.
+//
+// Telling it wakes its monitor thread, which on a server that is mostly idle costs more than the call.
+// In three alternating pairs of the benchmark's case "paced", a move took 398 to 414 µs of CPU this way,
+// and 442 to 496 µs with the plain calls of direct_bsd.go.
+type nonBlocking uintptr
 
-func writeNow(fd uintptr, p []byte) (int, syscall.Errno) { return callNow(syscall.SYS_WRITE, fd, p) }
+func (fd nonBlocking) write(p []byte) (int, syscall.Errno) { return fd.call(syscall.SYS_WRITE, p) }
 
-func readNow(fd uintptr, p []byte) (int, syscall.Errno) { return callNow(syscall.SYS_READ, fd, p) }
+func (fd nonBlocking) read(p []byte) (int, syscall.Errno) { return fd.call(syscall.SYS_READ, p) }
 
-func callNow(call, fd uintptr, p []byte) (int, syscall.Errno) {
-	n, _, errno := syscall.RawSyscall(call, fd, uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)))
+func (fd nonBlocking) call(number uintptr, p []byte) (int, syscall.Errno) {
+	n, _, errno := syscall.RawSyscall(number, uintptr(fd), uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)))
 	return int(n), errno
 }

@@ -21,7 +21,7 @@ func (w *directWriter) init(conn net.Conn) {
 	if tcp, ok := conn.(*net.TCPConn); ok {
 		w.raw, _ = tcp.SyscallConn()
 		w.attempt = func(fd uintptr) bool {
-			w.written, _ = writeNow(fd, w.bytes)
+			w.written, _ = nonBlocking(fd).write(w.bytes)
 			return true
 		}
 	}
@@ -53,7 +53,7 @@ func (r *directReader) init(conn net.Conn) {
 	if tcp, ok := conn.(*net.TCPConn); ok {
 		r.raw, _ = tcp.SyscallConn()
 		r.attempt = func(fd uintptr) bool {
-			r.got, r.errno = readNow(fd, r.into)
+			r.got, r.errno = nonBlocking(fd).read(r.into)
 			return r.errno != syscall.EAGAIN
 		}
 	}

@@ -58,6 +58,17 @@ func appendMessage(dst []byte, m *messages.ServerMessage, asProto bool) (_ []byt
 	return dst, nil
 }
 
+// frameLength returns the length, with its header, of the first frame that appendMessage has put in frames.
+func frameLength(frames []byte) int {
+	switch frames[1] {
+	case lengthIn2Bytes:
+		return 4 + int(binary.BigEndian.Uint16(frames[2:]))
+	case lengthIn8Bytes:
+		return 10 + int(binary.BigEndian.Uint64(frames[2:]))
+	}
+	return 2 + int(frames[1])
+}
+
 // appendControl takes a payload of at most 125 bytes.
 func appendControl(dst []byte, opcode gws.Opcode, payload []byte) []byte {
 	return append(append(dst, finalFrame|byte(opcode), byte(len(payload))), payload...)

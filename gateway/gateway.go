@@ -1,9 +1,9 @@
-// Package gateway is the server's front door: HTTP and websockets in, protobuf messages out.
+// Package gateway serves HTTP and websockets, and turns them into protobuf messages.
 //
 // It hands each websocket to the actors as a socket.Socket, and keeps from them all that they need
 // not see: foreign origins, connections beyond the limits, floods, and messages with a field missing
 // or out of range. Messages keep their order in both directions. Sending never waits: a client that
-// does not keep up is cut off, and costs nobody else anything.
+// falls behind gets only the newest states, and one that stops reading is cut off.
 package gateway
 
 import (
@@ -12,6 +12,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -26,6 +27,7 @@ import (
 	"github.com/wizard/wizard/internal/ops/metrics"
 	"github.com/wizard/wizard/internal/ops/status"
 	"github.com/wizard/wizard/internal/protect/limit"
+	"github.com/wizard/wizard/internal/protect/token"
 )
 
 const (
@@ -42,7 +44,7 @@ const (
 	requestPause = 100 * time.Millisecond
 )
 
-// Options is what a Gateway needs. Only Metrics may be nil.
+// Options is what a Gateway needs. Only Metrics and HoldsSeat may be nil.
 type Options struct {
 	Config  *config.Serve
 	Log     zerolog.Logger
@@ -56,6 +58,10 @@ type Options struct {
 	Go func(work func())
 	// Page serves the browser client. It sees paths as if the base path were "/".
 	Page http.Handler
+	// Tokens checks a token that comes with an upgrade, and HoldsSeat says whether its player has a seat.
+	// HoldsSeat must return when ctx ends.
+	Tokens    token.Signer
+	HoldsSeat func(ctx context.Context, player string) bool
 }
 
 // Gateway serves the page, the websocket and the health checks.
@@ -65,13 +71,15 @@ type Gateway struct {
 	upgraders map[string]*gws.Upgrader // by subprotocol
 	logs      logs
 
-	arrivals *arrivals
-	connects *limit.Keyed
-	requests *limit.Keyed
-	door     *door
+	arrivals       *arrivals
+	connects       connectRates
+	requests       *limit.Keyed
+	chats, queries *limit.Keyed // by the limiter's clientKey
+	output         *outputBudget
+	limiter        *connectionLimiter
 
 	// running counts sockets from their upgrade until their last byte, and closing those of them
-	// that have left the door's count.
+	// that have left the limiter's count.
 	running sync.WaitGroup
 	closing atomic.Int64
 }
@@ -80,7 +88,7 @@ type Gateway struct {
 type logs struct {
 	refused, http, panicked *logging.Repeats
 	closed                  map[zerolog.Level]*logging.Repeats
-	proxyWarnings           *limit.Keyed
+	hints                   *limit.Keyed
 }
 
 // New returns a Gateway that does nothing until Serve is called.
@@ -90,9 +98,12 @@ func New(options Options) *Gateway {
 		options:   options,
 		upgraders: newUpgraders(),
 		logs:      newLogs(options.Log),
-		connects:  limit.NewKeyed(cfg.ConnectRate, cfg.ConnectBurst(), maxAddresses),
+		connects:  newConnectRates(cfg),
+		chats:     limit.NewKeyed(chatRate, chatBurst, maxAddresses),
+		queries:   limit.NewKeyed(cfg.MessageRate, cfg.MessageBurst, maxAddresses),
+		output:    newOutputBudget(cfg.MaxConnections),
 		requests:  limit.NewKeyed(requestRate, requestBurst, maxAddresses),
-		door:      newDoor(cfg.MaxConnections, cfg.MaxConnectionsPerIP, &options.Board.Connections),
+		limiter:   newConnectionLimiter(cfg.MaxConnections, cfg.MaxConnectionsPerIP, &options.Board.Connections),
 	}
 	g.arrivals = newArrivals(cfg, func(address string) { g.refused("waiting_requests", address) })
 	g.server = &http.Server{
@@ -115,11 +126,11 @@ func newLogs(log zerolog.Logger) logs {
 		closed[level] = logging.NewRepeats(log, level, "connection closed")
 	}
 	return logs{
-		refused:       logging.NewRepeats(log, zerolog.WarnLevel, "connection refused"),
-		http:          logging.NewRepeats(log, zerolog.WarnLevel, "HTTP server error"),
-		panicked:      logging.NewRepeats(log, zerolog.ErrorLevel, "connection failed"),
-		closed:        closed,
-		proxyWarnings: limit.NewKeyed(1/time.Hour.Seconds(), 1, 2),
+		refused:  logging.NewRepeats(log, zerolog.WarnLevel, "connection refused"),
+		http:     logging.NewRepeats(log, zerolog.WarnLevel, "HTTP server error"),
+		panicked: logging.NewRepeats(log, zerolog.ErrorLevel, "connection failed"),
+		closed:   closed,
+		hints:    limit.NewKeyed(1/time.Hour.Seconds(), 1, maxHintKinds),
 	}
 }
 
@@ -135,7 +146,7 @@ func (g *Gateway) Serve(listener net.Listener) error {
 // seconds at most for clients that do not answer, and returns an error only if ctx ends sooner.
 func (g *Gateway) Shutdown(ctx context.Context) error {
 	defer g.server.Close()
-	open := g.door.shut()
+	open := g.limiter.shut()
 	// A thousand returns a second are no overload for the next process.
 	spread := min(max(time.Duration(len(open))*time.Millisecond, restarting.wait), 15*time.Second)
 	for _, c := range open {
@@ -162,7 +173,10 @@ func (g *Gateway) route(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	g.pace(r)
+	link, isLink := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(path, "/"), "index.html"), "#")
 	switch {
+	case under && isLink:
+		redirectToLink(w, base, link)
 	case !under || (path != "" && path[0] != '/'):
 		http.NotFound(w, r)
 	case path == "":
@@ -177,6 +191,15 @@ func (g *Gateway) route(w http.ResponseWriter, r *http.Request) {
 	default:
 		http.StripPrefix(base, g.options.Page).ServeHTTP(w, r)
 	}
+}
+
+// redirectToLink repairs a link whose "#" a chat app has turned into "%23". The link may hold a seat's
+// token, so it is neither logged nor cached.
+func redirectToLink(w http.ResponseWriter, base, link string) {
+	// Not by http.Redirect, which would take the link for a part of the path and tidy it.
+	w.Header().Set("Location", (&url.URL{Path: base + "/", Fragment: link}).String())
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(http.StatusSeeOther)
 }
 
 // pace keeps one address from overloading the server with requests on the connections that it has open,

@@ -29,7 +29,7 @@ func (g *Gateway) serveHealth(w http.ResponseWriter, r *http.Request) {
 func (g *Gateway) serveReady(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case !allowCheck(w, r):
-	case g.door.isShut():
+	case g.limiter.isShut():
 		http.Error(w, "shutting down", http.StatusServiceUnavailable)
 	case g.options.Board.Draining.Load():
 		http.Error(w, "draining", http.StatusServiceUnavailable)

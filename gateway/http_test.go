@@ -29,6 +29,28 @@ func TestRoutesLieUnderTheBasePath(t *testing.T) {
 	})
 }
 
+func TestALinkWhoseHashWasEscapedLeadsToThePage(t *testing.T) {
+	for _, base := range []string{"", "/games/wizard"} {
+		virtual(t, func(c *config.Serve) { c.BasePath = base + "/" }, func(r *rig) {
+			links := map[string]string{
+				"/%23join=CDFHJK": "/#join=CDFHJK", "/%23watch%3DCDFHJK": "/#watch=CDFHJK", "/%23seat=Se-cr_et": "/#seat=Se-cr_et",
+				"/%23result=a1?fbclid=x": "/#result=a1", "/index.html%23join=CDFHJK": "/#join=CDFHJK",
+				"/%23/../..//other.example%0d%0a": "/#/../..//other.example%0D%0A",
+			}
+			if base != "" {
+				links["%23join=CDFHJK"] = "/#join=CDFHJK"
+			}
+			for link, want := range links {
+				c := r.get(base + link)
+				equal(r, link, c.status, http.StatusSeeOther)
+				equal(r, link, c.header.Get("Location"), base+want)
+				equal(r, "caching", c.header.Get("Cache-Control"), "no-store")
+			}
+			equal(r, "log", r.log.String(), "")
+		})
+	}
+}
+
 func TestHealth(t *testing.T) {
 	virtual(t, nil, func(r *rig) {
 		want := func(text string) {
@@ -126,13 +148,13 @@ func TestOnlyATrustedProxyNamesTheClient(t *testing.T) {
 	virtual(t, trustProxies, func(r *rig) {
 		for _, test := range []struct{ peer, forwarded, want string }{
 			{"192.0.2.1", "203.0.113.9", "192.0.2.1"},
-			{"2001:db8:1:2:3:4:5:6", "", "2001:db8:1:2::/64"},
+			{"2001:db8:1:2ab:3:4:5:6", "", "2001:db8:1:200::/56"},
 			{"10.0.0.1", "", "10.0.0.1"},
 			{"10.0.0.1", "203.0.113.9", "203.0.113.9"},
 			{"::ffff:10.0.0.1", "::ffff:203.0.113.9", "203.0.113.9"},
 			{"10.0.0.1", "192.0.2.66, 10.0.0.7, 203.0.113.9", "203.0.113.9"},
 			{"10.0.0.1", "192.0.2.66\r\nX-Forwarded-For: 203.0.113.9:4711,10.0.0.2", "203.0.113.9"},
-			{"10.0.0.1", "[2001:db8::7]:4711", "2001:db8::/64"},
+			{"10.0.0.1", "[2001:db8::7]:4711", "2001:db8::/56"},
 			{"10.0.0.1", "192.0.2.66, unknown", "10.0.0.1"},
 			{"10.0.0.1", "10.0.0.3, 10.0.0.2", "10.0.0.3"},
 		} {

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -9,42 +10,42 @@ import (
 	"github.com/wizard/wizard/internal/protect/limit"
 )
 
-// door counts websockets against MAX_CONNECTIONS and MAX_CONNECTIONS_PER_IP.
+// connectionLimiter counts websockets against MAX_CONNECTIONS and MAX_CONNECTIONS_PER_IP.
 //
 // Who is seated shows only in the hello, so a socket over a limit is let in on trial, up to twice
 // that limit. There the oldest socket that is not yet admitted makes room. So only admitted sockets
 // can keep a seated player out, and of those at most half are newcomers.
 //
-// The door decides and never closes: whoever it turns out is returned to the caller.
-type door struct {
+// It only decides: a socket that must make room is returned to the caller, who closes it.
+type connectionLimiter struct {
 	maxTotal, maxPerAddress int
 	gauge                   *atomic.Int64
 	closed                  atomic.Bool
 
 	mu      sync.Mutex
-	guests  map[*conn]guest
+	open    map[*conn]openSocket
 	count   limit.Counter
 	waiting line[*conn]      // not yet admitted
 	byToken map[string]*conn // welcomed
 }
 
-type guest struct {
+type openSocket struct {
 	over  *reason // the limit that it was over when it came, if any
 	token string
 }
 
-func newDoor(maxTotal, maxPerAddress int, gauge *atomic.Int64) *door {
-	return &door{
+func newConnectionLimiter(maxTotal, maxPerAddress int, gauge *atomic.Int64) *connectionLimiter {
+	return &connectionLimiter{
 		maxTotal: maxTotal, maxPerAddress: maxPerAddress, gauge: gauge,
-		guests: map[*conn]guest{}, byToken: map[string]*conn{},
+		open: map[*conn]openSocket{}, byToken: map[string]*conn{},
 	}
 }
 
 // isFull says whether admitted sockets hold all places, even those for seated players.
-func (d *door) isFull() bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return (len(d.guests)-d.waiting.len())/2 >= d.maxTotal
+func (l *connectionLimiter) isFull() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return (len(l.open)-l.waiting.len())/2 >= l.maxTotal
 }
 
 // entry is the answer to enter.
@@ -54,118 +55,126 @@ type entry struct {
 	evicted *conn   // must be closed to make room
 }
 
-// enter counts a new socket. It calls counted before a shutdown can see that socket.
-func (d *door) enter(c *conn, counted func()) (e entry) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.closed.Load() {
+// enter counts a new socket. It calls onCounted before a shutdown can see that socket.
+func (l *connectionLimiter) enter(c *conn, onCounted func()) (e entry) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closed.Load() {
 		return entry{refused: restarting}
 	}
-	if d.count.Of(c.address)/2 >= d.maxPerAddress {
-		// With nobody to turn out, this one may still ask: one of those places may be its own.
-		e.evicted = d.waiting.oldestOf(c.address)
+	if l.count.Of(c.address)/2 >= l.maxPerAddress {
+		// If no socket can make room, this one still gets its trial: it may replace an older one of its own.
+		e.evicted = l.waiting.oldestOf(c.address)
 	}
-	if e.evicted == nil && len(d.guests)/2 >= d.maxTotal {
-		if e.evicted = d.waiting.oldest(); e.evicted == nil {
+	if e.evicted == nil && len(l.open)/2 >= l.maxTotal {
+		if e.evicted = l.waiting.oldest(); e.evicted == nil {
 			return entry{refused: serverFull}
 		}
 	}
-	d.remove(e.evicted)
-	d.count.Add(c.address)
-	e.over = d.limitPassed(c.address)
-	d.guests[c] = guest{over: e.over}
-	d.waiting.add(c, c.address)
-	d.gauge.Store(int64(len(d.guests)))
-	counted()
+	l.remove(e.evicted)
+	l.count.Add(c.address)
+	e.over = l.limitPassed(c.address)
+	l.open[c] = openSocket{over: e.over}
+	l.waiting.add(c, c.address)
+	l.gauge.Store(int64(len(l.open)))
+	onCounted()
 	return e
 }
 
 // greeted puts a socket that has said hello behind those that are silent.
-func (d *door) greeted(c *conn) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.waiting.renew(c)
+func (l *connectionLimiter) greeted(c *conn) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.waiting.renew(c)
 }
 
 // admit ends a socket's trial. If there is no room for it but an older socket has the same token,
 // it takes that one's place, and the older one must be closed.
-func (d *door) admit(c *conn, seated bool, token string) (refused *reason, replaced *conn) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	g, inside := d.guests[c]
-	if !inside {
+func (l *connectionLimiter) admit(c *conn, seated bool, token string) (refused *reason, replaced *conn) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	s, counted := l.open[c]
+	if !counted {
 		return crowdedOut, nil
 	}
-	admitted := d.count.Of(c.address) - d.waiting.lenOf(c.address)
+	admitted := l.count.Of(c.address) - l.waiting.lenOf(c.address)
 	switch {
-	case admitted/2 >= d.maxPerAddress:
+	case admitted/2 >= l.maxPerAddress:
 		refused = addressFull
-	case !seated && g.over != nil:
-		refused = d.limitPassed(c.address)
+	case !seated && s.over != nil:
+		refused = l.limitPassed(c.address)
 	}
 	if refused != nil {
-		replaced = d.byToken[token]
+		replaced = l.byToken[token]
 		// A place at another address makes no room at this one.
 		if replaced == nil || replaced == c || (refused == addressFull && replaced.address != c.address) {
 			return refused, nil
 		}
-		d.remove(replaced)
+		l.remove(replaced)
 	}
-	d.waiting.remove(c)
+	l.waiting.remove(c)
 	return nil, replaced
 }
 
 // welcomed notes the token with which this socket's client would return.
-func (d *door) welcomed(c *conn, token string) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if g, inside := d.guests[c]; inside && token != "" {
-		d.forgetToken(c)
-		g.token = token
-		d.guests[c], d.byToken[token] = g, c
+func (l *connectionLimiter) welcomed(c *conn, token string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if s, counted := l.open[c]; counted && token != "" {
+		l.forgetToken(c)
+		s.token = token
+		l.open[c], l.byToken[token] = s, c
 	}
 }
 
+// clientKey is the key for rates that a new socket must not reset: the client's token, or its address
+// until it has been welcomed.
+func (l *connectionLimiter) clientKey(c *conn) string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return cmp.Or(l.open[c].token, c.address)
+}
+
 // leave gives a socket's place back, and is safe to repeat.
-func (d *door) leave(c *conn) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.remove(c)
+func (l *connectionLimiter) leave(c *conn) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.remove(c)
 }
 
-// shut lets nobody else in, and returns all who are inside.
-func (d *door) shut() []*conn {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.closed.Store(true)
-	return slices.Collect(maps.Keys(d.guests))
+// shut takes no more sockets, and returns all that are open.
+func (l *connectionLimiter) shut() []*conn {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.closed.Store(true)
+	return slices.Collect(maps.Keys(l.open))
 }
 
-func (d *door) isShut() bool { return d.closed.Load() }
+func (l *connectionLimiter) isShut() bool { return l.closed.Load() }
 
-func (d *door) limitPassed(address string) *reason {
+func (l *connectionLimiter) limitPassed(address string) *reason {
 	switch {
-	case d.count.Of(address) > d.maxPerAddress:
+	case l.count.Of(address) > l.maxPerAddress:
 		return addressFull
-	case d.count.Total() > d.maxTotal:
+	case l.count.Total() > l.maxTotal:
 		return serverFull
 	}
 	return nil
 }
 
-func (d *door) remove(c *conn) {
-	if _, inside := d.guests[c]; !inside {
+func (l *connectionLimiter) remove(c *conn) {
+	if _, counted := l.open[c]; !counted {
 		return
 	}
-	d.forgetToken(c)
-	delete(d.guests, c)
-	d.count.Release(c.address)
-	d.waiting.remove(c)
-	d.gauge.Store(int64(len(d.guests)))
+	l.forgetToken(c)
+	delete(l.open, c)
+	l.count.Release(c.address)
+	l.waiting.remove(c)
+	l.gauge.Store(int64(len(l.open)))
 }
 
-func (d *door) forgetToken(c *conn) {
-	if token := d.guests[c].token; d.byToken[token] == c {
-		delete(d.byToken, token)
+func (l *connectionLimiter) forgetToken(c *conn) {
+	if token := l.open[c].token; l.byToken[token] == c {
+		delete(l.byToken, token)
 	}
 }

@@ -32,9 +32,9 @@ func eachLimit(t *testing.T, test func(r *rig, reason string, from func() string
 			test(r, "max_connections_per_ip", func() string {
 				n++
 				time.Sleep(time.Microsecond) // refills the connect rate
-				return fmt.Sprintf("2001:db8::%x", n)
+				return fmt.Sprintf("2001:db8:0:%x::1", n)
 			})
-			r.enter("2001:db8:0:1::1", "")
+			r.enter("2001:db8:0:100::1", "")
 		})
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/wizard/wizard/messages"
 )
 
 const (
@@ -16,44 +18,69 @@ const (
 	kernelBufferBytes = 32 << 10
 )
 
-// outbox writes bytes in order and never waits.
+// outbox writes a socket's frames and never waits.
 //
 // Nearly always the kernel takes them at once, for one system call on the caller's goroutine. What it
-// does not take is queued, and a goroutine exists for as long as there is a queue.
+// does not take goes into a backlog, and a goroutine exists for as long as there is one.
 type outbox struct {
-	conn   net.Conn
-	failed func(*reason) // never called under mu
+	owner *conn
 
 	mu       sync.Mutex
 	direct   directWriter
-	held     []byte // goes out with the next write
-	queue    []byte
-	inFlight int           // bytes that drain is writing
-	draining chan struct{} // set while drain runs, and closed when it ends
-	finished bool          // nothing more is taken
-	cutOff   bool          // nothing more is written
+	held     []byte   // goes out with the next write
+	backlog  *backlog // set while drain runs
+	finished bool     // nothing more is taken
+	cutOff   bool     // nothing more is written
 }
 
-func (o *outbox) init(conn net.Conn, failed func(*reason)) {
-	o.conn, o.failed = conn, failed
-	o.direct.init(conn)
-	if tcp, ok := conn.(*net.TCPConn); ok {
+func (o *outbox) init(owner *conn) {
+	o.owner = owner
+	o.direct.init(o.conn())
+	if tcp := tcpOf(o.conn()); tcp != nil {
 		_ = tcp.SetWriteBuffer(kernelBufferBytes)
 	}
 }
 
-// write does not keep frames. At a full queue the client goes: every state is whole, so it loses
-// nothing by returning, while a gap in the stream would go unnoticed.
-func (o *outbox) write(frames []byte) {
-	o.mu.Lock()
-	overflow := !o.finished && len(o.queue)+o.inFlight+len(frames) > maxQueuedBytes
-	if !o.finished && !overflow {
-		o.push(frames)
+func (o *outbox) conn() net.Conn { return o.owner.in.Conn }
+
+// tcpOf returns the TCP connection that conn is, or that it encrypts, and nil if there is none.
+func tcpOf(conn net.Conn) *net.TCPConn {
+	if encrypted, ok := conn.(interface{ NetConn() net.Conn }); ok {
+		conn = encrypted.NetConn()
 	}
-	o.finished = o.finished || overflow
+	tcp, _ := conn.(*net.TCPConn)
+	return tcp
+}
+
+// write takes one frame for each of the messages, or else any frames without messages. It keeps neither.
+//
+// If the backlog is too long even without old states and chat, the client is cut off. It loses nothing
+// by returning, while a missing answer would go unnoticed.
+func (o *outbox) write(frames []byte, encoded ...*messages.ServerMessage) {
+	o.mu.Lock()
+	if o.finished {
+		o.mu.Unlock()
+		return
+	}
+	o.push(frames, encoded)
+	backlog := o.backlog
+	if backlog == nil {
+		o.mu.Unlock()
+		return
+	}
+	if backlog.size() > maxQueuedBytes {
+		backlog.dropChatter(0)
+	}
+	overflow := backlog.size() > maxQueuedBytes
+	o.finished = overflow
+	overBudget := o.account()
 	o.mu.Unlock()
+
 	if overflow {
-		o.failed(slowReader)
+		o.owner.close(slowReader)
+	}
+	if overBudget {
+		o.owner.g.output.enforce()
 	}
 }
 
@@ -69,27 +96,45 @@ func (o *outbox) finish(last []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.finished = true
-	if last == nil {
-		o.cutOff, o.queue = true, nil
-		_ = o.conn.SetWriteDeadline(past)
-		if tcp, ok := o.conn.(*net.TCPConn); ok && o.draining != nil {
-			_ = tcp.SetLinger(0) // or the kernel would keep its share for minutes
+	if last != nil {
+		_ = o.conn().SetWriteDeadline(time.Now().Add(closeGrace))
+		if o.push(last, nil); o.backlog == nil {
+			o.closeWrite()
 		}
 		return
 	}
-	_ = o.conn.SetWriteDeadline(time.Now().Add(closeGrace))
-	if o.push(last); o.draining == nil {
-		o.closeWrite()
+	o.cutOff = true
+	_ = o.conn().SetWriteDeadline(past)
+	if o.backlog != nil {
+		o.backlog.clear()
+		o.account()
+		if tcp := tcpOf(o.conn()); tcp != nil {
+			_ = tcp.SetLinger(0) // or the kernel would keep its share for minutes
+		}
 	}
+}
+
+// shed drops all that the client can do without, and reports whether there was any.
+func (o *outbox) shed() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.backlog == nil {
+		return true // it has caught up meanwhile
+	}
+	before := o.backlog.size()
+	o.backlog.keepNewestStates()
+	o.backlog.dropChatter(0)
+	o.account()
+	return o.backlog.size() < before || before <= unbudgetedBytes
 }
 
 // wait returns when nothing is being written. After finish that takes closeGrace at most.
 func (o *outbox) wait() {
 	o.mu.Lock()
-	draining := o.draining
+	backlog := o.backlog
 	o.mu.Unlock()
-	if draining != nil {
-		<-draining
+	if backlog != nil {
+		<-backlog.drained
 	}
 }
 
@@ -99,58 +144,74 @@ func (o *outbox) isCutOff() bool {
 	return o.cutOff
 }
 
-func (o *outbox) push(frames []byte) {
-	if o.held != nil {
-		frames, o.held = append(o.held, frames...), nil
+func (o *outbox) push(frames []byte, encoded []*messages.ServerMessage) {
+	if held := o.held; held != nil {
+		o.held = nil
+		o.push(held, nil)
 	}
 	if o.cutOff || len(frames) == 0 {
 		return
 	}
-	if o.draining == nil {
-		if frames = frames[o.direct.write(frames):]; len(frames) == 0 {
+	written := 0
+	if o.backlog == nil {
+		if written = o.direct.write(frames); written == len(frames) {
 			return
 		}
-		o.draining = make(chan struct{})
-		go o.drain(o.draining)
+		o.backlog = newBacklog(time.Now())
+		go o.drain(o.backlog.drained)
 	}
-	o.queue = append(o.queue, frames...)
+	o.backlog.add(frames, encoded, written, time.Now())
+}
+
+// account tells the server's budget what the backlog holds now, and reports whether that is exceeded.
+func (o *outbox) account() (overBudget bool) {
+	size := o.backlog.size()
+	if size <= unbudgetedBytes {
+		size = 0
+	}
+	if size == o.backlog.budgeted {
+		return false
+	}
+	o.backlog.budgeted = size
+	return o.owner.g.output.set(o.owner, size)
 }
 
 func (o *outbox) drain(done chan struct{}) {
 	defer close(done)
 	for batch := o.next(); batch != nil; batch = o.next() {
-		if _, err := o.conn.Write(batch); err != nil {
+		if _, err := o.conn().Write(batch); err != nil {
 			o.finish(nil)
 			if errors.Is(err, os.ErrDeadlineExceeded) {
-				o.failed(slowReader)
+				o.owner.close(slowReader)
 			} else {
-				o.failed(lost)
+				o.owner.close(lost)
 			}
 		}
 	}
 }
 
-// next takes the whole queue, or ends the draining.
-func (o *outbox) next() (batch []byte) {
+// next takes the bytes for one write, or ends the draining.
+func (o *outbox) next() []byte {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	batch, o.queue, o.inFlight = o.queue, nil, len(o.queue)
+	batch := o.backlog.take(time.Now())
+	o.account()
 	switch {
 	case batch == nil && o.finished:
-		o.draining = nil
+		o.backlog = nil
 		o.closeWrite()
 	case batch == nil:
-		o.draining = nil
-		_ = o.conn.SetWriteDeadline(time.Time{}) // once expired, it would send the next write the slow way
+		o.backlog = nil
+		_ = o.conn().SetWriteDeadline(time.Time{}) // once expired, it would send the next write the slow way
 	case !o.finished:
-		_ = o.conn.SetWriteDeadline(time.Now().Add(writeTimeout))
+		_ = o.conn().SetWriteDeadline(time.Now().Add(writeTimeout))
 	}
 	return batch
 }
 
 // closeWrite lets the client see the end, so that it hangs up without waiting for us.
 func (o *outbox) closeWrite() {
-	if tcp, ok := o.conn.(*net.TCPConn); ok && !o.cutOff {
+	if tcp, ok := o.conn().(*net.TCPConn); ok && !o.cutOff {
 		_ = tcp.CloseWrite()
 	}
 }

@@ -29,12 +29,12 @@ const (
 	noticeClose = 100 * time.Millisecond
 )
 
-// run reads until the socket closes, and then sees it out. It reads the first message before the
+// run reads until the socket closes, and then tells the actor and waits for the client to hang up. It reads the first message before the
 // actor listens, so that a hello is never late through the server's own delay.
 func (c *conn) run(ws *gws.Conn) {
 	defer c.g.running.Done()
 	c.guarded(ws.ReadLoop)
-	c.short.away.Wait()
+	c.short.wait()
 	c.close(lost)
 
 	c.mu.Lock()
@@ -90,18 +90,21 @@ func (c *conn) onMessage(opcode gws.Opcode, payload []byte) {
 	if framing := c.in.endMessage() - len(payload); framing > maxFraming {
 		c.close(tooLarge)
 	}
-	if c.spendToken() && c.payForBulk(len(payload)) {
-		c.pass(payload, opcode == gws.OpcodeBinary)
+	if p := c.pay(len(payload) <= maxMoveBytes); p != dropped && c.payForBulk(len(payload)) {
+		c.pass(payload, opcode == gws.OpcodeBinary, p)
 	}
 }
 
 // pass decodes a message and gives it to the actor.
-func (c *conn) pass(payload []byte, binaryFrame bool) {
+func (c *conn) pass(payload []byte, binaryFrame bool, p payment) {
 	m, refused := decode(payload, binaryFrame, c.binary)
+	if !c.settle(m, p) {
+		return
+	}
 	if hello := m.GetHello(); hello != nil {
 		c.noteHello(hello.GetToken())
 	}
-	if m.GetPing() != nil && c.isQuiet() {
+	if m.GetPing() != nil && m.RequestId == nil && c.isQuiet() {
 		c.Send(pong)
 		return
 	}
@@ -130,40 +133,6 @@ func (c *conn) isQuiet() bool {
 	return c.clock.admitted() && c.unhandled == 0 && time.Duration(c.heard.Load()-c.delivered) >= quietAfter
 }
 
-// spendToken notes a sign of life, and says whether to look at it. A drop costs no decoding.
-func (c *conn) spendToken() bool {
-	if c.closing.Load() {
-		return false
-	}
-	now := time.Now()
-	c.heard.Store(int64(now.Sub(c.born)))
-	drop, wait := c.meter.take(now)
-	if drop == 0 {
-		return true
-	}
-	c.g.options.Metrics.Refused("message_rate")
-	switch {
-	case drop >= c.g.options.Config.MaxRateViolations:
-		c.close(flood)
-	case drop == 1 || drop%10 == 0:
-		c.Send(refusal(messages.ErrorCode_ERROR_CODE_RATE_LIMITED, "Too many messages. Please slow down.", jittered(wait)))
-	}
-	return false
-}
-
-// payForBulk pauses reading until a message of this size may be decoded, and returns false if the
-// socket closes first.
-func (c *conn) payForBulk(size int) bool {
-	for owed := size / bulkUnit; owed > 0 && !c.closing.Load(); {
-		if ok, wait := c.meter.bulk.Take(time.Now()); ok {
-			owed--
-		} else {
-			time.Sleep(min(wait, noticeClose))
-		}
-	}
-	return !c.closing.Load()
-}
-
 // events passes what gws reads to the socket that it belongs to.
 type events struct{}
 
@@ -173,7 +142,7 @@ func (events) OnOpen(*gws.Conn) {}
 
 func (events) OnMessage(ws *gws.Conn, message *gws.Message) {
 	in := inboundOf(ws)
-	in.owner.short.away.Wait()
+	in.owner.short.wait()
 	in.handling = true
 	in.owner.onMessage(message.Opcode, message.Bytes())
 	in.handling = false
@@ -183,20 +152,16 @@ func (events) OnMessage(ws *gws.Conn, message *gws.Message) {
 // OnPing answers with the ping's payload, as RFC 6455 asks.
 func (events) OnPing(ws *gws.Conn, payload []byte) {
 	in := inboundOf(ws)
-	if in.taken -= shortHeader + len(payload); in.owner.spendToken() {
+	if in.endControl(payload) {
 		in.owner.out.write(appendControl(nil, gws.OpcodePong, payload))
 	}
 }
 
-func (events) OnPong(ws *gws.Conn, payload []byte) {
-	in := inboundOf(ws)
-	in.taken -= shortHeader + len(payload)
-	in.owner.spendToken()
-}
+func (events) OnPong(ws *gws.Conn, payload []byte) { inboundOf(ws).endControl(payload) }
 
 func (events) OnClose(ws *gws.Conn, err error) {
 	in := inboundOf(ws)
-	in.owner.short.away.Wait() // what came before a close still counts
+	in.owner.short.wait() // what came before a close still counts
 	var fromClient *gws.CloseError
 	switch {
 	case in.verdict == closeProtocolError:
@@ -236,7 +201,7 @@ func (in *inbound) Read(p []byte) (n int, err error) {
 		} else {
 			n, err = in.direct.read(p)
 		}
-		if betweenMessages := in.taken == 0; err != nil || !betweenMessages || !in.owner.takeShort(p[:n]) {
+		if betweenMessages := in.taken == 0; err != nil || !betweenMessages || !in.owner.short.take(p[:n]) {
 			in.taken += n
 			return n, err
 		}
@@ -249,6 +214,13 @@ func (in *inbound) endMessage() int {
 	size := in.taken - in.buffer.Buffered()
 	in.taken -= size
 	return size
+}
+
+// endControl counts a ping or pong frame, and reports whether it is within the message rate.
+func (in *inbound) endControl(payload []byte) bool {
+	in.taken -= shortHeader + len(payload)
+	in.owner.short.wait()
+	return in.owner.pay(false) == paid
 }
 
 // Write gets the answer to the handshake, and after that at most a close frame.

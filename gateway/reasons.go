@@ -13,7 +13,7 @@ import (
 
 // reason is why a socket closes, and all that follows from that.
 type reason struct {
-	name  string        // in the log, the counter and the close frame
+	name  string        // in the log, the counter, the close frame and the error's cause
 	code  uint16        // 0 cuts the connection off without a close frame
 	level zerolog.Level // of the line in the log
 
@@ -44,6 +44,7 @@ var (
 	lost         = &reason{name: "lost", level: zerolog.DebugLevel}
 	silent       = &reason{name: "silent", code: closeNotReading, level: zerolog.DebugLevel}
 	slowReader   = &reason{name: "slow_reader", level: zerolog.InfoLevel}
+	overBudget   = &reason{name: "output_budget", level: zerolog.WarnLevel}
 	brokenFrame  = &reason{name: "broken_frame", code: closeProtocolError, level: zerolog.InfoLevel}
 	invalidText  = &reason{name: "invalid_utf8", code: closeInvalidText, level: zerolog.InfoLevel}
 	tooLarge     = &reason{name: "too_large", code: closeTooLarge, level: zerolog.InfoLevel}
@@ -63,7 +64,7 @@ var (
 		refusal: busy, text: "The server is full. Try again in a little while.", wait: 12 * time.Second}
 	addressFull = &reason{name: "max_connections_per_ip", code: closeTryLater, level: zerolog.WarnLevel,
 		refusal: busy, text: "There are too many connections from your network. Close a tab, or try again in a little while.", wait: 12 * time.Second}
-	bystander = &reason{name: "bystander", code: closeTryLater, level: zerolog.WarnLevel,
+	unseatedInCrowd = &reason{name: "bystander", code: closeTryLater, level: zerolog.WarnLevel,
 		refusal: busy, text: "The server is full. Try again in a little while.", wait: 30 * time.Second}
 	// These three may befall a seated player, so the wait is short.
 	crowdedOut = &reason{name: "crowded_out", code: closeTryLater, level: zerolog.WarnLevel,
@@ -83,7 +84,7 @@ func reasonOf(given socket.Reason) *reason {
 	case socket.Unreachable:
 		return unreachable
 	case socket.InTheWay:
-		return bystander
+		return unseatedInCrowd
 	default:
 		return crashed
 	}
@@ -94,9 +95,9 @@ func jittered(wait time.Duration) time.Duration { return between(wait, wait+wait
 
 func between(least, most time.Duration) time.Duration { return least + rand.N(most-least+1) }
 
-func refusal(code messages.ErrorCode, text string, wait time.Duration) *messages.ServerMessage {
+func refusal(code messages.ErrorCode, cause, text string, wait time.Duration) *messages.ServerMessage {
 	ms := min((wait + time.Millisecond - 1).Milliseconds(), math.MaxInt32)
 	return &messages.ServerMessage{Kind: &messages.ServerMessage_Error{
-		Error: &messages.Error{Code: code, Message: text, RetryAfterMs: int32(ms)},
+		Error: &messages.Error{Code: code, Cause: &cause, Message: text, RetryAfterMs: int32(ms)},
 	}}
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/wizard/wizard/internal/network/socket"
 	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/ops/status"
+	"github.com/wizard/wizard/internal/protect/token"
 	"github.com/wizard/wizard/messages"
 )
 
@@ -41,6 +42,8 @@ type rig struct {
 	accept   func(socket.Socket) bool
 	sockets  chan socket.Socket // each that was welcomed
 	players  sync.Map           // token to socket
+	seats    sync.Map           // the signed tokens that hold a seat, and their players
+	lookups  atomic.Int64
 	visitors atomic.Int64
 	heard    atomic.Int64 // messages that reached the stand-in
 	ended    atomic.Int64 // SocketClosed messages
@@ -95,7 +98,8 @@ func start(t testing.TB, change func(*config.Serve), listener net.Listener) *rig
 		Config: cfg, Log: zerolog.New(&r.log), Board: &r.board,
 		Accept: func(s socket.Socket) bool { return r.accept(s) },
 		Go:     func(work func()) { go work() },
-		Page:   http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "page ", r.URL.Path) }),
+		Tokens: signer, HoldsSeat: r.holdsSeat,
+		Page: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "page ", r.URL.Path) }),
 	})
 	served := make(chan error)
 	go func() { served <- r.Serve(listener) }()
@@ -106,10 +110,10 @@ func start(t testing.TB, change func(*config.Serve), listener net.Listener) *rig
 		if err := <-served; err != nil {
 			t.Error(err)
 		}
-		r.door.mu.Lock()
-		defer r.door.mu.Unlock()
-		if d := r.door; len(d.guests)+len(d.byToken)+d.waiting.len()+len(d.waiting.byAddress)+d.count.Total() > 0 {
-			t.Errorf("the door still holds %d sockets and %d tokens", len(d.guests), len(d.byToken))
+		r.limiter.mu.Lock()
+		defer r.limiter.mu.Unlock()
+		if d := r.limiter; len(d.open)+len(d.byToken)+d.waiting.len()+len(d.waiting.byAddress)+d.count.Total() > 0 {
+			t.Errorf("the limiter still holds %d sockets and %d tokens", len(d.open), len(d.byToken))
 		}
 	})
 	return r
@@ -137,7 +141,7 @@ func (r *rig) answer(s socket.Socket) bool {
 }
 
 func (r *rig) welcome(s socket.Socket, token string) {
-	if !s.Admit(strings.HasPrefix(token, "seated")) {
+	if _, seated := r.seats.Load(token); !s.Admit(seated || strings.HasPrefix(token, "seated")) {
 		return
 	}
 	if token == "" {
@@ -148,6 +152,24 @@ func (r *rig) welcome(s socket.Socket, token string) {
 	}
 	r.sockets <- s
 	s.Send(&messages.ServerMessage{Kind: &messages.ServerMessage_Welcome{Welcome: &messages.Welcome{Token: token}}})
+}
+
+var signer = token.NewSigner([]byte("for tests"))
+
+// issue returns a signed token.
+func (r *rig) issue(seated bool) string {
+	signed, player := signer.Issue(time.Now())
+	if seated {
+		r.seats.Store(signed, true)
+		r.seats.Store(player, true)
+	}
+	return signed
+}
+
+func (r *rig) holdsSeat(_ context.Context, player string) bool {
+	r.lookups.Add(1)
+	_, seated := r.seats.Load(player)
+	return seated
 }
 
 func record(size int) *messages.ServerMessage {

@@ -179,7 +179,7 @@ func TestASocketsGoroutineAllocatesNothingForAMove(t *testing.T) {
 		r.enter(home, "", offerProto)
 		c, wire := (<-r.sockets).(*conn), shortBid(1)
 		synctest.Wait()
-		r.options.Go = func(func()) { c.short.away.Done() }
-		equal(r, "allocations", testing.AllocsPerRun(100, func() { equal(r, "taken", c.takeShort(wire), true) }), 0)
+		r.options.Go = func(func()) { c.short.handedOver.Done() }
+		equal(r, "allocations", testing.AllocsPerRun(100, func() { equal(r, "taken", c.short.take(wire), true) }), 0)
 	})
 }

@@ -102,7 +102,7 @@ func TestTheLargestMessagePasses(t *testing.T) {
 func TestBadFramesCloseOnlyTheirSocket(t *testing.T) {
 	empty := func(n int) []byte { return append(frame(1, nil), bytes.Repeat(frame(0, nil), n)...) }
 	r := overTCP(t, func(c *config.Serve) { c.ConnectRate = 1000 })
-	bystander := r.enter(home, "")
+	other := r.enter(home, "")
 	tests := []struct {
 		name  string
 		bytes []byte
@@ -131,7 +131,7 @@ func TestBadFramesCloseOnlyTheirSocket(t *testing.T) {
 		if _, err := c.reader.ReadByte(); err != io.EOF {
 			t.Fatalf("after the close frame: %v, want a clean end", err)
 		}
-		bystander.wantAlive()
+		other.wantAlive()
 	}
 	r.eventually("each actor hears of the end", func() bool { return int(r.ended.Load()) == len(tests) })
 	equal(t, "connections", r.board.Connections.Load(), 1)
@@ -139,7 +139,7 @@ func TestBadFramesCloseOnlyTheirSocket(t *testing.T) {
 
 func TestAPanicInTheReadLoopClosesOnlyItsSocket(t *testing.T) {
 	virtual(t, nil, func(r *rig) {
-		bystander := r.enter(home, "")
+		other := r.enter(home, "")
 		var calls atomic.Int64
 		r.accept = func(s socket.Socket) bool {
 			s.Listen(func(proto.Message) { calls.Add(1); panic("broken on purpose") })
@@ -149,7 +149,7 @@ func TestAPanicInTheReadLoopClosesOnlyItsSocket(t *testing.T) {
 		r.wantOpen(1)
 		equal(r, "deliveries, with the end", calls.Load(), 2)
 		r.wantLogged("broken on purpose")
-		bystander.wantAlive()
+		other.wantAlive()
 	})
 }
 
@@ -305,7 +305,7 @@ func TestAStalledReaderIsCaughtByBytes(t *testing.T) {
 	r := overTCP(t, nil)
 	r.enter(home, "")
 	stalled := <-r.sockets
-	bystander := r.enter(home, "")
+	other := r.enter(home, "")
 	sent := 0
 	for ; r.board.Connections.Load() == 2; sent += 1000 {
 		if sent > 2<<20 {
@@ -318,7 +318,7 @@ func TestAStalledReaderIsCaughtByBytes(t *testing.T) {
 	}
 	r.wantLogged("slow_reader")
 	r.eventually("its actor hears of the end", func() bool { return r.ended.Load() == 1 })
-	bystander.wantAlive()
+	other.wantAlive()
 }
 
 func TestAStalledReaderIsCaughtByTime(t *testing.T) {

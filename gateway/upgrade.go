@@ -3,6 +3,7 @@ package gateway
 import (
 	"bufio"
 	"bytes"
+	"iter"
 	"math"
 	"net/http"
 	"strconv"
@@ -45,6 +46,13 @@ func (g *Gateway) upgrade(w http.ResponseWriter, r *http.Request) {
 	if !g.mayUpgrade(w, r, address) {
 		return
 	}
+	// This comes last, so that a foreign page cannot spend the connect rate of those who open it.
+	lentTo, wait := g.chargeUpgrade(r, address)
+	if wait > 0 {
+		g.hintAtSharedAddress(address, "connect_rate")
+		g.refuseUpgrade(w, address, "connect_rate", http.StatusTooManyRequests, "Too many new connections from your network.", wait)
+		return
+	}
 	netConn, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		http.Error(w, "a websocket needs HTTP/1.1", http.StatusHTTPVersionNotSupported)
@@ -52,6 +60,7 @@ func (g *Gateway) upgrade(w http.ResponseWriter, r *http.Request) {
 	}
 	subprotocol := chooseSubprotocol(r.Header)
 	c := newConn(g, netConn, address, subprotocol == protoSubprotocol)
+	c.token, c.owesConnect = lentTo, lentTo != ""
 	if early, _ := buffered.Peek(buffered.Reader.Buffered()); len(early) > 0 {
 		c.in.early = bytes.Clone(early)
 	}
@@ -70,16 +79,10 @@ func (g *Gateway) upgrade(w http.ResponseWriter, r *http.Request) {
 	g.start(c, ws)
 }
 
-// mayUpgrade answers the request itself if not. A foreign page is refused before the connect rate is
-// looked at, so that it cannot spend its visitor's tokens.
+// mayUpgrade answers the request itself if not.
 func (g *Gateway) mayUpgrade(w http.ResponseWriter, r *http.Request, address string) bool {
 	refuse := func(reason string, status int, text string, wait time.Duration) bool {
-		g.refused(reason, address)
-		if wait > 0 {
-			w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(jittered(wait).Seconds()))))
-		}
-		w.Header().Set("Connection", "close")
-		http.Error(w, text, status)
+		g.refuseUpgrade(w, address, reason, status, text, wait)
 		return false
 	}
 	if !isHandshake(r) {
@@ -89,24 +92,31 @@ func (g *Gateway) mayUpgrade(w http.ResponseWriter, r *http.Request, address str
 			"This is a websocket. A proxy in front must pass on the Upgrade and Connection headers.", 0)
 	}
 	if !allowsOrigin(g.options.Config.AllowedOrigins, r) {
+		g.hintAtChangedHost(r)
 		return refuse("origin", http.StatusForbidden,
 			"Pages of this origin may not connect. List it in ALLOWED_ORIGINS, or have the proxy pass on the Host header.", 0)
 	}
 	switch {
-	case g.door.isShut():
+	case g.limiter.isShut():
 		return refuse(restarting.name, http.StatusServiceUnavailable, restarting.text, restarting.wait)
-	case g.door.isFull():
+	case g.limiter.isFull():
 		return refuse(serverFull.name, http.StatusServiceUnavailable, serverFull.text, serverFull.wait)
-	}
-	if ok, wait := g.connects.Take(address, time.Now()); !ok {
-		return refuse("connect_rate", http.StatusTooManyRequests, "Too many new connections from your network.", wait)
 	}
 	return true
 }
 
+func (g *Gateway) refuseUpgrade(w http.ResponseWriter, address, reason string, status int, text string, wait time.Duration) {
+	g.refused(reason, address)
+	if wait > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(jittered(wait).Seconds()))))
+	}
+	w.Header().Set("Connection", "close")
+	http.Error(w, text, status)
+}
+
 func (g *Gateway) start(c *conn, ws *gws.Conn) {
-	e := g.door.enter(c, func() { g.running.Add(1) })
-	if e.refused != nil { // the door has changed since mayUpgrade
+	e := g.limiter.enter(c, func() { g.running.Add(1) })
+	if e.refused != nil { // the server has filled up or begun to stop since mayUpgrade
 		c.close(e.refused)
 		c.linger()
 		return
@@ -124,25 +134,36 @@ func (g *Gateway) start(c *conn, ws *gws.Conn) {
 
 func isHandshake(r *http.Request) bool {
 	return r.Method == http.MethodGet && r.Header.Get("Sec-Websocket-Version") == "13" && r.Header.Get("Sec-Websocket-Key") != "" &&
-		hasToken(r.Header, "Connection", "upgrade") && hasToken(r.Header, "Upgrade", "websocket")
+		lists(r.Header, "Connection", "upgrade") && lists(r.Header, "Upgrade", "websocket")
 }
 
 func chooseSubprotocol(header http.Header) string {
 	for _, name := range []string{protoSubprotocol, jsonSubprotocol} {
-		if hasToken(header, "Sec-Websocket-Protocol", name) {
+		if lists(header, "Sec-Websocket-Protocol", name) {
 			return name
 		}
 	}
 	return ""
 }
 
-func hasToken(header http.Header, key, token string) bool {
-	for _, line := range header.Values(key) {
-		for offered := range strings.SplitSeq(line, ",") {
-			if strings.EqualFold(strings.TrimSpace(offered), token) {
-				return true
-			}
+func lists(header http.Header, key, wanted string) bool {
+	for value := range listed(header, key) {
+		if strings.EqualFold(value, wanted) {
+			return true
 		}
 	}
 	return false
+}
+
+// listed yields the values of a header that is a list, which may take several lines.
+func listed(header http.Header, key string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, line := range header.Values(key) {
+			for value := range strings.SplitSeq(line, ",") {
+				if !yield(strings.TrimSpace(value)) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -240,7 +240,7 @@ func (c *crew) fill(s *slot) {
 	host := spawn(&player{table: t, isHost: true, guests: guests})
 	s.players, s.alive, s.fillAt = append(guests, host), int(c.plan.Humans), c.now.Add(shortestTable)
 
-	// While a crowd is at the door, one seated player keeps proving that it can come back.
+	// While a crowd keeps connecting, one seated player keeps proving that it can come back.
 	if s.number == 0 && s.wave.tally == c.games && c.plan.Scenario != Steady && c.plan.Scenario != Reconnect {
 		c.ctx.Send(host, &messages.LoadtestHangUp{Repeatedly: true})
 	}

@@ -26,9 +26,9 @@ type rowdy struct {
 // storm connects, says hello and hangs up, about once a second, until ctx ends.
 func (r *rowdy) storm(ctx context.Context) {
 	for ctx.Err() == nil {
-		visit, cancel := context.WithTimeout(ctx, stormPeriod/2+rand.N(stormPeriod))
-		r.visit(visit, func(*socket) {})
-		<-visit.Done()
+		stay, cancel := context.WithTimeout(ctx, stormPeriod/2+rand.N(stormPeriod))
+		r.connect(stay, func(*socket) {})
+		<-stay.Done()
 		cancel()
 	}
 }
@@ -37,7 +37,7 @@ func (r *rowdy) storm(ctx context.Context) {
 func (r *rowdy) flood(ctx context.Context) {
 	move := moveMessage(0, rules.PlayCard(rules.Wizard))
 	for ctx.Err() == nil {
-		r.visit(ctx, func(s *socket) {
+		r.connect(ctx, func(s *socket) {
 			const batch = 10
 			for sent := int64(batch); sent == batch; {
 				for sent = 0; sent < batch && s.send(move); {
@@ -50,8 +50,8 @@ func (r *rowdy) flood(ctx context.Context) {
 	}
 }
 
-// visit runs one socket to its end. Once it is welcome, act runs beside it.
-func (r *rowdy) visit(ctx context.Context, act func(*socket)) {
+// connect runs one socket to its end. Once it is welcome, act runs beside it.
+func (r *rowdy) connect(ctx context.Context, act func(*socket)) {
 	var s *socket
 	s = newSocket(ctx, r.plan, func(m *messages.ServerMessage) {
 		if welcome := m.GetWelcome(); welcome != nil {
@@ -67,6 +67,6 @@ func (r *rowdy) visit(ctx context.Context, act func(*socket)) {
 	case closed.Exhausted:
 		r.tally.fail(kindGenerator, closed.Problem)
 	case ctx.Err() == nil:
-		r.tally.refusal(cmp.Or(doorRefusal(closed), "closed"))
+		r.tally.refusal(cmp.Or(upgradeRefusal(closed), "closed"))
 	}
 }

@@ -91,8 +91,8 @@ func (p *player) hangUp() {
 	}
 }
 
-// visitorPing is the silence after which the browser pings on its start page.
-const visitorPing = 15 * time.Second
+// startPagePing is the silence after which the browser pings on its start page.
+const startPagePing = 15 * time.Second
 
 // ping costs the server what the browser's does. Unlike the browser, a player keeps a socket that does
 // not answer, so that a stall is measured.
@@ -124,7 +124,7 @@ func (p *player) onEvent(event *messages.LoadtestSocketEvent) {
 	}
 	if quiet := millis(p.plan.PingMs); quiet > 0 && p.socket != nil {
 		if !p.seated {
-			quiet = max(quiet, visitorPing)
+			quiet = max(quiet, startPagePing)
 		}
 		p.pingAt = p.now.Add(quiet)
 	}
@@ -133,7 +133,7 @@ func (p *player) onEvent(event *messages.LoadtestSocketEvent) {
 func (p *player) onClosed(closed *messages.LoadtestSocketClosed) {
 	p.trouble = closed.Problem
 	wait := p.afterLoss(millis(closed.RetryAfterMs))
-	switch refusal := doorRefusal(closed); {
+	switch refusal := upgradeRefusal(closed); {
 	case closed.Unreadable:
 		p.abandon(kindBadState, "unreadable message: "+closed.Problem)
 	case closed.Exhausted:

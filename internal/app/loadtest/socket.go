@@ -24,6 +24,8 @@ import (
 
 const (
 	binaryProtocol = "wizard.v1.proto"
+	jsonProtocol   = "wizard.v1.json"
+	tokenProtocol  = "wizard.token."
 	connectTimeout = 10 * time.Second
 	closeFlood     = 1008
 	closeTryLater  = 1013
@@ -59,7 +61,7 @@ func (s *socket) run(from netip.Addr, token string) (closed *messages.LoadtestSo
 			closed = &messages.LoadtestSocketClosed{Problem: fmt.Sprint(reason), Unreadable: true}
 		}
 	}()
-	conn, response, err := s.connect(from) //nolint:bodyclose // the body is the socket
+	conn, response, err := s.connect(from, token) //nolint:bodyclose // the body is the socket
 	if err != nil {
 		return failedToConnect(response, err)
 	}
@@ -73,7 +75,7 @@ func (s *socket) run(from netip.Addr, token string) (closed *messages.LoadtestSo
 	return s.closed
 }
 
-func (s *socket) connect(from netip.Addr) (*gws.Conn, *http.Response, error) {
+func (s *socket) connect(from netip.Addr, token string) (*gws.Conn, *http.Response, error) {
 	dialer := net.Dialer{Timeout: connectTimeout, KeepAlive: -1}
 	if from.IsValid() {
 		dialer.LocalAddr = net.TCPAddrFromAddrPort(netip.AddrPortFrom(from, 0))
@@ -92,11 +94,22 @@ func (s *socket) connect(from netip.Addr) (*gws.Conn, *http.Response, error) {
 		conn = tls.Client(raw, &tls.Config{ServerName: target.Hostname()})
 	}
 	option := &gws.ClientOption{Addr: target.String(), HandshakeTimeout: connectTimeout, ReadBufferSize: 1024, ReadMaxPayloadSize: 1 << 20}
-	if !s.plan.Json {
-		option.RequestHeader = http.Header{}
-		option.RequestHeader.Set("Sec-WebSocket-Protocol", binaryProtocol)
-	}
+	option.RequestHeader = http.Header{}
+	option.RequestHeader.Set("Sec-WebSocket-Protocol", s.subprotocols(token))
 	return gws.NewClientFromConn(s, option, conn)
+}
+
+// subprotocols offers the token too, as the browser does, so that a seated player's return is not
+// charged to the address.
+func (s *socket) subprotocols(token string) string {
+	offered := binaryProtocol
+	if s.plan.Json {
+		offered = jsonProtocol
+	}
+	if token != "" {
+		offered += ", " + tokenProtocol + token
+	}
+	return offered
 }
 
 func hostPort(target *url.URL) string {
@@ -167,8 +180,8 @@ func (s *socket) OnClose(_ *gws.Conn, err error) {
 	}
 }
 
-// doorRefusal names the refusal if an upgrade was turned away for now, and is empty otherwise.
-func doorRefusal(closed *messages.LoadtestSocketClosed) string {
+// upgradeRefusal names the refusal if an upgrade was turned away for now, and is empty otherwise.
+func upgradeRefusal(closed *messages.LoadtestSocketClosed) string {
 	if closed.Code == http.StatusTooManyRequests || closed.Code == http.StatusServiceUnavailable {
 		return "http_" + strconv.Itoa(int(closed.Code))
 	}

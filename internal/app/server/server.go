@@ -215,11 +215,11 @@ func (s *Server) awaitAdmission() {
 
 func (s *Server) openGateway(listener net.Listener, accept func(socket.Socket) bool) {
 	env := s.Env
-	door := gateway.New(gateway.Options{Config: env.Config, Log: env.Log, Metrics: env.Metrics, Board: env.Board,
-		Accept: accept, Go: env.System.Go, Page: web.Handler()})
-	s.onStopWithin(gatewayStopTime, s.hurried(door.Shutdown))
+	g := gateway.New(gateway.Options{Config: env.Config, Log: env.Log, Metrics: env.Metrics, Board: env.Board,
+		Accept: accept, Go: env.System.Go, Page: web.Handler(), Tokens: env.Tokens, HoldsSeat: s.holdsSeat})
+	s.onStopWithin(gatewayStopTime, s.hurried(g.Shutdown))
 	go func() {
-		if err := door.Serve(listener); err != nil {
+		if err := g.Serve(listener); err != nil {
 			s.fail(err)
 		}
 	}()

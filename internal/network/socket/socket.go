@@ -14,14 +14,14 @@ const MaxUnhandled = 16
 // Socket is one client's websocket. No method blocks, all are safe for concurrent use, and all do
 // nothing once it is closed.
 type Socket interface {
-	// Address is the key under which limits count the client: its IPv4 address or IPv6 /64.
+	// Address is the key under which limits count the client: its IPv4 address or IPv6 /56.
 	Address() string
 
 	// Listen starts delivery, and only its first call counts. deliver must not wait. In the order
 	// sent, it gets a *messages.ClientMessage for each message whose fields are present and in range,
 	// with names and codes in their clean form, and a *messages.Error for each other one. Last, however
-	// the socket ends, it gets one *messages.SocketClosed. Messages beyond the message rate never reach
-	// it, nor do the pings of an admitted client that has sent nothing else for two seconds.
+	// the socket ends, it gets one *messages.SocketClosed. Messages beyond a rate never reach it, nor do
+	// the pings without a request_id of an admitted client that has sent nothing else for two seconds.
 	Listen(deliver func(proto.Message))
 
 	// Handled says that one delivered ClientMessage or Error has been dealt with.
@@ -31,7 +31,8 @@ type Socket interface {
 	// connection limits leave no room for such a client, it closes the socket as busy and returns false.
 	Admit(seated bool) bool
 
-	// Send queues messages in order. A client that does not keep up is closed.
+	// Send queues messages in order. For a client that is behind, a newer state takes the place of one that
+	// still waits, and old chat and notices are dropped. A client that stops reading is closed.
 	Send(messages ...*messages.ServerMessage)
 
 	// Close sends what is queued, then the reason's error if it has one, and closes.

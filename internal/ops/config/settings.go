@@ -69,15 +69,15 @@ type Pacing struct {
 // Limits bounds what one client, one address and all of them together may do.
 type Limits struct {
 	MaxConnections      int     `setting:"MAX_CONNECTIONS" default:"500" help:"Open websockets. Beyond it a newcomer hears busy; seated players may take it to twice the value."`
-	MaxConnectionsPerIP int     `setting:"MAX_CONNECTIONS_PER_IP" default:"10" help:"The same for one address. IPv6 counts by /64. The other limits for an address follow this one."`
-	ConnectRate         float64 `setting:"CONNECT_RATE" unset:"a fifth of MAX_CONNECTIONS_PER_IP" help:"New connections a second from one address, with a burst of three times MAX_CONNECTIONS_PER_IP. Beyond it: HTTP 429."`
-	MessageRate         float64 `setting:"MESSAGE_RATE" default:"10" help:"Messages a second on one connection. Others are dropped."`
+	MaxConnectionsPerIP int     `setting:"MAX_CONNECTIONS_PER_IP" default:"10" help:"The same for one address. IPv6 counts by /56. The other limits for an address follow this one."`
+	ConnectRate         float64 `setting:"CONNECT_RATE" unset:"a fifth of MAX_CONNECTIONS_PER_IP" help:"New connections a second from one address, with a burst of three times MAX_CONNECTIONS_PER_IP. Beyond it: HTTP 429. A seated player's return counts for the seat instead."`
+	MessageRate         float64 `setting:"MESSAGE_RATE" default:"10" help:"Messages a second on one connection. Others are dropped. A move that was asked for is free."`
 	MessageBurst        int     `setting:"MESSAGE_BURST" default:"30" help:"Messages that one connection may send at once."`
 	MaxRateViolations   int     `setting:"MAX_RATE_VIOLATIONS" default:"50" help:"A connection is closed at this many dropped messages. Old drops fade."`
 	LobbyCreateRate     float64 `setting:"LOBBY_CREATE_RATE" default:"10" help:"New lobbies a minute from one address, with a burst of the same."`
 	MaxLobbies          int     `setting:"MAX_LOBBIES" default:"1000" help:"Lobbies in memory. Beyond it a new one gets busy."`
 	MaxLobbiesPerIP     int     `setting:"MAX_LOBBIES_PER_IP" unset:"twice MAX_CONNECTIONS_PER_IP" help:"Lobbies in memory that one address created."`
-	MaxGamesPerIP       int     `setting:"MAX_GAMES_PER_IP" unset:"half of MAX_CONNECTIONS_PER_IP" help:"Running games that one address started."`
+	MaxGamesPerIP       int     `setting:"MAX_GAMES_PER_IP" unset:"half of MAX_CONNECTIONS_PER_IP" help:"Running games that one address holds."`
 }
 
 // Load says when the server counts as loaded, and how fast it admits games.
