@@ -12,12 +12,21 @@ import (
 )
 
 // Node's websocket shares no code with the server's, and is as strict as a browser's.
-func TestTheManualsClientPlaysAGame(t *testing.T) {
+func TestTheManualsClientPlaysAGame(t *testing.T) { playManualsClient(t, "rounds: 3", rig.Fast) }
+
+// It never waits and never sends a move again, so one dropped move would stall it for good.
+func TestTheManualsClientPlaysTwentyRoundsAtOnceWithinTheDefaultRates(t *testing.T) {
+	playManualsClient(t, "rounds: 20", rig.Settings{"AI_MOVE_DELAY": "0", "TRICK_PAUSE": "0", "AI_AGENT": "heuristic"})
+}
+
+func playManualsClient(t *testing.T, rounds string, settings rig.Settings) {
+	t.Helper()
 	node := rig.Program(t, "node")
 	manual, err := os.ReadFile(filepath.Join(rig.Root(t), "docs", "protocol.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
+	manual = regexp.MustCompile(`rounds: \d+`).ReplaceAll(manual, []byte(rounds))
 	script := filepath.Join(t.TempDir(), "play.mjs")
 	if err := os.WriteFile(script, regexp.MustCompile("(?s)```js\r?\n(.*?)```").FindSubmatch(manual)[1], 0o600); err != nil {
 		t.Fatal(err)
@@ -27,7 +36,7 @@ func TestTheManualsClientPlaysAGame(t *testing.T) {
 		rig.Missing(t, "this test needs Node 20.10 or later")
 	}
 
-	server := rig.Serve(t, rig.Fast, rig.Roomy)
+	server := rig.Serve(t, settings, rig.Roomy)
 	ctx, cancel := context.WithTimeout(t.Context(), rig.Patience)
 	defer cancel()
 	output, err := exec.CommandContext(ctx, node, websockets, "--no-warnings", script, server.Dialer().URL).CombinedOutput()

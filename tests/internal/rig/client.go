@@ -2,6 +2,7 @@ package rig
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -25,6 +26,10 @@ type Dialer struct {
 	// From is the source address, such as "127.0.0.2". Only Linux has them all.
 	From   string
 	Header http.Header
+	// Token, if set, is offered with the upgrade.
+	Token string
+	// Wrap, if set, stands between the client and its connection, to slow it down for example.
+	Wrap func(net.Conn) net.Conn
 
 	dial func() (net.Conn, error)
 }
@@ -40,12 +45,18 @@ func (d Dialer) Try() (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	if d.Wrap != nil {
+		conn = d.Wrap(conn)
+	}
 	header := http.Header{}
 	if d.Header != nil {
 		header = d.Header.Clone()
 	}
 	if !d.JSON {
 		header.Set("Sec-WebSocket-Protocol", "wizard.v1.proto")
+	}
+	if d.Token != "" {
+		header.Set("Sec-WebSocket-Protocol", cmp.Or(header.Get("Sec-WebSocket-Protocol"), "wizard.v1.json")+", wizard.token."+d.Token)
 	}
 	c := &Client{json: d.JSON, frames: make(chan []byte, 1024), dropped: make(chan struct{})}
 	var response *http.Response
