@@ -44,11 +44,22 @@ func (s *Serve) check() error {
 	if samePort(s.MetricsAddr, s.ListenAddr) {
 		return &Error{"METRICS_ADDR", " is the players' address, LISTEN_ADDR: use another port"}
 	}
+	if err := s.checkAgents(); err != nil {
+		return err
+	}
 	return s.Prepare()
 }
 
-func (w *Worker) derive()      { w.RemoteAddr = cmp.Or(w.RemoteAddr, WorkerAddr) }
-func (w *Worker) check() error { return w.Prepare() }
+func (w *Worker) derive() { w.RemoteAddr = cmp.Or(w.RemoteAddr, WorkerAddr) }
+func (w *Worker) check() error {
+	if err := w.checkAgents(); err != nil {
+		return err
+	}
+	return w.Prepare()
+}
+
+func (e *Evaluate) derive()      {}
+func (e *Evaluate) check() error { return e.checkPrograms() }
 
 func (n *LoadNode) derive()      { n.RemoteAddr = cmp.Or(n.RemoteAddr, ":8091") }
 func (n *LoadNode) check() error { return n.Prepare() }

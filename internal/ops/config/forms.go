@@ -34,6 +34,7 @@ func newForm[T any](placeholder, allowed string, parse func(string) (T, bool)) f
 
 var forms = map[string]form{
 	"address": newForm("ADDR", "a port or host:port, such as :8080 or 127.0.0.1:8080", parseListenAddr),
+	"agent":   newForm("NAME", "the name of a built-in agent or a program, such as search", parseAgentName),
 	"path":    newForm("PATH", "a path of letters, digits and - _ . ~, such as /wizard/", parsePath),
 	"share":   newForm("SHARE", "a share above 0, such as 0.8 or 80%", parseShare),
 	"peer":    newForm("HOST:PORT", "host:port, such as 10.0.0.5:8090", parsePeer),

@@ -68,6 +68,9 @@ func commandsWith(name string) string {
 	if knows(&LoadNode{}, name) {
 		commands += ", loadnode"
 	}
+	if knows(&Evaluate{}, name) {
+		commands += ", evaluate"
+	}
 	return commands
 }
 

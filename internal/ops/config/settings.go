@@ -27,6 +27,12 @@ type Worker struct {
 	Metrics `group:"Logs and metrics"`
 }
 
+// Evaluate holds the settings of `wizard evaluate`.
+type Evaluate struct {
+	Programs
+	AIDecisionTimeout time.Duration `setting:"AI_DECISION_TIMEOUT" default:"5s" help:"How long a program has for a move."`
+}
+
 // LoadNode holds the settings of `wizard loadnode`.
 type LoadNode struct {
 	Remote `group:"Between nodes"`
@@ -109,10 +115,17 @@ type Bridge struct {
 
 // Pool sizes a pool of AI workers.
 type Pool struct {
-	AIAgent        string `setting:"AI_AGENT" default:"search" words:"random,heuristic,search" help:"The agent of a bot for which the host picked none."`
-	AIWorkers      int    `setting:"AI_WORKERS" default:"1" max:"1024" help:"Decisions computed at once."`
+	AIAgent        string `setting:"AI_AGENT" default:"search" form:"agent" help:"The agent of a bot for which the host picked none: random, beginner, heuristic, search, master, or the name of a program."`
+	AIWorkers      int    `setting:"AI_WORKERS" default:"1" max:"1024" help:"Decisions computed at once by the built-in agents, and processes of each program."`
 	AIMaxQueue     int    `setting:"AI_MAX_QUEUE" default:"64" help:"With this many requests waiting or computing, the pool sheds the next."`
 	AIDegradeQueue int    `setting:"AI_DEGRADE_QUEUE" default:"8" zero:"" help:"With this many others waiting, the heuristic decides."`
+	Programs
+}
+
+// Programs names the outside programs that play as agents.
+type Programs struct {
+	AIPrograms           string        `setting:"AI_PROGRAMS" unset:"none" placeholder:"NAME=COMMAND;..." help:"Programs that play as agents, such as mine=python3 bot.py, with ; between several. A command is split into words and run without a shell."`
+	AIProgramLoadTimeout time.Duration `setting:"AI_PROGRAM_LOAD_TIMEOUT" default:"30s" help:"The extra time for a program's first answer, before it is killed."`
 }
 
 // Remote describes a node's Proto.Actor endpoint.

@@ -38,6 +38,7 @@ func (s *Serve) Warnings() []string {
 		"GAME_TTL (%v) is below SESSION_TTL (%v): a parked game is dropped sooner than an idle lobby", s.GameTTL, s.SessionTTL)
 	w.when(slices.ContainsFunc(s.TrustedProxies, func(p netip.Prefix) bool { return p.Bits() == 0 }),
 		"TRUSTED_PROXIES covers every address: any client can claim to be any other, and so escape the limits")
+	w.when(s.AIPrograms != "" && len(s.AIWorkerAddrs) > 0, "AI_PROGRAMS has no effect beside AI_WORKER_ADDRS: set it on the workers")
 	w = append(w, s.Load.warnings()...)
 	if len(s.AIWorkerAddrs) == 0 {
 		w = append(w, s.Pool.warnings()...)

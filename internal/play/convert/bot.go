@@ -14,7 +14,11 @@ func BotView(v rules.View) *messages.BotView {
 		Round: int32(v.Round), Cards: int32(v.Cards), Dealer: int32(v.Dealer),
 		Turned: turned(v.Turned), Hand: hand(v.Hand),
 		Bids: int32s(v.Bids[:v.Seats]), Scores: int32s(v.Scores[:v.Seats]),
-		Plays: make([]messages.Card, v.Played.Len),
+		Plays: make([]messages.Card, v.Played.Len), Seq: int32(v.Seq),
+	}
+	if v.Played.Len < v.Seats && v.LastTrick.Len > 0 {
+		_, last := tricks(&v)
+		m.EarlierTrick = &messages.LastTrick{Cards: last, Winner: int32(v.LastWinner)}
 	}
 	if v.Phase != rules.ChoosingTrump {
 		m.Trump = trump(v.Trump).Enum()
@@ -26,12 +30,12 @@ func BotView(v rules.View) *messages.BotView {
 }
 
 // FromBotView returns a view that any agent can decide on: its seat is asked and has a legal move.
-// Seq, and a last trick of the round before, do not travel. Errors name no card.
+// Errors name no card.
 func FromBotView(m *messages.BotView) (rules.View, error) {
 	if m == nil || len(m.Bids) > rules.MaxSeats || len(m.Scores) != len(m.Bids) || len(m.Plays) > rules.DeckSize {
 		return rules.View{}, errors.New("view is missing, or a list has the wrong length")
 	}
-	v := rules.View{Seat: int(m.Seat), Seats: len(m.Bids), Round: int(m.Round), Cards: int(m.Cards), Dealer: int(m.Dealer)}
+	v := rules.View{Seat: int(m.Seat), Seats: len(m.Bids), Round: int(m.Round), Cards: int(m.Cards), Dealer: int(m.Dealer), Seq: int(m.Seq)}
 	for seat := range v.Seats {
 		v.Bids[seat], v.Scores[seat] = int(m.Bids[seat]), int(m.Scores[seat])
 	}
@@ -54,5 +58,22 @@ func FromBotView(m *messages.BotView) (rules.View, error) {
 	if err := v.Restore(); err != nil {
 		return rules.View{}, err
 	}
+	if err := addEarlierTrick(&v, m.EarlierTrick); err != nil {
+		return rules.View{}, err
+	}
 	return v, nil
+}
+
+// addEarlierTrick fills in the one trick that does not follow from this round's plays.
+func addEarlierTrick(v *rules.View, earlier *messages.LastTrick) error {
+	if earlier == nil || v.LastTrick.Len > 0 {
+		return nil
+	}
+	trick, err := fromTrick(earlier.Cards)
+	isSeat := func(seat int) bool { return seat >= 0 && seat < v.Seats }
+	if err != nil || trick.Len != v.Seats || !isSeat(trick.Leader) || !isSeat(int(earlier.Winner)) {
+		return errors.New("the last trick of the round before does not fit the table")
+	}
+	v.LastTrick, v.LastWinner = trick, int(earlier.Winner)
+	return nil
 }

@@ -24,9 +24,6 @@ func TestBotViewReadsBack(t *testing.T) {
 			}
 			want := step.Before.View(step.Before.Turn())
 			got, err := convert.FromBotView(overTheWire(convert.BotView(want)))
-			if want.Seq = 0; want.Played.Len < want.Seats {
-				want.LastTrick, want.LastWinner = rules.Trick{}, rules.Nobody
-			}
 			if got != want || err != nil {
 				t.Fatalf("got\n%+v, want\n%+v: %v", got, want, err)
 			}
