@@ -21,6 +21,18 @@ var outcomeLabels = map[messages.WorkerOutcome]string{
 	messages.WorkerOutcome_WORKER_OUTCOME_UNREADABLE: "unreadable",
 }
 
+// The reasons for which the heuristic decides, in the log.
+const (
+	unknownAgent  = "unknown_agent"
+	queueLong     = "queue"
+	cpuSpent      = "cpu"
+	agentSlow     = "slow"
+	agentOverdue  = "overdue"
+	agentHung     = "hung"
+	programFailed = "program_failed"
+	programDown   = "program_down"
+)
+
 // reports are the log lines that may repeat.
 type reports struct {
 	shedding, degrading, panicking *logging.Repeats
@@ -42,14 +54,14 @@ func (p *pool) answer(ctx actor.Context, j *job, result *messages.WorkerResult) 
 func (p *pool) shed(ctx actor.Context, j *job, outcome messages.WorkerOutcome) {
 	why := outcomeLabels[outcome]
 	p.shedding.Log(why, func(e *zerolog.Event) {
-		e.Str("reason", why).Int("waiting", len(p.waiting)).Int("computing", p.computing()).Int("max_queue", p.Settings.AIMaxQueue)
+		e.Str("reason", why).Int("waiting", p.waiting()).Int("computing", p.computing()).Int("max_queue", p.Settings.AIMaxQueue)
 	})
 	p.answer(ctx, j, &messages.WorkerResult{Id: j.Id, Outcome: outcome})
 }
 
 func (p *pool) degrade(ctx actor.Context, j *job, why string) {
 	p.degrading.Log(why, func(e *zerolog.Event) {
-		e.Str("reason", why).Int("waiting", len(p.waiting)).Stringer("decision_time", p.pace.at(time.Now()))
+		e.Str("reason", why).Str("agent", j.agent).Int("waiting", p.waiting()).Stringer("decision_time", p.pace[j.agent].at(time.Now()))
 	})
 	result := p.decideNow(agent.HeuristicName, j.WorkerJob)
 	if result.Outcome == messages.WorkerOutcome_WORKER_OUTCOME_DECIDED {

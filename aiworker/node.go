@@ -16,8 +16,8 @@ import (
 
 const (
 	stopTimeout = 2 * time.Second
-	// lastWords is the time for the stopped pool's refusals to leave: the endpoint cannot be flushed.
-	lastWords = 100 * time.Millisecond
+	// flushTime lets the stopped pool's refusals leave, since the endpoint cannot be flushed.
+	flushTime = 100 * time.Millisecond
 )
 
 // Run is a worker node: a pool behind an endpoint, until ctx ends. Nil agents are the built-in ones.
@@ -51,7 +51,7 @@ func Run(ctx context.Context, settings *config.Worker, log zerolog.Logger, agent
 	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 	defer cancel()
 	err = errors.Join(err, system.Stop(stopping))
-	time.Sleep(lastWords)
+	time.Sleep(flushTime)
 	log.Info().Msg("stopped")
 	return err
 }

@@ -17,13 +17,13 @@ const (
 	halfLife     = 5 * time.Second
 )
 
-func (a *average) at(now time.Time) time.Duration {
+func (a average) at(now time.Time) time.Duration {
 	return time.Duration(float64(a.value) * math.Exp2(-float64(now.Sub(a.when))/float64(halfLife)))
 }
 
-func (a *average) add(sample time.Duration, now time.Time) {
+func (a average) with(sample time.Duration, now time.Time) average {
 	old := a.at(now)
-	a.value, a.when = old+time.Duration(sampleWeight*float64(sample-old)), now
+	return average{old + time.Duration(sampleWeight*float64(sample-old)), now}
 }
 
 // budget holds thinking to a number of cores. A decision's cost is known only afterwards, so the

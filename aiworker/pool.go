@@ -1,7 +1,8 @@
 // Package aiworker is the pool in which bots think, inside a server or on a worker node.
 //
 // Every job gets exactly one result before its time runs out. As load grows the pool first lets the
-// heuristic decide, and then refuses at once. An agent that panics or hangs costs one decision.
+// heuristic decide, and then refuses at once. An agent that panics or hangs costs one decision, and a
+// program that fails costs those until its restart.
 package aiworker
 
 import (
@@ -14,6 +15,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/bots/program"
 	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/ops/metrics"
 	"github.com/wizard/wizard/messages"
@@ -41,55 +43,50 @@ type Options struct {
 	// SharedCPUs is the CPU of a process that also runs games, in cores. The pool thinks for at most
 	// a quarter of it. Zero means that the pool has the process to itself.
 	SharedCPUs float64
+	// Busy, if set, reports that those games are short of CPU. Only then does the time of programs count
+	// towards the quarter, since a program may well spend it waiting for a GPU or a network.
+	Busy func() bool
 	// OnHung, if set, is called once when too many calls have hung. The pool stays on the heuristic.
 	OnHung func()
 	// Agents finds an agent by name, and defaults to the built-in ones.
 	Agents func(name string) (agent.Agent, error)
 }
 
-// Pool returns the pool's actor, which speaks messages.WorkerEnvelope.
+// Pool returns the pool's actor, which speaks messages.WorkerEnvelope. It runs the programs of
+// AI_PROGRAMS from its start to its stop.
 func Pool(options Options) supervision.Spec {
 	if options.Agents == nil {
 		options.Agents = agent.ByName
 	}
-	lasting := &lasting{Options: options, reports: newReports(options.Log)}
-	return supervision.Spec{Kind: Name, Policy: supervision.Restart, New: func() actor.Actor {
-		return &pool{lasting: lasting, budget: newBudget(options.SharedCPUs/4, time.Now())}
+	s := &shared{Options: options, reports: newReports(options.Log), programs: options.Settings.ProgramNames()}
+	return supervision.Spec{Kind: Name, Policy: supervision.Restart, Cleanup: s.closePrograms, New: func() actor.Actor {
+		if s.runners == nil {
+			s.runners = startPrograms(options)
+		}
+		return &pool{shared: s, pace: map[string]average{}, budget: newBudget(options.SharedCPUs/4, time.Now())}
 	}}
 }
 
-// lasting is what outlives a restart of the pool, as a hung call does.
-type lasting struct {
+// shared is what outlives a restart of the pool, as a hung call does.
+type shared struct {
 	Options
 	reports
-	calls  atomic.Int32 // agents' calls that have not returned
-	gaveUp bool
+	programs []string
+	runners  map[string][]*program.Runner
+	calls    atomic.Int32 // built-in agents' calls that have not returned
+	gaveUp   bool
 }
 
-// pool owns the queue, and one thinker for each decision that may be computed at once.
+// pool owns the queues, and one thinker for each decision that may be computed at once.
 //
-// A restart sheds the jobs that it holds, and starts with an empty queue and new thinkers.
+// A restart sheds the jobs that it holds, and starts with empty queues and new thinkers.
 type pool struct {
-	*lasting
-	waiting []*job // oldest first
-	slots   []slot
-	pace    average
-	budget  budget
-	giveUp  time.Time // set while too many calls are stuck
-	timer   *time.Timer
-}
-
-type job struct {
-	*messages.WorkerJob
-	from     *actor.PID
-	deadline time.Time
-}
-
-// slot is one thinker, and the job that it has, if any.
-type slot struct {
-	thinker        *actor.PID
-	job            *job
-	since, overdue time.Time
+	*shared
+	lanes  []*lane            // the built-in agents' first
+	pace   map[string]average // by agent
+	budget budget
+	giveUp time.Time // set while too many calls are stuck
+	timer  *time.Timer
 }
 
 func (p *pool) Receive(ctx actor.Context) {
@@ -105,12 +102,23 @@ func (p *pool) Receive(ctx actor.Context) {
 	case *actor.Terminated:
 		p.replaceCrashed(ctx, msg.Who)
 	case *actor.Started:
-		for range p.Settings.AIWorkers {
-			p.slots = append(p.slots, p.newSlot(ctx))
+		p.addLane(ctx, "", make([]*program.Runner, p.Settings.AIWorkers))
+		for _, name := range p.programs {
+			p.addLane(ctx, name, p.runners[name])
 		}
 	case *actor.Restarting, *actor.Stopping:
 		p.shedAll(ctx)
 	}
+}
+
+func (p *pool) addLane(ctx actor.Context, name string, runners []*program.Runner) {
+	l := &lane{program: name}
+	for _, runner := range runners {
+		s := &slot{runner: runner}
+		p.spawnThinker(ctx, s)
+		l.slots = append(l.slots, s)
+	}
+	p.lanes = append(p.lanes, l)
 }
 
 func (p *pool) open(ctx actor.Context, envelope *messages.WorkerEnvelope) {
@@ -119,72 +127,94 @@ func (p *pool) open(ctx actor.Context, envelope *messages.WorkerEnvelope) {
 	}
 	switch kind := envelope.Kind.(type) {
 	case *messages.WorkerEnvelope_Job:
-		p.accept(ctx, &job{WorkerJob: kind.Job, from: ctx.Sender()})
+		p.accept(ctx, &job{WorkerJob: kind.Job, agent: cmp.Or(kind.Job.GetAgent(), p.Settings.AIAgent), from: ctx.Sender()})
 	case *messages.WorkerEnvelope_Heartbeat:
-		beat := &messages.WorkerHeartbeat{Address: kind.Heartbeat.GetAddress(), Instance: p.System.ID}
+		beat := &messages.WorkerHeartbeat{Address: kind.Heartbeat.GetAddress(), Instance: p.System.ID, Agents: append(agent.Names(), p.programs...)}
 		ctx.Respond(&messages.WorkerEnvelope{Kind: &messages.WorkerEnvelope_Heartbeat{Heartbeat: beat}})
 	}
 }
 
 func (p *pool) accept(ctx actor.Context, j *job) {
-	name := p.agentFor(j.WorkerJob)
-	if j.TimeLeftUs <= 0 {
+	switch l := p.laneFor(j.agent); {
+	case j.TimeLeftUs <= 0:
 		p.shed(ctx, j, messages.WorkerOutcome_WORKER_OUTCOME_EXPIRED)
-		return
-	}
-	if name == agent.HeuristicName || name == agent.RandomName {
+	case agent.IsInstant(j.agent):
 		// These take less time than queueing would, and so need never be shed.
-		p.answer(ctx, j, p.decideNow(name, j.WorkerJob))
-		return
-	}
-	if _, err := p.Agents(name); err != nil {
-		p.degrade(ctx, j, "unknown_agent")
-		return
-	}
-	if len(p.waiting)+p.computing() >= p.Settings.AIMaxQueue {
+		p.answer(ctx, j, p.decideNow(j.agent, j.WorkerJob))
+	case l == nil:
+		p.degrade(ctx, j, unknownAgent)
+	case p.waiting()+p.computing() >= p.Settings.AIMaxQueue:
 		p.shed(ctx, j, messages.WorkerOutcome_WORKER_OUTCOME_OVERLOADED)
-		return
+	default:
+		j.deadline = time.Now().Add(time.Duration(min(j.TimeLeftUs, longestJob.Microseconds())) * time.Microsecond)
+		l.waiting = append(l.waiting, j)
+		p.advance(ctx)
 	}
-	j.deadline = time.Now().Add(time.Duration(min(j.TimeLeftUs, longestJob.Microseconds())) * time.Microsecond)
-	p.waiting = append(p.waiting, j)
-	p.advance(ctx)
 }
 
-func (l *lasting) agentFor(j *messages.WorkerJob) string { return cmp.Or(j.Agent, l.Settings.AIAgent) }
+// laneFor returns nil for an agent that this pool lacks.
+func (p *pool) laneFor(name string) *lane {
+	if i := slices.Index(p.programs, name); i >= 0 {
+		return p.lanes[1+i]
+	}
+	if _, err := p.Agents(name); err != nil {
+		return nil
+	}
+	return p.lanes[0]
+}
+
+func (p *pool) waiting() (n int) {
+	for _, l := range p.lanes {
+		n += len(l.waiting)
+	}
+	return n
+}
+
+func (p *pool) computing() (n int) {
+	for _, l := range p.lanes {
+		n += l.computing()
+	}
+	return n
+}
 
 // advance does all that is due, and sets the timer for what is due next.
 func (p *pool) advance(ctx actor.Context) {
 	now := time.Now()
-	p.waiting = slices.DeleteFunc(p.waiting, func(j *job) bool {
-		expired := !now.Before(j.deadline)
-		if expired {
+	for _, l := range p.lanes {
+		for _, j := range l.removeExpired(now) {
 			p.shed(ctx, j, messages.WorkerOutcome_WORKER_OUTCOME_EXPIRED)
 		}
-		return expired
-	})
-	p.abandonOverdue(ctx, now)
+		p.abandonOverdue(ctx, l, now)
+	}
 	p.watchStuck(now)
-	p.dispatch(ctx, now)
-	p.setTimer(ctx, now)
+	next := p.giveUp
+	for _, l := range p.lanes {
+		p.dispatch(ctx, l, now)
+		next = earlier(next, l.nextDeadline())
+	}
+	p.setTimer(ctx, next, now)
 }
 
-func (p *pool) dispatch(ctx actor.Context, now time.Time) {
-	for len(p.waiting) > 0 {
-		j, free := p.waiting[0], p.slotOf(func(s slot) bool { return s.job == nil })
+// dispatch starts or degrades the lane's oldest jobs, until one has to wait.
+func (p *pool) dispatch(ctx actor.Context, l *lane, now time.Time) {
+	for len(l.waiting) > 0 {
+		j, free := l.waiting[0], l.freeSlot()
 		why := ""
 		switch {
-		case p.gaveUp || !p.giveUp.IsZero():
-			why = "hung"
-		case p.budget.spent(now):
-			why = "cpu"
+		case l.program == "" && (p.gaveUp || !p.giveUp.IsZero()):
+			why = agentHung
+		case p.onBudget(l) && p.budget.spent(now):
+			why = cpuSpent
+		case free == nil && l.computing() == 0:
+			why = programDown
 		case free == nil:
 			return
-		case len(p.waiting)-1 >= p.Settings.AIDegradeQueue:
-			why = "queue"
-		case p.pace.at(now) > j.deadline.Sub(now)/2:
-			why = "slow"
+		case len(l.waiting)-1 >= p.Settings.AIDegradeQueue:
+			why = queueLong
+		case p.pace[j.agent].at(now) > j.deadline.Sub(now)/2:
+			why = agentSlow
 		}
-		p.waiting = slices.Delete(p.waiting, 0, 1)
+		l.waiting = slices.Delete(l.waiting, 0, 1)
 		if why != "" {
 			p.degrade(ctx, j, why)
 			continue
@@ -193,45 +223,56 @@ func (p *pool) dispatch(ctx actor.Context, now time.Time) {
 		// time for this job's fallback and for the jobs that came with it.
 		left := j.deadline.Sub(now)
 		free.job, free.since, free.overdue = j, now, now.Add(left*5/6)
-		ctx.Send(free.thinker, &messages.WorkerJob{Id: j.Id, Agent: j.Agent, View: j.View, TimeLeftUs: (left * 2 / 3).Microseconds()})
+		ctx.Send(free.thinker, &messages.WorkerJob{Id: j.Id, Agent: j.agent, View: j.View, TimeLeftUs: (left * 2 / 3).Microseconds()})
 	}
+}
+
+// onBudget reports whether the lane's time counts towards the pool's share of the CPU.
+func (p *pool) onBudget(l *lane) bool {
+	return l.program == "" || p.Busy != nil && p.Busy()
 }
 
 // finish takes a thinker's result. One from an abandoned thinker only shows that its call has returned.
 func (p *pool) finish(ctx actor.Context, thinker *actor.PID, result *messages.WorkerResult) {
-	if s := p.slotOf(func(s slot) bool { return s.job != nil && s.thinker.Equal(thinker) }); s != nil {
+	if l, s := p.slotOf(thinker); s != nil && s.job != nil {
 		now := time.Now()
-		p.pace.add(now.Sub(s.since), now)
-		p.answer(ctx, p.release(s, now), result)
+		j := p.release(l, s, now)
+		p.pace[j.agent] = p.pace[j.agent].with(now.Sub(s.since), now)
+		if result.Outcome == messages.WorkerOutcome_WORKER_OUTCOME_DEGRADED {
+			p.degrade(ctx, j, programFailed)
+		} else {
+			p.answer(ctx, j, result)
+		}
 	}
 	p.advance(ctx)
 }
 
 func (p *pool) replaceCrashed(ctx actor.Context, thinker *actor.PID) {
-	s := p.slotOf(func(s slot) bool { return s.thinker.Equal(thinker) })
+	l, s := p.slotOf(thinker)
 	if s == nil {
 		return
 	}
 	if s.job != nil {
-		j := p.release(s, time.Now())
+		j := p.release(l, s, time.Now())
 		p.answer(ctx, j, &messages.WorkerResult{Id: j.Id, Outcome: messages.WorkerOutcome_WORKER_OUTCOME_CRASHED})
 	}
-	*s = p.newSlot(ctx)
+	p.spawnThinker(ctx, s)
 	p.advance(ctx)
 }
 
-func (p *pool) abandonOverdue(ctx actor.Context, now time.Time) {
-	for i := range p.slots {
-		if s := &p.slots[i]; s.job != nil && !now.Before(s.overdue) {
-			p.degrade(ctx, p.release(s, now), "overdue")
+func (p *pool) abandonOverdue(ctx actor.Context, l *lane, now time.Time) {
+	for _, s := range l.slots {
+		if s.job != nil && !now.Before(s.overdue) {
+			p.degrade(ctx, p.release(l, s, now), agentOverdue)
 			ctx.Stop(s.thinker)
-			*s = p.newSlot(ctx)
+			p.spawnThinker(ctx, s)
 		}
 	}
 }
 
+// watchStuck gives up on the built-in agents when too many of their calls hang. Unlike a program, a call cannot be killed.
 func (p *pool) watchStuck(now time.Time) {
-	stuck := int(p.calls.Load()) - p.computing()
+	stuck := int(p.calls.Load()) - p.lanes[0].computing()
 	switch {
 	case p.gaveUp || stuck < mostStuck:
 		p.giveUp = time.Time{}
@@ -250,61 +291,46 @@ func (p *pool) shedAll(ctx actor.Context) {
 	if p.timer != nil {
 		p.timer.Stop()
 	}
-	for _, s := range p.slots {
-		if s.job != nil {
-			p.shed(ctx, s.job, messages.WorkerOutcome_WORKER_OUTCOME_OVERLOADED)
+	for _, l := range p.lanes {
+		for _, s := range l.slots {
+			if s.job != nil {
+				p.shed(ctx, s.job, messages.WorkerOutcome_WORKER_OUTCOME_OVERLOADED)
+			}
+		}
+		for _, j := range l.waiting {
+			p.shed(ctx, j, messages.WorkerOutcome_WORKER_OUTCOME_OVERLOADED)
 		}
 	}
-	for _, j := range p.waiting {
-		p.shed(ctx, j, messages.WorkerOutcome_WORKER_OUTCOME_OVERLOADED)
-	}
-	p.slots, p.waiting = nil, nil
+	p.lanes = nil
 }
 
-func (p *pool) newSlot(ctx actor.Context) slot {
-	return slot{thinker: p.System.SpawnChild(ctx, p.thinker())}
+func (p *pool) spawnThinker(ctx actor.Context, s *slot) {
+	s.thinker = p.System.SpawnChild(ctx, p.thinker(s.runner))
 }
 
 // release takes a slot's job from it, and charges the time.
-func (p *pool) release(s *slot, now time.Time) *job {
+func (p *pool) release(l *lane, s *slot, now time.Time) *job {
 	j := s.job
 	s.job = nil
-	// Time beyond that was not thinking: the process was frozen.
-	p.budget.charge(min(now.Sub(s.since), s.overdue.Sub(s.since)), now)
+	if p.onBudget(l) {
+		// A job cannot run past its overdue time, unless the whole process was frozen.
+		p.budget.charge(min(now.Sub(s.since), s.overdue.Sub(s.since)), now)
+	}
 	return j
 }
 
-func (p *pool) slotOf(match func(slot) bool) *slot {
-	if i := slices.IndexFunc(p.slots, match); i >= 0 {
-		return &p.slots[i]
+func (p *pool) slotOf(thinker *actor.PID) (*lane, *slot) {
+	for _, l := range p.lanes {
+		for _, s := range l.slots {
+			if s.thinker.Equal(thinker) {
+				return l, s
+			}
+		}
 	}
-	return nil
+	return nil, nil
 }
 
-func (p *pool) computing() (n int) {
-	for _, s := range p.slots {
-		if s.job != nil {
-			n++
-		}
-	}
-	return n
-}
-
-func (p *pool) setTimer(ctx actor.Context, now time.Time) {
-	next := p.giveUp
-	consider := func(t time.Time) {
-		if next.IsZero() || t.Before(next) {
-			next = t
-		}
-	}
-	for _, j := range p.waiting {
-		consider(j.deadline)
-	}
-	for _, s := range p.slots {
-		if s.job != nil {
-			consider(s.overdue)
-		}
-	}
+func (p *pool) setTimer(ctx actor.Context, next, now time.Time) {
 	switch {
 	case next.IsZero():
 	case p.timer != nil:

@@ -12,13 +12,14 @@ import (
 
 	"github.com/wizard/wizard/aiworker"
 	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/play/convert"
 	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/actortest"
 )
 
-// poolRig is a pool whose search agent takes as long as the test says, whatever its deadline.
+// poolRig is a pool whose search and master take as long as the test says, whatever their deadline.
 type poolRig struct {
 	t      *testing.T
 	k      *actortest.Kit
@@ -57,7 +58,7 @@ func withPool(t *testing.T, settings actortest.Settings, sharedCPUs float64, tes
 }
 
 func (r *poolRig) agents(name string) (agent.Agent, error) {
-	if name == agent.SearchName {
+	if name == agent.SearchName || name == agent.MasterName {
 		return r, nil
 	}
 	return agent.ByName(name)
@@ -267,4 +268,26 @@ func TestRestartShedsWhatThePoolHolds(t *testing.T) {
 		r.ask(1, time.Second)
 		r.expect("3 overloaded, 1 decided/search")
 	})
+}
+
+func TestMasterDegradesAsSearchDoesAndBeginnerNever(t *testing.T) {
+	withPool(t, actortest.Settings{"AI_AGENT": "master"}, 0, func(_ *testing.T, r *poolRig) {
+		r.agentTakes(10 * time.Millisecond)
+		r.ask(66, 5*time.Second)
+		r.bridge.Send(r.pool, envelope("beginner", firstTurn(), time.Second))
+		r.expect("2 overloaded, 1 decided/beginner")
+		r.k.Advance(time.Second)
+		r.expect("1 decided/master, 55 degraded/heuristic, 8 decided/master")
+	})
+}
+
+func TestEveryBuiltInAgentCanBeTheDefaultAndKeepsItsName(t *testing.T) {
+	for _, name := range agent.Names() {
+		if _, err := config.ParseServe(map[string]string{"AI_AGENT": name}); err != nil {
+			t.Error(err)
+		}
+		if _, err := config.ParseServe(map[string]string{"AI_PROGRAMS": name + "=python3 bot.py"}); err == nil {
+			t.Errorf("a program may call itself %s", name)
+		}
+	}
 }

@@ -32,7 +32,7 @@ type loadtestCmd struct {
 	Crowd    int      `placeholder:"N" help:"Games offered in an overload (ten times --games), sockets in a storm (1000), or clients that flood (1)."`
 	Nodes    []string `placeholder:"HOST:PORT" help:"Load nodes on which the players run. Of several, the last makes the scenario's crowd."`
 
-	Agent          string   `placeholder:"NAME" help:"The bots' agent: random, beginner, heuristic, search or master. Default: the server's."`
+	Agent          string   `placeholder:"NAME" help:"The bots' agent: one that is built in, or a program of the server's. Default: the server's."`
 	Rounds         int      `placeholder:"N" help:"End each game after this many rounds. Default: all 15."`
 	Fresh          bool     `help:"Follow a finished game with new players on new sockets, instead of a rematch."`
 	Encoding       string   `default:"binary" enum:"binary,json" help:"What the players speak: binary or json."`

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/messages"
 )
 
@@ -137,8 +138,9 @@ func readPlan(m *messages.LoadtestPlan) (*plan, error) {
 	switch {
 	case !slices.Contains([]string{Steady, Overload, Storm, Reconnect, Flood}, m.Scenario):
 		return nil, errors.New("--scenario must be steady, overload, storm, reconnect or flood")
-	case m.Agent != "" && !slices.Contains(agent.Names(), m.Agent):
-		return nil, fmt.Errorf("--agent must be one of %s", strings.Join(agent.Names(), ", "))
+	case m.Agent != "" && !config.IsAgentName(m.Agent):
+		// Only the server knows its programs, and it refuses a name that it lacks.
+		return nil, fmt.Errorf("--agent must be one of %s, or the name of one of the server's programs", strings.Join(agent.Names(), ", "))
 	case !within(m.DurationMs, 1) || !within(m.PatienceMs, 1):
 		return nil, errors.New("--duration and --patience must be from 1ms to 24h")
 	case !within(m.RampMs, 0) || !within(m.ThinkMs, 0) || !within(m.PingMs, 0):

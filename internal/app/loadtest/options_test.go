@@ -21,7 +21,7 @@ func TestBadOptionsNameTheirFlag(t *testing.T) {
 		"--humans":     func(o *Options) { o.Humans = 5 },
 		"--rounds":     func(o *Options) { o.Rounds = 16 },
 		"--scenario":   func(o *Options) { o.Scenario = "riot" },
-		"--agent":      func(o *Options) { o.Agent = "oracle" },
+		"--agent":      func(o *Options) { o.Agent = "the oracle" },
 		"--duration":   func(o *Options) { o.Duration = 0 },
 		"--ramp":       func(o *Options) { o.Ramp = 25 * time.Hour },
 		"--from":       func(o *Options) { o.From = "127.1.0.0/33" },

@@ -1,0 +1,38 @@
+package aiworker
+
+import (
+	"os"
+	"sync"
+	"time"
+
+	"github.com/wizard/wizard/internal/bots/program"
+	"github.com/wizard/wizard/internal/ops/config"
+)
+
+// programExitTime is short, since the server's actors have 1.5 s in all to stop.
+const programExitTime = 300 * time.Millisecond
+
+// startPrograms returns AI_WORKERS runners for each of AI_PROGRAMS, by name.
+func startPrograms(options Options) map[string][]*program.Runner {
+	runners := map[string][]*program.Runner{}
+	for _, p := range options.Settings.ProgramList() {
+		env := config.ProgramEnv(os.Environ())
+		for range options.Settings.AIWorkers {
+			runners[p.Name] = append(runners[p.Name], program.Start(program.Options{
+				Name: p.Name, Command: p.Command, Env: env, Log: options.Log,
+				LoadTimeout: options.Settings.AIProgramLoadTimeout, ExitTimeout: programExitTime,
+			}))
+		}
+	}
+	return runners
+}
+
+func (s *shared) closePrograms() {
+	var closing sync.WaitGroup
+	for _, runners := range s.runners {
+		for _, runner := range runners {
+			closing.Go(runner.Close)
+		}
+	}
+	closing.Wait()
+}

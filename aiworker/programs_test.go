@@ -1,0 +1,67 @@
+//go:build unix
+
+package aiworker_test
+
+import (
+	"context"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/asynkron/protoactor-go/actor"
+
+	"github.com/wizard/wizard/aiworker"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/messages"
+	"github.com/wizard/wizard/supervision"
+)
+
+// programPool runs in real time, since virtual time cannot wait for a process. It returns a way to ask, and the results.
+func programPool(t *testing.T, options aiworker.Options) (ask func(agent string), results chan *messages.WorkerResult) {
+	settings, err := config.ParseServe(map[string]string{
+		"AI_PROGRAMS": `stuck=sleep 600; quick=sh -c 'id=0; while read -r _; do echo "{\"id\":$((id += 1)),\"move\":{\"bid\":0}}"; done'`,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	system := supervision.NewSystem(supervision.Options{})
+	options.System, options.Settings = system, settings.Pool
+	pool := system.Spawn(aiworker.Pool(options))
+	t.Cleanup(func() { _ = system.Stop(context.Background()) })
+	results = make(chan *messages.WorkerResult, 10)
+	asker := system.Root.Spawn(actor.PropsFromFunc(func(ctx actor.Context) {
+		if e, ok := ctx.Message().(*messages.WorkerEnvelope); ok {
+			results <- e.GetResult()
+		}
+	}))
+	return func(agent string) {
+		system.Root.RequestWithCustomSender(pool, envelope(agent, firstTurn(), time.Minute), asker)
+	}, results
+}
+
+func TestProgramThatHangsDelaysNoOtherAgent(t *testing.T) {
+	ask, results := programPool(t, aiworker.Options{})
+	ask("stuck")
+	for _, name := range []string{"search", "quick"} {
+		ask(name)
+		if result := <-results; result.Agent != name {
+			t.Errorf("%s was asked, and the next result is %v", name, result)
+		}
+	}
+}
+
+func TestProgramGivesWayOnlyWhileTheServerIsBusy(t *testing.T) {
+	var busy atomic.Bool
+	// One decision uses up this share of the CPU for far longer than the test runs.
+	ask, results := programPool(t, aiworker.Options{SharedCPUs: 1e-7, Busy: busy.Load})
+	for i, step := range []struct {
+		busy bool
+		want string
+	}{{false, "quick"}, {false, "quick"}, {true, "quick"}, {true, "heuristic"}, {false, "quick"}} {
+		busy.Store(step.busy)
+		ask("quick")
+		if result := <-results; result.Agent != step.want {
+			t.Errorf("step %d: got %v, want a move by %s", i, result, step.want)
+		}
+	}
+}
