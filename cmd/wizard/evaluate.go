@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"time"
 
@@ -13,14 +15,20 @@ import (
 	"golang.org/x/term"
 
 	"github.com/wizard/wizard/internal/bots/evaluate"
+	"github.com/wizard/wizard/internal/bots/program"
+	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/logging"
 	"github.com/wizard/wizard/internal/play/rules"
 )
 
 type evaluateCmd struct {
-	Agents []string `required:"" placeholder:"A,B,C,D" help:"One agent for each of 3 to 6 seats: random, beginner, heuristic, search, master, or the yardsticks simple and random_bidder."`
+	Agents []string `required:"" placeholder:"A,B,C,D" help:"One agent for each of 3 to 6 seats: random, beginner, heuristic, search, master, a name from AI_PROGRAMS, or the yardsticks simple and random_bidder."`
 	Games  int      `required:"" placeholder:"N" help:"Games to play, rotations of the seats included."`
 	Seed   uint64   `default:"1" placeholder:"S" help:"The same seed gives the same games. Default: 1."`
 	JSON   bool     `name:"json" help:"Print the report as JSON."`
+	Record string   `placeholder:"FILE" help:"Write every game to this file, as replay reads it."`
+
+	config.Evaluate `group:"Programs"`
 
 	Rounds     int  `group:"House rules" placeholder:"N" help:"Stop after this many rounds."`
 	Quick      bool `group:"House rules" help:"Play every second hand size only."`
@@ -36,34 +44,89 @@ func (c *evaluateCmd) Run(ctx context.Context) error {
 	if rotations := plan.Rotations(); c.Games%rotations != 0 {
 		fmt.Fprintf(os.Stderr, "wizard: the last deals are not played from every seat, since --games is not a multiple of %d\n", rotations)
 	}
-	bar := progressbar.NewOptions(c.Games, progressbar.OptionSetWriter(os.Stderr),
-		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
-		progressbar.OptionSetDescription("games"), progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(true),
-		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-	report, err := evaluate.Run(ctx, plan, func() { _ = bar.Add(1) })
-	_ = bar.Clear()
-	switch {
-	case errors.Is(err, context.Canceled):
+	report, err := c.playAndRecord(ctx, plan)
+	if errors.Is(err, context.Canceled) {
 		return errors.New("interrupted")
-	case err != nil:
+	} else if err != nil {
 		return err
-	case c.JSON:
+	}
+	defer warnOfFallbacks(report)
+	if c.JSON {
 		return json.NewEncoder(os.Stdout).Encode(report)
 	}
 	return report.WriteTables(os.Stdout)
 }
 
+func (c *evaluateCmd) playAndRecord(ctx context.Context, plan evaluate.Plan) (*evaluate.Report, error) {
+	if c.Record == "" {
+		return playWithProgressBar(ctx, plan)
+	}
+	file, err := os.Create(c.Record)
+	if err != nil {
+		return nil, fmt.Errorf("--record: %w", err)
+	}
+	plan.Record = file
+	report, err := playWithProgressBar(ctx, plan)
+	return report, errors.Join(err, file.Close())
+}
+
+func playWithProgressBar(ctx context.Context, plan evaluate.Plan) (*evaluate.Report, error) {
+	bar := progressbar.NewOptions(plan.Games, progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
+		progressbar.OptionSetDescription("games"), progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+	defer func() { _ = bar.Clear() }()
+	return evaluate.Run(ctx, plan, func() { _ = bar.Add(1) })
+}
+
+func warnOfFallbacks(report *evaluate.Report) {
+	for _, a := range report.Agents {
+		if a.Fallbacks > 0 {
+			fmt.Fprintf(os.Stderr, "wizard: the figures of %s are not its own: it failed, and the heuristic made %d of its %d moves\n",
+				a.Name, a.Fallbacks, a.Decisions)
+		}
+	}
+}
+
 func (c *evaluateCmd) plan() (evaluate.Plan, error) {
 	plan := evaluate.Plan{
-		Games: c.Games, Seed: c.Seed,
+		Games: c.Games, Seed: c.Seed, Programs: c.programs(), TimeLeft: c.AIDecisionTimeout,
 		Options: rules.Options{Rounds: c.Rounds, Quick: c.Quick, UnevenBids: c.UnevenBids, HiddenBids: c.HiddenBids},
 	}
 	for _, name := range c.Agents {
-		entrant, err := evaluate.ByName(strings.ToLower(strings.TrimSpace(name)))
+		entrant, err := c.entrant(strings.ToLower(strings.TrimSpace(name)), plan.Programs)
 		if err != nil {
-			return plan, fmt.Errorf("--agents: %w", err)
+			return plan, err
 		}
 		plan.Seats = append(plan.Seats, entrant)
 	}
 	return plan, plan.Validate()
+}
+
+func (c *evaluateCmd) entrant(name string, programs map[string]program.Options) (evaluate.Entrant, error) {
+	if p, ok := programs[name]; ok {
+		if _, err := exec.LookPath(p.Command[0]); err != nil {
+			return evaluate.Entrant{}, fmt.Errorf("AI_PROGRAMS: %s cannot be started: %w", name, err)
+		}
+		return evaluate.Entrant{Name: name}, nil
+	}
+	entrant, err := evaluate.ByName(name)
+	if err != nil {
+		return entrant, fmt.Errorf("--agents: %w, or from AI_PROGRAMS (%s)", err, cmp.Or(strings.Join(c.ProgramNames(), ", "), "not set"))
+	}
+	return entrant, nil
+}
+
+// programExitTime is long enough for a program to save what it has learnt.
+const programExitTime = 10 * time.Second
+
+func (c *evaluateCmd) programs() map[string]program.Options {
+	log, env := logging.New(config.Log{LogFormat: "console"}, os.Stderr), config.ProgramEnv(os.Environ())
+	programs := map[string]program.Options{}
+	for _, p := range c.ProgramList() {
+		programs[p.Name] = program.Options{
+			Name: p.Name, Command: p.Command, Env: env, Log: log, LoadTimeout: c.AIProgramLoadTimeout, ExitTimeout: programExitTime,
+		}
+	}
+	return programs
 }

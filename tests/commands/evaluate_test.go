@@ -9,18 +9,24 @@ import (
 )
 
 type agentReport struct {
-	Name               string    `json:"name"`
-	WinRate            float64   `json:"win_rate"`
-	MeanScore          float64   `json:"mean_score"`
-	BidAccuracy        float64   `json:"bid_accuracy"`
-	BidAccuracyByRound []float64 `json:"bid_accuracy_by_round"`
-	DecisionMsMean     float64   `json:"decision_ms_mean"`
-	DecisionMsP99      float64   `json:"decision_ms_p99"`
+	Name                 string    `json:"name"`
+	WinRate              float64   `json:"win_rate"`
+	MeanScore            float64   `json:"mean_score"`
+	BidAccuracy          float64   `json:"bid_accuracy"`
+	BidAccuracyByRound   []float64 `json:"bid_accuracy_by_round"`
+	DecisionMsMean       float64   `json:"decision_ms_mean"`
+	DecisionMsP99        float64   `json:"decision_ms_p99"`
+	Decisions, Fallbacks int
 }
 
 func evaluate(t *testing.T, cores, args string) []agentReport {
 	t.Helper()
-	stdout, stderr, status := rig.Run(t, rig.Settings{"GOMAXPROCS": cores}, strings.Fields("evaluate --json "+args)...)
+	return evaluateWith(t, rig.Settings{"GOMAXPROCS": cores}, args)
+}
+
+func evaluateWith(t *testing.T, settings rig.Settings, args string) []agentReport {
+	t.Helper()
+	stdout, stderr, status := rig.Run(t, settings, strings.Fields("evaluate --json "+args)...)
 	reports := decodeLines[struct{ Agents []agentReport }](t, stdout)
 	if status != 0 || stderr != "" || len(reports) != 1 {
 		t.Fatalf("status %d, output %q, errors %q", status, stdout, stderr)

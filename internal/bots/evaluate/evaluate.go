@@ -2,13 +2,13 @@
 //
 // Each sequence of deals is played once for every distinct rotation of the seats, so that luck with the
 // cards cancels out. Apart from the decision times, a report depends on its Plan alone, and not on the
-// number of cores.
+// number of cores, as long as its programs answer the same to the same request.
 package evaluate
 
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
+	"io"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/bots/program"
+	"github.com/wizard/wizard/internal/play/record"
 	"github.com/wizard/wizard/internal/play/rules"
 )
 
@@ -49,6 +51,13 @@ type Plan struct {
 	Options rules.Options
 	Games   int // rotations included
 	Seed    uint64
+
+	// Programs play the entrants of their names, which need no Agent. The heuristic makes the moves that they fail to.
+	Programs map[string]program.Options
+	// TimeLeft is what a program is given for each decision.
+	TimeLeft time.Duration
+	// Record, if set, gets the record of each game, in order.
+	Record io.Writer
 }
 
 // Validate returns what is wrong with the plan.
@@ -71,79 +80,71 @@ func (p *Plan) Rotations() int {
 	}
 }
 
-// Run plays the plan on every core, and calls progress after each game, from one goroutine at a time.
+// gamesAhead is how many finished games of one table may wait for those of the others.
+const gamesAhead = 8
+
+// Run plays the plan on every core, and calls progress after each game.
 func Run(ctx context.Context, p Plan, progress func()) (*Report, error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}
+	var playing sync.WaitGroup
+	defer playing.Wait()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	var (
-		lock    sync.Mutex // guards next, tally and progress
-		next    int
-		tally   = newTally(&p)
-		workers sync.WaitGroup
-	)
-	take := func() (number int, ok bool) {
-		lock.Lock()
-		defer lock.Unlock()
-		next++
-		return next - 1, next <= p.Games && ctx.Err() == nil
-	}
-	for range min(runtime.GOMAXPROCS(0), p.Games) {
-		workers.Go(func() {
-			runtime.LockOSThread() // for the thread's clock
-			defer runtime.UnlockOSThread()
-			for number, ok := take(); ok; number, ok = take() {
-				result, err := p.play(number)
-				if err != nil {
-					stop(err)
-					return
-				}
-				lock.Lock()
-				tally.add(result)
-				progress()
-				lock.Unlock()
+
+	// Each table has its fixed share of the games, so that even a program with a memory sees the same
+	// requests in every run, and the games can be taken in order.
+	results := make([]chan *result, min(runtime.GOMAXPROCS(0), p.Games))
+	for i := range results {
+		results[i] = make(chan *result, gamesAhead)
+		playing.Go(func() {
+			if err := p.playShare(ctx, i, len(results), results[i]); err != nil {
+				stop(err)
 			}
 		})
 	}
-	workers.Wait()
-	if err := context.Cause(ctx); err != nil {
-		return nil, err
+	tally := newTally(&p)
+	for number := range p.Games {
+		select {
+		case r := <-results[number%len(results)]:
+			if err := p.record(r); err != nil {
+				return nil, err
+			}
+			tally.add(r)
+			progress()
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
 	}
 	return tally.report(), nil
 }
 
-// result is a finished game. Its arrays go by seat.
-type result struct {
-	deals int // the number of the sequence of deals
-	game  rules.Game
-	names [rules.MaxSeats]string
-	times [rules.MaxSeats][]time.Duration
-}
-
-func (p *Plan) play(number int) (*result, error) {
-	seats, rotations := len(p.Seats), p.Rotations()
-	r := &result{deals: number / rotations}
-	// The tuner draws from stream 0, so no seed gives deals that the agents were tuned on.
-	deck := rand.New(rand.NewPCG(p.Seed, 1+uint64(r.deals)))
-	// The agents get a seed of their own, since the deck's would tell them every card.
-	seed := deck.Uint64()
-	var err error
-	r.game, err = rules.NewGame(seats, p.Options)
-	for g := &r.game; err == nil && !g.Finished(); {
-		if g.NeedsDeal() {
-			err = g.Deal(g.NextDeal(deck))
-			continue
+// playShare plays every step-th game, from the first.
+func (p *Plan) playShare(ctx context.Context, first, step int, results chan<- *result) error {
+	t := newTable(p)
+	defer t.close()
+	defer context.AfterFunc(ctx, t.close)() // or a program that hangs would hold up the interruption
+	for number := first; number < p.Games; number += step {
+		r, err := t.play(number)
+		// A game that was interrupted has the heuristic's moves in it, and must not be counted.
+		if err != nil || ctx.Err() != nil {
+			return err
 		}
-		v := g.View(g.Turn())
-		seat, entrant := v.Seat, p.Seats[(v.Seat+number%rotations)%seats]
-		start := threadTime()
-		move := entrant.Agent.Decide(&v, seed, time.Time{})
-		r.names[seat], r.times[seat] = entrant.Name, append(r.times[seat], threadTime()-start)
-		if err = g.Apply(seat, move); err != nil {
-			err = fmt.Errorf("game %d, round %d: %s made an illegal move (%s): %w", number+1, g.Round(), entrant.Name, move, err)
+		select {
+		case results <- r:
+		case <-ctx.Done():
 		}
 	}
-	return r, err
+	return nil
+}
+
+func (p *Plan) record(r *result) error {
+	if p.Record == nil {
+		return nil
+	}
+	if err := record.WriteNamed(p.Record, r.events, r.names[:len(p.Seats)]); err != nil {
+		return fmt.Errorf("writing the record: %w", err)
+	}
+	return nil
 }

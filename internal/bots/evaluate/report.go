@@ -31,6 +31,9 @@ type Row struct {
 	BidAccuracyByRoundMargin []*float64 `json:"bid_accuracy_by_round_ci95"`
 	DecisionMsMean           float64    `json:"decision_ms_mean"`
 	DecisionMsP99            float64    `json:"decision_ms_p99"`
+	// Of the agent's Decisions, the heuristic made Fallbacks, because a program had failed.
+	Decisions int `json:"decisions"`
+	Fallbacks int `json:"fallbacks"`
 }
 
 func (t *tally) report() *Report {
@@ -38,11 +41,11 @@ func (t *tally) report() *Report {
 	const ms = float64(time.Millisecond)
 	for _, a := range t.agents {
 		row := Row{
-			Name: a.name, Seats: a.seats,
+			Name: a.name, Seats: a.seats, Decisions: a.moves, Fallbacks: a.fallbacks,
 			WinRate: a.wins.value(), WinRateMargin: a.wins.margin(),
 			MeanScore: a.score.value(), MeanScoreMargin: a.score.margin(),
 			BidAccuracy: a.exact.value(), BidAccuracyMargin: a.exact.margin(),
-			DecisionMsMean: float64(a.time) / ms / float64(a.times.TotalCount()),
+			DecisionMsMean: float64(a.time) / ms / float64(max(a.times.TotalCount(), 1)),
 			DecisionMsP99:  float64(a.times.ValueAtQuantile(99)) / ms,
 		}
 		for _, round := range a.exactByRound {

@@ -10,17 +10,18 @@ import (
 	"github.com/wizard/wizard/internal/play/rules"
 )
 
-// tally sums games in any order. All its sums are whole numbers, so the order leaves no trace.
+// tally sums games, which it is given in order.
 type tally struct {
 	plan   *Plan
 	agents []*agentTally
-	// waiting holds the sequences of deals that some rotation is still playing, about one for each core.
-	waiting map[int][]*result
+	// rotations holds the games so far on the current sequence of deals.
+	rotations []*result
 }
 
 type agentTally struct {
 	name               string
 	seats              int
+	moves, fallbacks   int
 	wins, score, exact mean
 	exactByRound       []mean
 	times              *hdrhistogram.Histogram
@@ -31,7 +32,7 @@ type agentTally struct {
 const wholeWin = 60
 
 func newTally(p *Plan) *tally {
-	t := &tally{plan: p, waiting: map[int][]*result{}}
+	t := &tally{plan: p}
 	for _, e := range p.Seats {
 		i := slices.IndexFunc(t.agents, func(a *agentTally) bool { return a.name == e.Name })
 		if i < 0 {
@@ -48,12 +49,12 @@ func newTally(p *Plan) *tally {
 
 func (t *tally) add(r *result) {
 	rotations := t.plan.Rotations()
-	t.waiting[r.deals] = append(t.waiting[r.deals], r)
-	if games := t.waiting[r.deals]; len(games) == min(rotations, t.plan.Games-r.deals*rotations) {
-		delete(t.waiting, r.deals)
+	t.rotations = append(t.rotations, r)
+	if len(t.rotations) == min(rotations, t.plan.Games-r.deals*rotations) {
 		for _, a := range t.agents {
-			a.add(games)
+			a.add(t.rotations)
 		}
+		t.rotations = nil
 	}
 }
 
@@ -67,6 +68,8 @@ func (a *agentTally) add(games []*result) {
 			if name != a.name {
 				continue
 			}
+			a.moves += r.moves[seat]
+			a.fallbacks += r.fallbacks[seat]
 			wins += shareOfWin(&r.game, seat)
 			score += r.game.Total(seat)
 			for round, line := range board {

@@ -24,11 +24,15 @@ type line struct {
 	Plays   []string   `json:"plays"`
 	Tricks  []int      `json:"tricks"`
 	Scores  []int      `json:"scores"`
+	Names   []string   `json:"names,omitempty"`
 }
 
 // Write writes the finished rounds of a journal. The round under way is left out, so no card is written
 // that has not been played. If the journal is broken, the rounds before the fault are still written.
-func Write(w io.Writer, events []*messages.Event) error {
+func Write(w io.Writer, events []*messages.Event) error { return WriteNamed(w, events, nil) }
+
+// WriteNamed is Write with the name of each seat in every line.
+func WriteNamed(w io.Writer, events []*messages.Event, seatNames []string) error {
 	var game, dealt rules.Game
 	out := json.NewEncoder(w)
 	for i, e := range events {
@@ -40,7 +44,9 @@ func Write(w io.Writer, events []*messages.Event) error {
 			dealt = game
 		}
 		if game.RoundsFinished() > finished {
-			if err := out.Encode(describe(&dealt, &game)); err != nil {
+			round := describe(&dealt, &game)
+			round.Names = seatNames
+			if err := out.Encode(round); err != nil {
 				return err
 			}
 		}
