@@ -33,7 +33,7 @@ func (g *Gateway) serveReady(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "shutting down", http.StatusServiceUnavailable)
 	case g.options.Board.Draining.Load():
 		http.Error(w, "draining", http.StatusServiceUnavailable)
-	case g.options.Board.StorageDegraded.Load():
+	case !g.options.Board.StorageOK():
 		http.Error(w, "storage degraded", http.StatusServiceUnavailable)
 	case g.options.Board.Cluster.Load().Isolated():
 		http.Error(w, "cannot reach the other nodes: `wizard admin status` says why", http.StatusServiceUnavailable)

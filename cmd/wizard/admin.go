@@ -28,6 +28,7 @@ type adminCmd struct {
 	Undrain adminUndrain `cmd:"" help:"Accept new lobbies and games again."`
 	Backup  adminBackup  `cmd:"" help:"Copy the database, consistently, while games run."`
 	Restore adminRestore `cmd:"" help:"Put a backup in the database's place, while the server is stopped."`
+	Repair  adminRepair  `cmd:"" help:"Make a new database file from all that can be read of a damaged or deleted one."`
 }
 
 func (*adminCmd) Help() string {

@@ -16,6 +16,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/wizard/wizard/actors"
@@ -33,13 +34,14 @@ type server struct {
 	env     *actors.Env
 	started time.Time
 	backup  Backup
+	repair  Repair
 	// backingUp has room for one, so that backups cannot fill the disk together.
 	backingUp chan struct{}
 }
 
 // Serve answers on the socket in DATA_DIR until stop is called. The caller must hold that folder's
 // lock from before Serve until after stop.
-func Serve(env *actors.Env, backup Backup) (stop func(), err error) {
+func Serve(env *actors.Env, backup Backup, repair Repair) (stop func(), err error) {
 	dataDir := env.Config.DataDir
 	listener, err := listen(dataDir)
 	if err != nil {
@@ -47,10 +49,15 @@ func Serve(env *actors.Env, backup Backup) (stop func(), err error) {
 	}
 	_ = os.RemoveAll(filepath.Join(dataDir, draftsName)) // left by a server that was killed
 
-	s := &server{env: env, started: time.Now(), backup: backup, backingUp: make(chan struct{}, 1)}
+	s := &server{env: env, started: time.Now(), backup: backup, repair: repair, backingUp: make(chan struct{}, 1)}
 	web := &http.Server{Handler: s.routes(), ReadHeaderTimeout: 5 * time.Second, WriteTimeout: time.Hour, IdleTimeout: time.Minute}
 	go func() { _ = web.Serve(listener) }()
+	ctx, cancel := context.WithCancel(context.Background())
+	var keeper sync.WaitGroup
+	keeper.Go(func() { s.keepSocket(ctx, web) })
 	return func() {
+		cancel()
+		keeper.Wait()
 		_ = web.Close()
 		_ = os.Remove(filepath.Join(dataDir, socketName))
 	}, nil
@@ -74,6 +81,7 @@ func (s *server) routes() http.Handler {
 	route("PUT /drain", s.drain)
 	route("DELETE /drain", s.drain)
 	route("GET /backup", s.sendBackup)
+	route("POST /repair", s.repairDatabase)
 	return mux
 }
 

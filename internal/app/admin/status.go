@@ -19,13 +19,15 @@ type Status struct {
 	MaxLobbies     int `json:"max_lobbies"`
 	MaxActiveGames int `json:"max_active_games"`
 	MaxConnections int `json:"max_connections"`
+	// StorageProblem says why storage is degraded.
+	StorageProblem string `json:"storage_problem,omitempty"`
 	// UnreachableNodes is Cluster.Problems, which only operators may see.
 	UnreachableNodes map[string]string `json:"unreachable_nodes,omitempty"`
 }
 
 func readStatus(board *status.Board, settings *config.Serve, uptime time.Duration) Status {
 	s := Status{
-		Version: version.String(), UptimeSeconds: int64(uptime.Seconds()), Snapshot: board.Snapshot(),
+		Version: version.String(), UptimeSeconds: int64(uptime.Seconds()), Snapshot: board.Snapshot(), StorageProblem: board.StorageProblem(),
 		MaxLobbies: settings.MaxLobbies, MaxActiveGames: settings.MaxActiveGames, MaxConnections: settings.MaxConnections,
 	}
 	if s.Cluster != nil {
@@ -46,6 +48,10 @@ func (s Status) Print(w io.Writer) error {
 	if !s.AIAvailable {
 		ai = "not available, so bots play weaker"
 	}
+	storage := s.Storage
+	if s.StorageProblem != "" {
+		storage += ", " + strings.Join(strings.Fields(s.StorageProblem), " ")
+	}
 	_, err := fmt.Fprintf(w, `Version      %s, up for %v
 Load         %s (lag %.1f ms, CPU %.0f%%, throttled %.0f%%, memory %.0f%%)
 New games    %s
@@ -57,7 +63,7 @@ AI           %s (pools %d, pending %d, breaker %s)
 `,
 		s.Version, time.Duration(s.UptimeSeconds)*time.Second,
 		s.Load, s.Lag*1000, s.CPU*100, s.Throttled*100, s.Memory*100,
-		s.NewGames(), s.Storage, s.ActiveGames, s.MaxActiveGames, s.Lobbies, s.MaxLobbies, s.Sessions,
+		s.NewGames(), storage, s.ActiveGames, s.MaxActiveGames, s.Lobbies, s.MaxLobbies, s.Sessions,
 		s.Connections, s.MaxConnections, ai, s.AI.Connections, s.AI.Pending, s.AI.Breaker)
 	if err != nil {
 		return err

@@ -22,7 +22,7 @@ func (s *Server) serveAdmin(seams Seams) error {
 	if seams.Listener != nil {
 		return nil
 	}
-	stop, err := admin.Serve(s.Env, s.store.Backup)
+	stop, err := admin.Serve(s.Env, s.store.Backup, s.journal.Repair)
 	if err == nil {
 		s.onStop(stop)
 	}

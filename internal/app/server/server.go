@@ -44,12 +44,15 @@ type Seams struct {
 	Listener  net.Listener
 	WrapStore func(store.Store) store.Store
 	Intercept func(kind string, self *actor.PID, message any)
+	// WallClock turns a reading of time.Now into wall time, so that a test can make that step.
+	WallClock func(now time.Time) time.Time
 }
 
 // Server is a running game server.
 type Server struct {
 	Env *actors.Env
 
+	clock   *store.Clock
 	store   store.Store
 	journal *journal.Journal
 	members store.Membership // nil on SQLite
@@ -160,7 +163,10 @@ func (s *Server) fail(err error) {
 
 func (s *Server) openJournal(ctx context.Context, seams Seams) (err error) {
 	env := s.Env
-	if s.store, err = store.Open(ctx, store.Options{Dir: env.Config.DataDir, URL: env.Config.DatabaseURL, Cluster: env.Config.ClusterName, Log: env.Log}); err != nil {
+	// A present player's seat is stamped for half as long again as it is kept.
+	s.clock = &store.Clock{Wall: seams.WallClock, LongestLife: 2 * max(env.Config.GameTTL, env.Config.SessionTTL)}
+	options := store.Options{Dir: env.Config.DataDir, URL: env.Config.DatabaseURL, Cluster: env.Config.ClusterName, Log: env.Log, Clock: s.clock}
+	if s.store, err = store.Open(ctx, options); err != nil {
 		return err
 	}
 	s.onStopWithin(storeStopTime, s.hurried(s.store.Close))
@@ -169,7 +175,7 @@ func (s *Server) openJournal(ctx context.Context, seams Seams) (err error) {
 		s.store = seams.WrapStore(s.store)
 	}
 	env.Tokens = token.NewSigner(s.store.Secret())
-	s.journal = journal.New(s.store, journal.Options{Log: env.Log, Board: env.Board, Metrics: env.Metrics})
+	s.journal = journal.New(s.store, journal.Options{Log: env.Log, Board: env.Board, Metrics: env.Metrics, Clock: s.clock})
 	s.onStopWithin(journalStopTime, s.journal.Close)
 	return nil
 }

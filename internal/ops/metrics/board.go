@@ -37,7 +37,7 @@ func (m *Metrics) Watch(board *status.Board, settings config.Serve) {
 	gauge("wizard_load_memory_ratio", "Live heap and stacks, as a share of the garbage collector's limit.", board.Memory.Load)
 	flag("wizard_accepting_games", "1 while new lobbies and games are admitted.", &board.AcceptingGames)
 	flag("wizard_draining", "1 while an operator has stopped new games.", &board.Draining)
-	flag("wizard_storage_degraded", "1 while the database does not take commits.", &board.StorageDegraded)
+	watchStorage(board, with)
 	watchCluster(board, gauge)
 	count("wizard_lobbies", "Lobbies in memory.", &board.Lobbies)
 	count("wizard_active_games", "Games that run, without parked ones.", &board.ActiveGames)

@@ -25,7 +25,10 @@ type Board struct {
 	Sessions       atomic.Int64
 
 	// Written by the journal.
-	StorageDegraded atomic.Bool
+	StorageDegraded  atomic.Bool // so much that new games are refused; StorageOK also knows of lesser faults
+	StorageSetAside  atomic.Int64
+	StorageRollbacks atomic.Int64
+	storageProblem   atomic.Pointer[string]
 
 	// Written by the cluster.
 	RoomElsewhere atomic.Bool             // another node would admit a new game

@@ -45,7 +45,7 @@ func (b *Board) Snapshot() Snapshot {
 	case messages.Load_LOAD_OVERLOADED:
 		s.Load = "overloaded"
 	}
-	if b.StorageDegraded.Load() {
+	if !b.StorageOK() {
 		s.Storage = "degraded"
 	}
 	return s

@@ -28,6 +28,7 @@ type entry struct {
 	waiters  []waiter
 	reads    []*read
 	promised bool
+	fenced   bool
 }
 
 type waiter struct {
@@ -83,7 +84,7 @@ func (e *entry) bytes() int {
 // release hands over all who wait for the entry.
 func (e *entry) release(fenced bool, to *settlement) {
 	if fenced {
-		to.fenced = append(to.fenced, e.waiters...)
+		e.fenced, to.fenced = true, append(to.fenced, e.waiters...)
 	} else {
 		to.stored = append(to.stored, e.waiters...)
 	}
@@ -91,11 +92,19 @@ func (e *entry) release(fenced bool, to *settlement) {
 	e.waiters, e.reads = nil, nil
 }
 
+// dropWaiters leaves the game's commits or the lobby's own unanswered, so that their askers repeat them.
+func (e *entry) dropWaiters(game, lobby bool) {
+	e.waiters = slices.DeleteFunc(e.waiters, func(w waiter) bool { return game && w.game != 0 || lobby && w.game == 0 })
+}
+
 func (e *entry) absorb(later *entry) {
 	if later.Lobby != nil || later.Delete {
 		e.Lobby, e.Delete = later.Lobby, later.Delete
 	}
-	e.Release = e.Release || later.Release
+	if later.Epoch > e.Epoch {
+		e.Epoch, e.Release = later.Epoch, false // the lobby has woken again
+	}
+	e.Release, e.Restore = e.Release || later.Release, e.Restore || later.Restore
 	if e.Keep == nil {
 		e.Keep = later.Keep
 	} else {
@@ -133,6 +142,28 @@ func (b *batch) add(later *entry, now time.Time, settled *settlement) {
 		e, b.entries[later.Code] = later, later
 	}
 	b.size += e.bytes()
+}
+
+// prepend merges an entry that is earlier than all in the batch.
+func (b *batch) prepend(earlier *entry, now time.Time, settled *settlement) {
+	if !b.empty() {
+		now = b.since
+	}
+	later := b.take(earlier.Code)
+	b.add(earlier, now, settled)
+	if later != nil {
+		b.add(later, now, settled)
+	}
+}
+
+// take removes a lobby's entry, if there is one.
+func (b *batch) take(code string) *entry {
+	e := b.entries[code]
+	if e != nil {
+		delete(b.entries, code)
+		b.size -= e.bytes()
+	}
+	return e
 }
 
 func (b *batch) addQuota(later *messages.Quota, now time.Time) {
@@ -178,14 +209,6 @@ func (b *batch) promiseAll(settled *settlement) {
 	}
 }
 
-func (b *batch) contents() store.Batch {
-	changes := make([]*store.Change, 0, len(b.entries))
-	for _, e := range b.entries {
-		changes = append(changes, &e.Change)
-	}
-	return store.Batch{Changes: changes, Quotas: slices.Collect(maps.Values(b.quotas))}
-}
-
 func (b *batch) empty() bool { return len(b.entries) == 0 && len(b.quotas) == 0 && !b.probe }
 
 // find works on nil.
@@ -194,6 +217,12 @@ func (b *batch) find(code string) *entry {
 		return nil
 	}
 	return b.entries[code]
+}
+
+// changesRow works on nil.
+func (b *batch) changesRow(code string) bool {
+	e := b.find(code)
+	return e != nil && (e.Lobby != nil || e.Delete)
 }
 
 // awaits reports whether this is a repeat of a commit in the batch. It works on nil.

@@ -7,9 +7,13 @@
 // A commit is answered once it is synced. The one exception is a local store that fails or hangs: the
 // journal is then degraded, answers from its backlog, lets reads see the store plus the backlog, and
 // catches up when it can. With a shared store, or a full backlog, commits wait.
+//
+// A change that the store rejects is set aside, and holds up no other: see aside.go. A store that has
+// lost commits is given this node's lobbies again: see memory.go and restore.go.
 package journal
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -33,6 +37,8 @@ type Options struct {
 	Log     zerolog.Logger
 	Board   *status.Board
 	Metrics *metrics.Metrics
+	// Clock is the one that the store was opened with. It may be nil.
+	Clock *store.Clock
 	// MaxBacklog bounds what is not yet stored, in bytes. Zero means 64 MiB.
 	MaxBacklog int
 }
@@ -42,7 +48,7 @@ type Journal struct {
 	Options
 	store      store.Store
 	local      store.Local // nil for a shared store
-	complaints zerolog.Logger
+	complaints sync.Map    // a zerolog.Logger for each text, so that one failure does not silence another
 
 	reads   *reads
 	work    chan struct{} // tells the writer that `open` is not empty
@@ -50,14 +56,19 @@ type Journal struct {
 	flushed chan struct{}
 	stop    context.CancelFunc
 	workers sync.WaitGroup
-	notify  atomic.Pointer[func()]
+
+	notify, notifyOfStep atomic.Pointer[func()]
 
 	mu       sync.Mutex
 	open     *batch // takes new commits
 	flight   *batch // is being written; nil between writes
 	crowd    crowd
-	troubled bool // the last write failed or hung
-	closed   bool
+	aside    *batch // what the store has rejected
+	retryDue bool   // the next write tries some of that again
+	memory   *memory
+	stale    map[string]struct{} // lobbies of which the store has less than memory
+	health
+	closed bool
 }
 
 // New starts a journal. The caller closes the store, after the journal.
@@ -68,11 +79,14 @@ func New(s store.Store, options Options) *Journal {
 	if options.Board == nil {
 		options.Board = &status.Board{}
 	}
+	if options.Clock == nil {
+		options.Clock = &store.Clock{}
+	}
 	ctx, stop := context.WithCancel(context.Background())
 	j := &Journal{
 		Options: options, store: s, local: s.Local(), stop: stop, open: newBatch(), reads: newReads(),
+		aside: newBatch(), memory: newMemory(options.Clock), stale: map[string]struct{}{}, health: health{rejections: map[string]rejection{}},
 		work: make(chan struct{}, 1), closing: make(chan struct{}), flushed: make(chan struct{}),
-		complaints: options.Log.Sample(&zerolog.BurstSampler{Burst: 3, Period: time.Minute}),
 	}
 	j.workers.Go(func() { j.write(ctx) })
 	j.workers.Go(func() { j.tidy(ctx) })
@@ -107,7 +121,7 @@ func (j *Journal) Commit(commit *messages.Commit, answer Answer) {
 		now := time.Now()
 		j.crowd.see(commit.Code, now)
 		j.open.add(newEntry(commit, run, w, j.local != nil), now, &settled)
-		if j.troubled && j.local != nil {
+		if j.failure != nil && j.local != nil {
 			j.open.promise(j.open.entries[commit.Code], &settled)
 		}
 		j.nudge()
@@ -132,6 +146,10 @@ func (j *Journal) SaveQuotas(quotas []*messages.Quota) {
 // OnDegraded sets a function that is called whenever Board.StorageDegraded has changed. It must not wait.
 func (j *Journal) OnDegraded(notify func()) { j.notify.Store(&notify) }
 
+// OnClockStep sets a function that is called after the wall clock has stepped. The lobbies in memory
+// should then stamp their records anew, or the next start would find them expired. It must not wait.
+func (j *Journal) OnClockStep(notify func()) { j.notifyOfStep.Store(&notify) }
+
 // OldestUncommitted is the age of the oldest commit that waits for the store. It is 0 while the
 // journal is degraded, since that is no sign of load.
 func (j *Journal) OldestUncommitted() time.Duration {
@@ -152,7 +170,7 @@ func (j *Journal) OldestUncommitted() time.Duration {
 func (j *Journal) Close(ctx context.Context) error {
 	j.mu.Lock()
 	if !j.closed {
-		j.closed = true
+		j.closed, j.retryDue = true, true
 		close(j.closing)
 	}
 	j.mu.Unlock()
@@ -171,13 +189,33 @@ func (j *Journal) Close(ctx context.Context) error {
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if left := j.open.lobbies() + j.flight.lobbies(); left > 0 {
-		return fmt.Errorf("the latest changes of %d lobbies could not be stored: %w", left, ctx.Err())
+	if left := j.open.lobbies() + j.flight.lobbies() + j.aside.lobbies() + len(j.stale); left > 0 {
+		return fmt.Errorf("the latest changes of %d lobbies could not be stored: %w", left, cmp.Or(j.diagnose().cause, ctx.Err()))
 	}
 	return nil
 }
 
-func (j *Journal) full() bool { return j.open.bytes()+j.flight.bytes() >= j.MaxBacklog }
+func (j *Journal) backlog() int { return j.open.bytes() + j.flight.bytes() + j.aside.bytes() }
+
+func (j *Journal) full() bool { return j.backlog() >= j.MaxBacklog }
+
+// probe has the writer write, even if there is nothing to store. The caller holds the lock.
+func (j *Journal) probe() {
+	if j.open.empty() && !j.closed {
+		j.open.probe, j.open.since = true, time.Now()
+	}
+	j.nudge()
+}
+
+// update makes a change that may alter the journal's health.
+func (j *Journal) update(change func(*settlement)) {
+	var settled settlement
+	j.mu.Lock()
+	change(&settled)
+	j.publish(&settled)
+	j.mu.Unlock()
+	j.settle(settled)
+}
 
 func (j *Journal) nudge() {
 	select {

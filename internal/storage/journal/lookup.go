@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -41,7 +40,7 @@ func (j *Journal) promisedFor(code string) store.Change {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	sum := store.Change{Keep: map[uint64]int64{}}
-	for _, b := range []*batch{j.flight, j.open} {
+	for _, b := range []*batch{j.aside, j.flight, j.open} {
 		if e := b.find(code); e != nil && e.promised {
 			if e.Lobby != nil || e.Delete {
 				sum.Lobby, sum.Delete = e.Lobby, e.Delete
@@ -58,21 +57,21 @@ func (j *Journal) promisedRows() map[string]*messages.LobbyRecord {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	rows := map[string]*messages.LobbyRecord{}
-	for _, b := range []*batch{j.flight, j.open} {
+	for _, b := range []*batch{j.aside, j.flight, j.open} {
 		if b == nil || !b.promised {
 			continue
 		}
 		for code, e := range b.entries {
 			if e.promised && (e.Lobby != nil || e.Delete) {
-				rows[code] = unexpired(e.Lobby)
+				rows[code] = j.unexpired(e.Lobby)
 			}
 		}
 	}
 	return rows
 }
 
-func unexpired(lobby *messages.LobbyRecord) *messages.LobbyRecord {
-	if lobby.GetExpiresMs() <= time.Now().UnixMilli() {
+func (j *Journal) unexpired(lobby *messages.LobbyRecord) *messages.LobbyRecord {
+	if lobby.GetExpiresMs() <= j.Clock.Cutoff().UnixMilli() {
 		return nil
 	}
 	return lobby
@@ -80,32 +79,106 @@ func unexpired(lobby *messages.LobbyRecord) *messages.LobbyRecord {
 
 func (j *Journal) loadLobby(ctx context.Context, m *messages.LoadLobby) (*messages.LobbyLoaded, error) {
 	promised := j.promisedFor(m.Code)
-	claim, err := j.store.Claim(ctx, m.Code, m.Create || promised.Lobby != nil)
+	create := m.Create || promised.Lobby != nil || j.knowsLobby(m.Code)
+	claim, err := j.store.Claim(ctx, m.Code, create)
 	if err != nil {
 		return nil, err
 	}
 	if promised.Lobby != nil || promised.Delete {
-		claim.Lobby, claim.Damage = proto.CloneOf(unexpired(promised.Lobby)), ""
+		claim.Lobby, claim.Damage = proto.CloneOf(j.unexpired(promised.Lobby)), ""
 	}
+	j.reconcile(m.Code, &claim, create)
 	if claim.Damage != "" {
 		j.Log.Error().Str("lobby", m.Code).Str("damage", claim.Damage).Msg("a lobby's record is damaged")
 	}
-	return &messages.LobbyLoaded{Id: m.Id, Lobby: claim.Lobby, Epoch: claim.Epoch, Damage: claim.Damage, Fenced: claim.Fenced}, nil
+	return &messages.LobbyLoaded{Id: m.Id, Lobby: j.adjust(claim.Lobby), Epoch: claim.Epoch, Damage: claim.Damage, Fenced: claim.Fenced}, nil
+}
+
+// knowsLobby reports whether the lobby exists even if the store has no row for it. One that has
+// stopped here may have been ended by another node since.
+func (j *Journal) knowsLobby(code string) bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	r := j.memory.lobbies[code]
+	_, stale := j.stale[code]
+	return r != nil && !r.deleted && (stale || r.stoppedAt.IsZero())
+}
+
+// reconcile corrects a claim where memory knows better, and memory where it does not.
+func (j *Journal) reconcile(code string, claim *store.Claim, created bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	missing := claim.Lobby == nil && claim.Damage == "" && !created
+	switch r := j.memory.lobbies[code]; {
+	case r == nil:
+	case claim.Fenced || claim.Previous > r.epoch || missing:
+		_, stale := j.stale[code]
+		j.giveUp(code, stale)
+	case j.open.changesRow(code) || j.flight.changesRow(code) || j.aside.changesRow(code):
+		// The claim may have read a row that memory is about to get.
+	default:
+		if known := j.unexpired(r.lobby()); claim.Damage != "" || !proto.Equal(known, claim.Lobby) {
+			claim.Lobby, claim.Damage = known, ""
+			j.restoreOne(code)
+		}
+	}
+	if claim.Lobby != nil {
+		j.memory.claim(code, claim.Epoch).setRecord(claim.Lobby)
+	}
+}
+
+// adjust gives a lobby the time back that a step of the clock has taken. It returns nil if it has expired even so.
+func (j *Journal) adjust(lobby *messages.LobbyRecord) *messages.LobbyRecord {
+	if lobby == nil {
+		return nil
+	}
+	lobby.ExpiresMs, lobby.GameExpiresMs = j.Clock.Adjust(lobby.ExpiresMs), j.Clock.Adjust(lobby.GameExpiresMs)
+	for _, seat := range lobby.Seats {
+		seat.ExpiresMs = j.Clock.Adjust(seat.ExpiresMs)
+		lobby.ExpiresMs = max(lobby.ExpiresMs, seat.ExpiresMs)
+	}
+	if lobby.ExpiresMs <= j.Clock.Now().UnixMilli() {
+		return nil
+	}
+	return lobby
 }
 
 func (j *Journal) loadGame(ctx context.Context, id uint64, code string, game uint64) (*messages.GameLoaded, error) {
 	promised := slices.DeleteFunc(j.promisedFor(code).Runs, func(run store.Run) bool { return run.Game != game })
+	j.mu.Lock()
+	known := j.memory.runs(code, game)
+	j.mu.Unlock()
+
 	loaded := &messages.GameLoaded{Id: id}
 	runs, err := j.store.Runs(ctx, code, game)
-	if err == nil {
-		loaded.Events, err = store.Events(append(runs, promised...))
+	if err != nil && !errors.Is(err, store.ErrDamaged) {
+		return nil, err
 	}
-	if errors.Is(err, store.ErrDamaged) {
+	if runs = append(runs, promised...); err == nil {
+		loaded.Events, err = store.Events(runs)
+	}
+	lacking := known != nil && (err != nil || len(loaded.Events) < int(known[0].Count))
+	if lacking {
+		runs = append(slices.DeleteFunc(runs, func(run store.Run) bool { return run.Damaged }), known...)
+		loaded.Events, err = store.Events(runs)
+	}
+	if err != nil {
 		loaded.Damage = err.Error()
 		j.Log.Error().Str("lobby", code).Uint64("game", game).Str("damage", loaded.Damage).Msg("a game's record is damaged")
 		return loaded, nil
 	}
-	return loaded, err
+
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if r := j.memory.lobbies[code]; r != nil && r.stoppedAt.IsZero() {
+		for _, run := range runs { // Events has sorted them
+			j.memory.extend(r, run)
+		}
+		if lacking {
+			j.restoreOne(code)
+		}
+	}
+	return loaded, nil
 }
 
 func (j *Journal) exportGame(ctx context.Context, m *messages.ExportGame) (*messages.GameLoaded, error) {
@@ -130,18 +203,31 @@ func (j *Journal) findSeat(ctx context.Context, m *messages.FindSeat) (*messages
 		_, replaced := rows[seat.Code]
 		return replaced
 	})
-	for code, lobby := range rows {
-		for _, seat := range lobby.GetSeats() {
-			if seat.Player == m.Player && m.Player != "" {
-				seats = append(seats, store.Seat{Code: code, SinceMs: seat.SinceMs})
-			}
-		}
+	for _, lobby := range rows {
+		seats = append(seats, store.SeatsIn(lobby, m.Player)...)
+	}
+	if len(seats) == 0 {
+		seats = j.rememberedSeats(m.Player, rows)
 	}
 	found := &messages.SeatFound{Id: m.Id}
 	if len(seats) > 0 {
 		found.Code = slices.MaxFunc(seats, func(a, b store.Seat) int { return cmp.Compare(a.SinceMs, b.SinceMs) }).Code
 	}
 	return found, nil
+}
+
+// rememberedSeats is for a store that is damaged or has gone back, or that is returning from an
+// outage and may have.
+func (j *Journal) rememberedSeats(player string, newer map[string]*messages.LobbyRecord) []store.Seat {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.restoring == nil && j.fileFault == nil && (j.failure == nil || j.local != nil) {
+		return nil
+	}
+	return slices.DeleteFunc(j.memory.seats(player), func(seat store.Seat) bool {
+		_, replaced := newer[seat.Code]
+		return replaced
+	})
 }
 
 func (j *Journal) listTables(ctx context.Context, m *messages.ListTables) (*messages.TablesListed, error) {
@@ -167,7 +253,7 @@ func (j *Journal) listTables(ctx context.Context, m *messages.ListTables) (*mess
 func (j *Journal) loadQuotas(ctx context.Context, m *messages.LoadQuotas) (*messages.QuotasLoaded, error) {
 	full := map[string]int64{}
 	j.mu.Lock()
-	for _, b := range []*batch{j.flight, j.open} {
+	for _, b := range []*batch{j.aside, j.flight, j.open} {
 		if b != nil {
 			for address, quota := range b.quotas {
 				full[address] = max(full[address], quota.FullMs)
@@ -176,9 +262,13 @@ func (j *Journal) loadQuotas(ctx context.Context, m *messages.LoadQuotas) (*mess
 	}
 	j.mu.Unlock()
 
+	// No lobby can be made until this is answered, and that is worse than a few too many.
 	stored, err := j.store.Quotas(ctx)
-	if err != nil {
+	if err != nil && j.Board.StorageDegraded.Load() {
 		return nil, err
+	} else if err != nil {
+		j.complain(ctx, err, "quotas cannot be read, so they start afresh")
+		stored = nil
 	}
 	for _, quota := range stored {
 		full[quota.Address] = max(full[quota.Address], quota.FullMs)

@@ -84,7 +84,7 @@ func (j *Journal) hold(r *read) bool {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, b := range []*batch{j.open, j.flight} {
-		if e := b.find(r.code); e != nil && len(e.waiters) > 0 {
+		if e := b.find(r.code); e != nil && (len(e.waiters) > 0 || e.Restore && j.local == nil) {
 			e.reads = append(e.reads, r)
 			return true
 		}
@@ -139,6 +139,14 @@ func (j *Journal) startReaders(ctx context.Context) {
 	}
 }
 
+// readFails counts against a local store's health. The probes keep watch on a shared one.
+func (j *Journal) readFails(ctx context.Context, err error) {
+	j.complain(ctx, err, "reading the journal failed")
+	if j.local != nil && ctx.Err() == nil {
+		j.update(func(*settlement) { j.readFailure, j.readFailed = err, time.Now() })
+	}
+}
+
 func (j *Journal) serve(ctx context.Context, queue <-chan *read) {
 	for ctx.Err() == nil {
 		select {
@@ -151,7 +159,7 @@ func (j *Journal) serve(ctx context.Context, queue <-chan *read) {
 			})
 			if err != nil {
 				j.reads.forget(r)
-				j.complain(ctx, err, "reading the journal failed")
+				j.readFails(ctx, err)
 				continue
 			}
 			r.answer(result)

@@ -6,6 +6,10 @@ import (
 	"fmt"
 	"runtime/debug"
 	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/wizard/wizard/internal/storage/store"
 )
 
 const (
@@ -14,11 +18,6 @@ const (
 	// A call to a shared store is given up after this long, in case only its connection is dead.
 	callLimit  = 5 * time.Second
 	retryPause = 250 * time.Millisecond
-
-	foldEvery  = time.Second
-	sweepEvery = 15 * time.Second
-	// Between two steps of tidying, so that commits get their turn.
-	tidyPause = 20 * time.Millisecond
 )
 
 var errHung = errors.New("a commit hangs")
@@ -28,7 +27,7 @@ func (j *Journal) write(ctx context.Context) {
 	defer close(j.flushed)
 	for ctx.Err() == nil {
 		began := time.Now()
-		b, window, closed := j.takeOff(began)
+		b, groups, window, closed := j.nextBatch(began)
 		if b == nil {
 			if closed {
 				return
@@ -39,7 +38,7 @@ func (j *Journal) write(ctx context.Context) {
 			}
 			continue
 		}
-		if j.writeBatch(ctx, b) {
+		if j.writeBatch(ctx, b, groups) {
 			time.Sleep(window - time.Since(began))
 		} else {
 			// A long backlog is costly even to fail with.
@@ -48,125 +47,93 @@ func (j *Journal) write(ctx context.Context) {
 	}
 }
 
-// takeOff hands the open batch to the writer, unless it is empty.
-func (j *Journal) takeOff(now time.Time) (b *batch, window time.Duration, closed bool) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.open.probe = j.open.probe && !j.closed
-	if !j.open.empty() {
-		j.flight, j.open = j.open, newBatch()
-	}
-	return j.flight, j.crowd.window(now), j.closed
-}
-
-func (j *Journal) writeBatch(ctx context.Context, b *batch) (stored bool) {
-	began := time.Now()
-	watchdog := time.AfterFunc(hangLimit, func() { j.hung(b) })
-	var fenced []string
-	err := j.call(ctx, func(ctx context.Context) (err error) {
-		fenced, err = j.store.Write(ctx, b.contents())
-		return err
-	})
-	inTime := watchdog.Stop()
-
+// nextBatch hands the writer its next batch, or nil if there is nothing to write.
+func (j *Journal) nextBatch(now time.Time) (b *batch, groups []store.Batch, window time.Duration, closed bool) {
 	var settled settlement
 	j.mu.Lock()
-	j.flight = nil
-	if err != nil {
-		b.absorb(j.open, &settled)
-		j.open = b
-		j.degrade(err, &settled)
-	} else {
-		for _, code := range fenced {
-			b.entries[code].release(true, &settled)
-		}
-		for _, e := range b.entries {
-			e.release(false, &settled)
-		}
-		j.recover(inTime, &settled)
-		if len(b.entries) > 0 {
-			j.Metrics.CommitLatency(time.Since(began))
+	j.open.probe = j.open.probe && !j.closed
+	if !j.open.empty() || len(j.stale) > 0 || j.retryDue {
+		next := j.open
+		j.open = newBatch()
+		j.addRetries(next, now, &settled)
+		j.addRestores(next, now, &settled)
+		if !next.empty() {
+			j.flight, groups = next, j.groups(next)
 		}
 	}
+	b, window, closed = j.flight, j.crowd.window(now), j.closed
 	j.mu.Unlock()
 	j.settle(settled)
+	return b, groups, window, closed
+}
+
+func (j *Journal) writeBatch(ctx context.Context, b *batch, groups []store.Batch) (stored bool) {
+	began := time.Now()
+	watchdog := time.AfterFunc(hangLimit, func() {
+		j.update(func(settled *settlement) {
+			if j.flight == b {
+				j.fail(errHung, settled)
+			}
+		})
+	})
+	var err error
+	out := &outcome{rejected: map[string]*entry{}}
+	for _, group := range groups {
+		if err == nil {
+			err = j.storeGroup(ctx, group, out)
+		}
+	}
+	inTime := watchdog.Stop()
+
+	j.update(func(settled *settlement) {
+		j.flight = nil
+		if err == nil {
+			j.finishBatch(b, out, settled)
+			j.recover(inTime)
+			return
+		}
+		b.absorb(j.open, settled)
+		j.open = b
+		if errors.Is(err, store.ErrWentBack) {
+			j.wentBack(err)
+		} else {
+			j.fail(err, settled)
+		}
+	})
+	if err == nil && len(out.stored) > 0 {
+		j.Metrics.CommitLatency(time.Since(began))
+	}
 	return err == nil
 }
 
-func (j *Journal) hung(b *batch) {
-	var settled settlement
-	j.mu.Lock()
-	if j.flight == b {
-		j.degrade(errHung, &settled)
-	}
-	j.mu.Unlock()
-	j.settle(settled)
-}
-
-func (j *Journal) degrade(cause error, settled *settlement) {
-	j.troubled = true
-	then := "tables wait until it is back"
-	if j.local != nil {
-		then = "games go on from memory, and new ones are refused"
-		j.flight.promiseAll(settled)
-		j.open.promiseAll(settled)
-	}
-	if !j.Board.StorageDegraded.Swap(true) {
-		j.Log.Error().Err(cause).Int("backlog_bytes", j.open.bytes()+j.flight.bytes()).Msg("storage is degraded: " + then)
-		settled.news = true
-	}
-}
-
-// recover follows a write that went through. Commits wait for the store again at once, but storage
-// counts as degraded until all that was promised meanwhile is stored too.
-func (j *Journal) recover(inTime bool, settled *settlement) {
-	if inTime || j.open.empty() {
-		j.troubled = false
-	}
-	if !j.troubled && !j.open.promised && j.Board.StorageDegraded.Swap(false) {
-		j.Log.Info().Msg("storage is back, and the journal has caught up")
-		settled.news = true
-	}
-}
-
-// tidy folds and sweeps. It rests while storage is degraded: what looks expired may have been renewed
-// in the backlog.
-func (j *Journal) tidy(ctx context.Context) {
-	var swept time.Time
-	for sleep(ctx, foldEvery) {
-		if j.local != nil {
-			j.repeat(ctx, "folding", j.local.Fold)
-		} else {
-			j.probe()
-		}
-		if time.Since(swept) >= sweepEvery {
-			swept = time.Now()
-			j.repeat(ctx, "sweeping", j.store.Sweep)
+// finishBatch settles a batch that has been written. The caller holds the lock.
+func (j *Journal) finishBatch(b *batch, out *outcome, settled *settlement) {
+	now := time.Now()
+	for _, code := range out.fenced {
+		e := b.entries[code]
+		e.release(true, settled)
+		delete(out.rejected, code)
+		if r := j.memory.lobbies[code]; r != nil && r.epoch == e.Epoch {
+			j.giveUp(code, e.Restore)
+		} else if r != nil && e.Restore {
+			j.stale[code] = struct{}{} // this node has claimed it again meanwhile
 		}
 	}
-}
-
-// probe finds out that a shared store is away even if nobody commits, so that new games hear "busy".
-func (j *Journal) probe() {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if j.open.empty() && j.flight == nil && !j.closed {
-		j.open.probe, j.open.since = true, time.Now()
-		j.nudge()
-	}
-}
-
-func (j *Journal) repeat(ctx context.Context, what string, step func(context.Context, time.Time) (bool, error)) {
-	for more := true; more && !j.Board.StorageDegraded.Load(); more = more && sleep(ctx, tidyPause) {
-		err := j.call(ctx, func(ctx context.Context) (err error) {
-			more, err = step(ctx, time.Now())
-			return err
-		})
-		if err != nil {
-			j.complain(ctx, err, what+" the journal failed")
-			return
+	for _, change := range out.stored {
+		if !b.entries[change.Code].fenced {
+			j.memory.note(change, now)
 		}
 	}
+	for _, quota := range b.quotas {
+		j.memory.noteQuota(quota)
+	}
+	for code, part := range out.rejected {
+		j.setAside(b.entries[code], part, out.cause, now, settled)
+	}
+	for _, e := range b.entries {
+		e.release(false, settled)
+	}
+	j.clearRejections(now)
 }
 
 // call bounds a call to the store, and turns a panic into an error: no supervisor stands above this.
@@ -187,7 +154,8 @@ func (j *Journal) call(ctx context.Context, work func(context.Context) error) (e
 // complain logs a failure that will be tried again, a few times a minute at most.
 func (j *Journal) complain(ctx context.Context, err error, text string) {
 	if ctx.Err() == nil {
-		j.complaints.Warn().Err(err).Msg(text)
+		sampled, _ := j.complaints.LoadOrStore(text, new(j.Log.Sample(&zerolog.BurstSampler{Burst: 3, Period: time.Minute})))
+		sampled.(*zerolog.Logger).Warn().Err(err).Msg(text)
 	}
 }
 

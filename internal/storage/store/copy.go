@@ -26,7 +26,7 @@ func Copy(ctx context.Context, options Options) (copied Copied, err error) {
 	if err != nil {
 		return copied, err
 	}
-	from, err := openSQLite(ctx, path, lock, options.Log)
+	from, err := openSQLite(ctx, options, lock)
 	if err != nil {
 		return copied, errors.Join(err, lock.Close())
 	}
@@ -37,7 +37,7 @@ func Copy(ctx context.Context, options Options) (copied Copied, err error) {
 	}
 	defer to.disconnect(ctx)
 
-	if err := from.foldAll(ctx); err != nil {
+	if err := errors.Join(from.foldAll(ctx), from.Check(ctx)); err != nil {
 		return copied, err
 	}
 	err = pgx.BeginFunc(ctx, to.pool, func(tx pgx.Tx) error {

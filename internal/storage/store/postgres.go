@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/jackc/pgx/v5"
@@ -18,10 +17,6 @@ import (
 )
 
 const (
-	// One for each goroutine that calls the store, so that a heartbeat never waits for a connection.
-	poolSize       = 12
-	connectTimeout = 3 * time.Second
-
 	// Advisory locks. Their second key is the schema, so that installations can share a database.
 	migrationLock = 0x57697a01
 	serverLock    = 0x57697a02
@@ -32,58 +27,47 @@ const (
 //
 // Whatever a running server writes is a single statement. So a node that freezes never holds a lock
 // on a row, and cannot keep another from taking its lobbies over.
+//
+// While a lobby's owner is a member, only that node's clock says whether the lobby has expired.
 type postgres struct {
 	pool    *pgxpool.Pool
 	lock    *flock.Flock
 	log     zerolog.Logger
+	clock   *Clock
 	secret  []byte
 	cluster string
 	node    atomic.Pointer[string] // its id among the members; nil for a single server
 	writes  atomic.Int64
+	// lastEpoch is the latest that this process has been given.
+	lastEpoch atomic.Int64
+
+	writing sync.Mutex
+	mark    mark
 
 	holding sync.Mutex
 	holder  *pgx.Conn // holds serverLock
 }
 
 func openPostgres(ctx context.Context, options Options, lock *flock.Flock) (*postgres, error) {
-	config, err := pgxpool.ParseConfig(options.URL)
+	config, err := parseURL(options.URL)
 	if err != nil {
-		// The driver's error may quote the password.
-		return nil, errors.New("DATABASE_URL cannot be read: write it as postgres://user:password@host/database")
+		return nil, err
 	}
-	config.MaxConns, config.MaxConnIdleTime = max(config.MaxConns, poolSize), time.Minute
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = connectTimeout
-	}
-	if config.ConnConfig.RuntimeParams["application_name"] == "" {
-		config.ConnConfig.RuntimeParams["application_name"] = "wizard"
-	}
-	config.AfterConnect = prepareSession
-
-	p := &postgres{lock: lock, log: options.Log, cluster: options.Cluster}
+	p := &postgres{lock: lock, log: options.Log, clock: options.clock(), cluster: options.Cluster}
 	if p.cluster != "" {
 		p.node.Store(new(string)) // owns nothing until it has joined
 	}
 	if p.pool, err = pgxpool.NewWithConfig(context.Background(), config); err != nil {
 		return nil, err
 	}
-	if err = p.open(ctx); err != nil {
+	if err = refuseSharedSessions(ctx, config.ConnConfig); err == nil {
+		err = p.open(ctx)
+	}
+	if err != nil {
 		p.disconnect(ctx)
 		return nil, fmt.Errorf("the database %q on %s (DATABASE_URL) cannot be used: %w", config.ConnConfig.Database, config.ConnConfig.Host, err)
 	}
 	return p, nil
-}
-
-// prepareSession overrides what the server may be set to: a commit must be synced, and a statement
-// that waited for a row must look at it again. Planning each statement anew would cost more than running it.
-func prepareSession(ctx context.Context, conn *pgx.Conn) error {
-	_, err := conn.Exec(ctx, `
-		SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
-		SET default_transaction_isolation = 'read committed';
-		SET plan_cache_mode = force_generic_plan;
-		SET enable_seqscan = off;
-		SET jit = off`)
-	return err
 }
 
 func (p *postgres) open(ctx context.Context) error {
@@ -101,6 +85,9 @@ func (p *postgres) open(ctx context.Context) error {
 		return err
 	}
 	if err := p.holder.QueryRow(ctx, "SELECT value FROM secrets WHERE name = 'token'").Scan(&p.secret); err != nil {
+		return err
+	}
+	if err := p.firstMark(ctx); err != nil {
 		return err
 	}
 	_, err := p.holder.Exec(ctx, "SELECT pg_advisory_unlock"+inSchema, migrationLock)

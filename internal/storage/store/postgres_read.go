@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -21,9 +20,9 @@ type ownership struct {
 func (p *postgres) ownership(ctx context.Context, code string) (ownership, error) {
 	var o ownership
 	err := p.pool.QueryRow(ctx, `
-		SELECT epoch, record IS NOT NULL AND expires_ms > $2, coalesce(m.id, ''), coalesce(m.address, '')
+		SELECT epoch, record IS NOT NULL AND (expires_ms > $2 OR m.id IS NOT NULL AND m.id IS DISTINCT FROM $3), coalesce(m.id, ''), coalesce(m.address, '')
 		FROM lobbies l LEFT JOIN members m ON m.id = l.node WHERE code = $1`,
-		code, time.Now().UnixMilli()).Scan(&o.epoch, &o.exists, &o.node, &o.address)
+		code, p.clock.Cutoff().UnixMilli(), p.node.Load()).Scan(&o.epoch, &o.exists, &o.node, &o.address)
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = nil
 	}
@@ -44,10 +43,12 @@ RETURNING epoch, record`
 
 // take returns epoch 0 if another was quicker.
 func (p *postgres) take(ctx context.Context, code string, node *string, seen int64) (epoch int64, record []byte, err error) {
-	now := time.Now()
-	err = p.pool.QueryRow(ctx, take, code, node, seen, now.UnixMilli(), now.Add(emptyRowTTL).UnixMilli()).Scan(&epoch, &record)
+	err = p.pool.QueryRow(ctx, take, code, node, seen, p.clock.Cutoff().UnixMilli(), p.clock.Now().Add(emptyRowTTL).UnixMilli()).Scan(&epoch, &record)
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = nil
+	}
+	if epoch > p.lastEpoch.Load() {
+		p.lastEpoch.Store(epoch)
 	}
 	return epoch, record, err
 }
@@ -70,7 +71,7 @@ func (p *postgres) Claim(ctx context.Context, code string, create bool) (Claim, 
 			return Claim{}, err
 		}
 		if epoch != 0 {
-			claim := Claim{Epoch: uint64(epoch)}
+			claim := Claim{Epoch: uint64(epoch), Previous: uint64(owner.epoch)}
 			if record != nil {
 				claim.Lobby, claim.Damage = unsealLobby(code, record)
 			}
@@ -93,23 +94,23 @@ func (p *postgres) Runs(ctx context.Context, code string, game uint64) ([]Run, e
 func (p *postgres) LatestGame(ctx context.Context, code string) (uint64, error) {
 	var game int64
 	err := p.pool.QueryRow(ctx, "SELECT coalesce(max(game), 0) FROM games WHERE code = $1 AND expires_ms + 0 > $2",
-		code, time.Now().UnixMilli()).Scan(&game)
+		code, p.clock.Cutoff().UnixMilli()).Scan(&game)
 	return uint64(game), err
 }
 
 func (p *postgres) Seats(ctx context.Context, player string) ([]Seat, error) {
 	// The sum keeps the planner from the index of expiries.
-	rows, _ := p.pool.Query(ctx, "SELECT code, record FROM lobbies WHERE players @> ARRAY[$1::text] AND expires_ms + 0 > $2",
-		player, time.Now().UnixMilli())
+	rows, _ := p.pool.Query(ctx, `
+		SELECT code, record FROM lobbies WHERE players @> ARRAY[$1::text]
+		AND (expires_ms + 0 > $2 OR node IN (SELECT id FROM members WHERE id IS DISTINCT FROM $3))`,
+		player, p.clock.Cutoff().UnixMilli(), p.node.Load())
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (Seat, error) {
 		var seat Seat
 		var record []byte
 		err := row.Scan(&seat.Code, &record)
 		lobby, _ := unsealLobby(seat.Code, record)
-		for _, stored := range lobby.GetSeats() {
-			if stored.Player == player {
-				seat.SinceMs = stored.SinceMs
-			}
+		for _, stored := range SeatsIn(lobby, player) {
+			seat.SinceMs = stored.SinceMs
 		}
 		return seat, err
 	})
@@ -118,7 +119,7 @@ func (p *postgres) Seats(ctx context.Context, player string) ([]Seat, error) {
 func (p *postgres) Tables(ctx context.Context, after string, limit int) ([]*messages.StoredTable, error) {
 	rows, _ := p.pool.Query(ctx, `
 		SELECT code, coalesce(m.address, ''), record FROM lobbies l LEFT JOIN members m ON m.id = l.node
-		WHERE code > $1 AND record IS NOT NULL AND expires_ms + 0 > $2 ORDER BY code LIMIT $3`, after, time.Now().UnixMilli(), limit)
+		WHERE code > $1 AND record IS NOT NULL AND expires_ms + 0 > $2 ORDER BY code LIMIT $3`, after, p.clock.Cutoff().UnixMilli(), limit)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*messages.StoredTable, error) {
 		var code, node string
 		var record []byte
@@ -128,7 +129,7 @@ func (p *postgres) Tables(ctx context.Context, after string, limit int) ([]*mess
 }
 
 func (p *postgres) Quotas(ctx context.Context) ([]*messages.Quota, error) {
-	rows, _ := p.pool.Query(ctx, "SELECT address, full_ms FROM quotas WHERE full_ms > $1", time.Now().UnixMilli())
+	rows, _ := p.pool.Query(ctx, "SELECT address, full_ms FROM quotas WHERE full_ms > $1", p.clock.Cutoff().UnixMilli())
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*messages.Quota, error) {
 		quota := &messages.Quota{}
 		return quota, row.Scan(&quota.Address, &quota.FullMs)

@@ -69,10 +69,13 @@ func skipEvents(body []byte, count uint32) []byte {
 
 // Events decodes the runs of one game, which may overlap and come in any order. Its error is ErrDamaged.
 func Events(runs []Run) ([]*messages.Event, error) {
-	slices.SortStableFunc(runs, func(a, b Run) int { return cmp.Compare(a.First, b.First) })
+	slices.SortStableFunc(runs, func(a, b Run) int { return cmp.Or(cmp.Compare(a.First, b.First), cmp.Compare(b.Count, a.Count)) })
 	var events []*messages.Event
 	for _, run := range runs {
 		have := uint32(len(events))
+		if run.Damaged && run.First < have {
+			continue // it has been stored again, in a run that begins earlier
+		}
 		if run.Damaged {
 			return nil, fmt.Errorf("%w: wrong checksum from event %d", ErrDamaged, run.First)
 		}
@@ -156,4 +159,22 @@ func unsealLobby(code string, sealed []byte) (lobby *messages.LobbyRecord, damag
 func storedTable(code, node string, sealed []byte) *messages.StoredTable {
 	lobby, _ := unsealLobby(code, sealed)
 	return &messages.StoredTable{Lobby: cmp.Or(lobby, &messages.LobbyRecord{Code: code}), Node: node}
+}
+
+// SeatsIn returns the player's seat in a lobby, or none. The lobby may be nil.
+func SeatsIn(lobby *messages.LobbyRecord, player string) []Seat {
+	for _, seat := range lobby.GetSeats() {
+		if seat.Player == player && player != "" {
+			return []Seat{{Code: lobby.Code, SinceMs: seat.SinceMs}}
+		}
+	}
+	return nil
+}
+
+// takeSpent is for one attempt only, since one that fails may still have gone through. If it has
+// not, FullMs alone still holds all that was spent on this node.
+func takeSpent(quota *messages.Quota) int64 {
+	spent := quota.SpentMs
+	quota.SpentMs = 0
+	return spent
 }

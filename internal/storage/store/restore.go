@@ -26,25 +26,45 @@ func Restore(ctx context.Context, dir string, backup io.Reader) (replaced string
 		return "", err
 	}
 
+	err = replaceDatabase(dir, &replaced, func(draft string) error {
+		if err := writeSynced(draft, backup); err != nil {
+			return err
+		}
+		if err := verifyBackup(ctx, draft); err != nil {
+			return fmt.Errorf("the backup cannot be used: %w", err)
+		}
+		return nil
+	})
+	return replaced, err
+}
+
+// replaceDatabase has write make a database, and puts that in the place of dir's. It sets replaced to
+// the folder into which the one before has moved. The caller holds the lock on dir.
+func replaceDatabase(dir string, replaced *string, write func(draft string) error) (err error) {
 	drafts := filepath.Join(dir, ".restore")
 	if err := errors.Join(os.RemoveAll(drafts), os.Mkdir(drafts, 0o700)); err != nil {
-		return "", err
+		return err
 	}
-	defer os.RemoveAll(drafts)
 	draft := filepath.Join(drafts, FileName)
-	if err := writeSynced(draft, backup); err != nil {
-		return "", err
+	if err := write(draft); err != nil {
+		return errors.Join(err, os.RemoveAll(drafts))
 	}
-	if err := verifyBackup(ctx, draft); err != nil {
-		return "", fmt.Errorf("the backup cannot be used: %w", err)
-	}
+	// After an error from here on the draft stays, since it may be the only copy.
 	if err := giveToOwnerOf(dir, draft); err != nil {
-		return "", err
+		return err
 	}
-	if replaced, err = moveAside(dir); err != nil {
-		return "", err
+	if *replaced, err = moveAside(dir); err != nil {
+		return err
 	}
-	return replaced, os.Rename(draft, filepath.Join(dir, FileName))
+	if err := os.Rename(draft, filepath.Join(dir, FileName)); err != nil {
+		return err
+	}
+	_ = os.RemoveAll(drafts) // the next call removes what is left
+	// The new name must outlast a power cut. Not every system can sync a folder.
+	if folder, err := os.Open(dir); err == nil {
+		_, _ = folder.Sync(), folder.Close()
+	}
+	return nil
 }
 
 func writeSynced(path string, content io.Reader) error {

@@ -5,11 +5,10 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -35,29 +34,39 @@ const (
 // sqlite is the store in DATA_DIR.
 type sqlite struct {
 	path   string
-	lock   *flock.Flock
 	log    zerolog.Logger
+	clock  *Clock
 	secret []byte
 
-	reader *connections
 	tail   tail
 	epochs epochs
+	damage atomic.Pointer[error] // the first that SQLite has reported in this file
+
+	reading sync.RWMutex // Repair locks it, to change the files
+	reader  *connections
 
 	writing sync.Mutex // guards the fields below, for the whole of a transaction
 	writer  *connections
-	lastRow int64 // of the table tail
-	trimmed int64 // its rows before this one are deleted
+	lock    *flock.Flock
+	files   openFiles
+	version int64  // SQLite's count of commits that others have made to the file
+	rescue  string // the copy that was made of a detached file
+	lastRow int64  // of the table tail
+	trimmed int64  // its rows before this one are deleted
 	buffer  []byte
 	seated  map[string][]*messages.SeatRecord // what the table seats holds for some codes
 }
 
-func openSQLite(ctx context.Context, path string, lock *flock.Flock, log zerolog.Logger) (*sqlite, error) {
-	s := &sqlite{path: path, lock: lock, log: log}
+func openSQLite(ctx context.Context, options Options, lock *flock.Flock) (*sqlite, error) {
+	s := &sqlite{path: filepath.Join(options.Dir, FileName), lock: lock, log: options.Log, clock: options.clock()}
 	if err := s.open(ctx); err != nil {
-		if code := resultCode(err); code == codes.SQLITE_IOERR || code == codes.SQLITE_FULL {
+		switch resultCode(err) {
+		case codes.SQLITE_IOERR, codes.SQLITE_FULL:
 			err = fmt.Errorf("%w: check that the disk has room", err)
+		case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
+			err = fmt.Errorf("%w: if it is damaged, %s", err, repairAdvice)
 		}
-		return nil, errors.Join(fmt.Errorf("the database %s cannot be used: %w", path, err), s.reader.close(), s.writer.close())
+		return nil, errors.Join(fmt.Errorf("the database %s cannot be used: %w", s.path, err), s.closeFiles())
 	}
 	return s, nil
 }
@@ -66,21 +75,61 @@ func (s *sqlite) open(ctx context.Context) (err error) {
 	if err = inspectSQLite(ctx, s.path); err != nil {
 		return err
 	}
-	if s.writer, err = connect(s.path, writerPragmas, 1); err != nil {
+	if err = s.connect(ctx); err != nil {
 		return err
 	}
-	provider, err := migrator(goose.DialectSQLite3, "sqlite", s.writer.db)
+	if s.secret, err = loadSecret(s.writer); err != nil {
+		return err
+	}
+	return s.loadTail()
+}
+
+// connect changes the store only if it succeeds.
+func (s *sqlite) connect(ctx context.Context) error {
+	writer, err := connectWriter(ctx, s.path)
 	if err != nil {
 		return err
 	}
-	if _, err = provider.Up(ctx); err != nil {
-		return err
+	reader, err := connect(s.path, "mode=rw&"+readerPragmas, readers)
+	if err == nil {
+		err = reader.fill()
 	}
-	if s.reader, err = connect(s.path, readerPragmas, readers); err != nil {
-		return err
+	var files openFiles
+	if err == nil {
+		files, err = holdFiles(s.path)
 	}
-	return errors.Join(s.loadSecret(), s.loadTail())
+	var version int64
+	if err == nil {
+		version, err = dataVersion(writer)
+	}
+	if err != nil {
+		return errors.Join(err, reader.close(), writer.close(), files.close())
+	}
+	s.writer, s.reader, s.files, s.version = writer, reader, files, version
+	return nil
 }
+
+// connectWriter also brings the schema up to date.
+func connectWriter(ctx context.Context, path string) (*connections, error) {
+	writer, err := connect(path, writerPragmas, 1)
+	if err != nil {
+		return nil, err
+	}
+	provider, err := migrator(goose.DialectSQLite3, "sqlite", writer.db)
+	if err == nil {
+		_, err = provider.Up(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, writer.close())
+	}
+	return writer, nil
+}
+
+func (s *sqlite) closeFiles() error {
+	return errors.Join(s.reader.close(), s.writer.close(), s.files.close())
+}
+
+var errForeign = errors.New("it belongs to another program")
 
 // inspectSQLite decides whether the file may be opened for writing, which alone would change it.
 func inspectSQLite(ctx context.Context, path string) error {
@@ -106,7 +155,7 @@ func inspectSQLite(ctx context.Context, path string) error {
 	case err != nil || tables == 0:
 		return err
 	case ours == 0:
-		return errors.New("it belongs to another program")
+		return errForeign
 	}
 	provider, err := migrator(goose.DialectSQLite3, "sqlite", look.db)
 	if err != nil {
@@ -115,13 +164,13 @@ func inspectSQLite(ctx context.Context, path string) error {
 	return refuseNewer(ctx, look.db, provider)
 }
 
-func (s *sqlite) loadSecret() error {
-	err := s.reader.each(func(rows *sql.Rows) error { return rows.Scan(&s.secret) }, "SELECT value FROM secrets WHERE name = 'token'")
-	if err != nil || s.secret != nil {
-		return err
+func loadSecret(writer *connections) (secret []byte, err error) {
+	err = writer.each(func(rows *sql.Rows) error { return rows.Scan(&secret) }, "SELECT value FROM secrets WHERE name = 'token'")
+	if err != nil || secret != nil {
+		return secret, err
 	}
-	s.secret = newSecret()
-	return s.writer.exec("INSERT INTO secrets VALUES ('token', ?)", s.secret)
+	secret = newSecret()
+	return secret, writer.exec("INSERT INTO secrets VALUES ('token', ?)", secret)
 }
 
 func (s *sqlite) Secret() []byte { return s.secret }
@@ -131,16 +180,23 @@ func (s *sqlite) Local() Local { return s }
 func (s *sqlite) Owns(code string, epoch uint64) bool { return s.epochs.owns(code, epoch) }
 
 func (s *sqlite) Backup(ctx context.Context, path string) error {
+	s.reading.RLock()
+	defer s.reading.RUnlock()
+	return s.copyTo(ctx, path)
+}
+
+// copyTo takes one of the readers' connections, and leaves the others to players who return.
+func (s *sqlite) copyTo(ctx context.Context, path string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
-	// A connection of its own, so that no player's return waits for the copy.
-	source, err := connect(s.path, readerPragmas, 1)
-	if err == nil {
-		_, err = source.db.ExecContext(ctx, "VACUUM INTO ?", path)
+	// An interrupted connection would be replaced, with one to whatever file has the name by then.
+	_, err = s.reader.db.ExecContext(context.WithoutCancel(ctx), "VACUUM INTO ?", path)
+	if corrupt(err) {
+		err = fmt.Errorf("%w: %s", err, repairAdvice)
 	}
-	if err = errors.Join(err, source.close(), file.Sync(), file.Close()); err != nil {
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
 	return nil
@@ -156,7 +212,10 @@ func (s *sqlite) Close(ctx context.Context) error {
 		_ = s.foldAll(brief)
 		s.writing.Lock()
 		defer s.writing.Unlock()
-		closed <- errors.Join(s.reader.close(), s.writer.keepFiles(), s.writer.close(), s.lock.Close())
+		if s.files.detached() {
+			s.saveRescue(ctx)
+		}
+		closed <- errors.Join(s.writer.keepFiles(), s.closeFiles(), s.lock.Close())
 	}()
 	select {
 	case err := <-closed:
@@ -164,108 +223,4 @@ func (s *sqlite) Close(ctx context.Context) error {
 	case <-ctx.Done():
 		return fmt.Errorf("closing %s: %w", s.path, ctx.Err())
 	}
-}
-
-// resultCode is SQLite's kind of error, or 0 if err is not SQLite's.
-func resultCode(err error) int {
-	if failure, ok := errors.AsType[*driver.Error](err); ok {
-		return failure.Code() & 0xff
-	}
-	return 0
-}
-
-func corrupt(err error) bool { return resultCode(err) == codes.SQLITE_CORRUPT }
-
-// connections is a pool that prepares each statement once. It takes no context: the driver would
-// start a goroutine for each statement, and still could not interrupt a disk that hangs.
-type connections struct {
-	db         *sql.DB
-	statements sync.Map // by their text
-}
-
-func connect(path, parameters string, size int) (*connections, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: parameters}
-	db, err := sql.Open("sqlite", name.String())
-	if err != nil {
-		return nil, err
-	}
-	db.SetMaxOpenConns(size)
-	db.SetMaxIdleConns(size)
-	return &connections{db: db}, nil
-}
-
-func (c *connections) prepare(query string) (*sql.Stmt, error) {
-	if statement, ok := c.statements.Load(query); ok {
-		return statement.(*sql.Stmt), nil
-	}
-	statement, err := c.db.Prepare(query)
-	if err == nil {
-		c.statements.Store(query, statement)
-	}
-	return statement, err
-}
-
-func (c *connections) exec(query string, args ...any) error {
-	statement, err := c.prepare(query)
-	if err == nil {
-		_, err = statement.Exec(args...)
-	}
-	return err
-}
-
-func (c *connections) each(scan func(*sql.Rows) error, query string, args ...any) error {
-	statement, err := c.prepare(query)
-	if err != nil {
-		return err
-	}
-	rows, err := statement.Query(args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-// transact is for a pool of one connection, which the caller has to itself.
-func (c *connections) transact(work func() error) error {
-	err := c.exec("BEGIN IMMEDIATE")
-	if err == nil {
-		err = work()
-	}
-	if err == nil {
-		err = c.exec("COMMIT")
-	}
-	if err != nil {
-		_ = c.exec("ROLLBACK") // fails if SQLite has rolled back by itself
-	}
-	return err
-}
-
-// keepFiles has SQLite leave its two small side files in place, so that it can start on a full disk.
-func (c *connections) keepFiles() error {
-	conn, err := c.db.Conn(context.Background())
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	return conn.Raw(func(raw any) error {
-		_, err := raw.(driver.FileControl).FileControlPersistWAL("main", 1)
-		return err
-	})
-}
-
-func (c *connections) close() error {
-	if c == nil {
-		return nil
-	}
-	return c.db.Close()
 }

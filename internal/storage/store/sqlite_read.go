@@ -11,29 +11,39 @@ import (
 	"github.com/wizard/wizard/messages"
 )
 
+// read runs a query on a reader, and notes any damage that it meets.
+func (s *sqlite) read(scan func(*sql.Rows) error, query string, args ...any) error {
+	s.reading.RLock()
+	defer s.reading.RUnlock()
+	return s.noteDamage(s.reader.each(scan, query, args...))
+}
+
 func (s *sqlite) Claim(_ context.Context, code string, create bool) (Claim, error) {
 	var claim Claim
-	now := time.Now()
-	err := s.reader.each(func(rows *sql.Rows) error {
+	err := s.read(func(rows *sql.Rows) error {
 		var record []byte
 		err := rows.Scan(&record)
 		claim.Lobby, claim.Damage = unsealLobby(code, record)
 		return err
-	}, "SELECT record FROM lobbies WHERE code = ? AND expires_ms > ?", code, now.UnixMilli())
+	}, "SELECT record FROM lobbies WHERE code = ? AND expires_ms > ?", code, s.clock.Cutoff().UnixMilli())
 	if corrupt(err) {
 		claim.Damage = fmt.Sprintf("%v: %v", ErrDamaged, err)
 	} else if err != nil {
 		return Claim{}, err
 	}
-	claim.Epoch = s.epochs.raise(code, create || claim.Lobby != nil, now)
+	claim.Epoch = s.epochs.raise(code, create || claim.Lobby != nil, time.Now())
 	return claim, nil
 }
 
 func (s *sqlite) Runs(_ context.Context, code string, game uint64) ([]Run, error) {
 	// The tail first: what leaves it meanwhile is in the table by then.
 	newest := s.tail.runs(gameKey{code, game})
-	var runs []Run
-	err := s.reader.each(func(rows *sql.Rows) error {
+	runs, err := queryRuns(s.read, code, game)
+	return append(runs, newest...), err
+}
+
+func queryRuns(each func(func(*sql.Rows) error, string, ...any) error, code string, game uint64) (runs []Run, err error) {
+	err = each(func(rows *sql.Rows) error {
 		var first uint32
 		var body []byte
 		if err := rows.Scan(&first, &body); err != nil {
@@ -45,46 +55,76 @@ func (s *sqlite) Runs(_ context.Context, code string, game uint64) ([]Run, error
 	if corrupt(err) {
 		err = fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	return append(runs, newest...), err
+	return runs, err
 }
 
 func (s *sqlite) LatestGame(_ context.Context, code string) (uint64, error) {
 	var game int64
-	err := s.reader.each(func(rows *sql.Rows) error { return rows.Scan(&game) },
-		"SELECT coalesce(max(game), 0) FROM games WHERE code = ? AND expires_ms > ?", code, time.Now().UnixMilli())
+	err := s.read(func(rows *sql.Rows) error { return rows.Scan(&game) },
+		"SELECT coalesce(max(game), 0) FROM games WHERE code = ? AND expires_ms > ?", code, s.clock.Cutoff().UnixMilli())
 	return uint64(game), err
 }
 
+// Seats has three ways to the answer, so that no single damaged page keeps every player out.
 func (s *sqlite) Seats(_ context.Context, player string) ([]Seat, error) {
-	var seats []Seat
-	err := s.reader.each(func(rows *sql.Rows) error {
+	cutoff := s.clock.Cutoff().UnixMilli()
+	seats, err := s.querySeats("SELECT code, since_ms FROM seats CROSS JOIN lobbies USING (code) WHERE player = ? AND expires_ms > ?", player, cutoff)
+	if corrupt(err) {
+		seats, err = s.searchLobbies(player, cutoff)
+	}
+	if corrupt(err) {
+		seats, err = s.querySeats("SELECT code, since_ms FROM seats WHERE player = ?", player)
+	}
+	if corrupt(err) {
+		return nil, nil
+	}
+	return seats, err
+}
+
+func (s *sqlite) querySeats(query string, args ...any) (seats []Seat, err error) {
+	err = s.read(func(rows *sql.Rows) error {
 		var seat Seat
 		err := rows.Scan(&seat.Code, &seat.SinceMs)
 		seats = append(seats, seat)
 		return err
-	}, "SELECT code, since_ms FROM seats CROSS JOIN lobbies USING (code) WHERE player = ? AND expires_ms > ?", player, time.Now().UnixMilli())
+	}, query, args...)
+	return seats, err
+}
+
+func (s *sqlite) searchLobbies(player string, cutoff int64) (seats []Seat, err error) {
+	err = s.read(func(rows *sql.Rows) error {
+		var code string
+		var record []byte
+		err := rows.Scan(&code, &record)
+		lobby, _ := unsealLobby(code, record)
+		seats = append(seats, SeatsIn(lobby, player)...)
+		return err
+	}, "SELECT code, record FROM lobbies NOT INDEXED WHERE instr(record, ?) AND +expires_ms > ?", []byte(player), cutoff)
 	return seats, err
 }
 
 func (s *sqlite) Tables(_ context.Context, after string, limit int) ([]*messages.StoredTable, error) {
 	var tables []*messages.StoredTable
-	err := s.reader.each(func(rows *sql.Rows) error {
+	err := s.read(func(rows *sql.Rows) error {
 		var code string
 		var record []byte
 		err := rows.Scan(&code, &record)
 		tables = append(tables, storedTable(code, "", record))
 		return err
-	}, "SELECT code, record FROM lobbies WHERE code > ? AND +expires_ms > ? ORDER BY code LIMIT ?", after, time.Now().UnixMilli(), limit)
+	}, "SELECT code, record FROM lobbies WHERE code > ? AND +expires_ms > ? ORDER BY code LIMIT ?", after, s.clock.Cutoff().UnixMilli(), limit)
 	return tables, err
 }
 
 func (s *sqlite) Quotas(context.Context) ([]*messages.Quota, error) {
+	s.reading.RLock()
+	defer s.reading.RUnlock()
+	// Damage is not noted: no move and no seat depends on this table.
 	var quotas []*messages.Quota
 	err := s.reader.each(func(rows *sql.Rows) error {
 		quota := &messages.Quota{}
 		quotas = append(quotas, quota)
 		return rows.Scan(&quota.Address, &quota.FullMs)
-	}, "SELECT address, full_ms FROM quotas WHERE full_ms > ?", time.Now().UnixMilli())
+	}, "SELECT address, full_ms FROM quotas WHERE full_ms > ?", s.clock.Cutoff().UnixMilli())
 	return quotas, err
 }
 

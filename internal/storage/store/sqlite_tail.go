@@ -31,7 +31,7 @@ type gameKey struct {
 type tail struct {
 	mu    sync.Mutex
 	games map[gameKey]*list.Element
-	order list.List // of *unfolded, oldest first
+	order *list.List // of *unfolded, oldest first
 }
 
 type unfolded struct {
@@ -85,6 +85,15 @@ func (t *tail) due(now time.Time) (due []*unfolded, next *unfolded) {
 	return due, nil
 }
 
+func newTail() *tail { return &tail{games: map[gameKey]*list.Element{}, order: list.New()} }
+
+// replace takes over the content of another.
+func (t *tail) replace(other *tail) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.games, t.order = other.games, other.order
+}
+
 func (t *tail) remove(keys []gameKey) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -110,18 +119,15 @@ func (s *sqlite) Fold(_ context.Context, now time.Time) (more bool, err error) {
 	var folded []gameKey
 	err = s.writer.transact(func() error {
 		for _, game := range due {
-			if err := s.fold(game, now); err != nil {
+			if err := s.fold(s.writer, game); err != nil {
 				return err
 			}
 			folded = append(folded, game.key)
 		}
 		return s.writer.exec("DELETE FROM tail WHERE id < ?", needed)
 	})
-	if corrupt(err) && len(folded) < len(due) {
-		// It cannot be read back either, and must not hold up the others for good.
-		lost := due[len(folded)].key
-		s.log.Error().Err(err).Str("lobby", lost.code).Uint64("game", lost.game).Msg("a game's record is damaged")
-		s.tail.remove([]gameKey{lost})
+	if rejected(s.noteDamage(err)) && len(folded) < len(due) {
+		return true, s.requeue(due[len(folded)], now)
 	}
 	if err != nil {
 		return false, err
@@ -131,51 +137,79 @@ func (s *sqlite) Fold(_ context.Context, now time.Time) (more bool, err error) {
 	return len(due) == foldStep, nil
 }
 
+// requeue writes a game that cannot be folded to the end of the tail again. It stays durable there,
+// and the rows before it can go.
+func (s *sqlite) requeue(game *unfolded, now time.Time) error {
+	row := s.lastRow + 1
+	if err := s.writeTail([]*Change{{Code: game.key.code, Runs: game.runs}}); err != nil {
+		return s.noteDamage(err)
+	}
+	s.tail.mu.Lock()
+	defer s.tail.mu.Unlock()
+	game.firstRow, game.since = row, now
+	s.tail.order.MoveToBack(s.tail.games[game.key])
+	return nil
+}
+
 func (s *sqlite) foldAll(ctx context.Context) error {
-	for ctx.Err() == nil {
-		if more, err := s.Fold(ctx, time.Now().Add(foldAfter)); !more {
+	for later := time.Now().Add(foldAfter); ctx.Err() == nil; {
+		if more, err := s.Fold(ctx, later); !more || err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
-func (s *sqlite) fold(game *unfolded, now time.Time) error {
-	code, number := game.key.code, int64(game.key.game)
+func (s *sqlite) fold(to *connections, game *unfolded) error {
 	for _, run := range game.runs {
-		// After a restart the tail repeats events that were folded before.
-		const insert = "INSERT INTO events VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body WHERE length(excluded.body) > length(body)"
-		if err := s.writer.exec(insert, code, number, int64(run.First), sealRun(nil, code, run)); err != nil {
+		if err := insertRun(to, game.key.code, run); err != nil {
 			return err
 		}
 	}
-	return s.writer.exec("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", code, number, now.Add(orphanTTL).UnixMilli())
+	return to.exec("INSERT OR IGNORE INTO games VALUES (?, ?, ?)", game.key.code, int64(game.key.game), s.clock.Now().Add(orphanTTL).UnixMilli())
+}
+
+// insertRun keeps the longer of two runs that begin alike: after a restart the tail repeats events
+// that were folded before. Of two that are as long, the new one may be the cure for a damaged one.
+func insertRun(to *connections, code string, run Run) error {
+	const insert = "INSERT INTO events VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body WHERE length(excluded.body) >= length(body)"
+	return to.exec(insert, code, int64(run.Game), int64(run.First), sealRun(nil, code, run))
 }
 
 func (s *sqlite) loadTail() error {
-	s.tail.games, s.trimmed = map[gameKey]*list.Element{}, 1
-	now := time.Now()
-	return s.reader.each(func(rows *sql.Rows) error {
+	loaded, now := newTail(), time.Now()
+	err := s.writer.each(func(rows *sql.Rows) error {
+		var row int64
 		var entries []byte
-		if err := rows.Scan(&s.lastRow, &entries); err != nil {
+		if err := rows.Scan(&row, &entries); err != nil {
 			return err
 		}
-		skipped := 0
-		for len(entries) > 0 {
-			code, run, n := consumeEntry(entries)
-			if n == 0 {
-				// Looking for the next entry byte by byte saves the other games in this row.
-				entries, skipped = entries[1:], skipped+1
-				continue
-			}
-			s.tail.add(code, run, s.lastRow, now)
-			entries = entries[n:]
-		}
-		if skipped > 0 {
-			s.log.Error().Int64("row", s.lastRow).Int("bytes", skipped).Msg("the journal's tail is damaged; a game that misses events fails when it wakes")
+		s.lastRow = max(s.lastRow, row)
+		if skipped := eachEntry(entries, func(code string, run Run) { loaded.add(code, run, row, now) }); skipped > 0 {
+			s.log.Error().Int64("row", row).Int("bytes", skipped).Msg("the journal's tail is damaged; a game that misses events fails when it wakes")
 		}
 		return nil
 	}, "SELECT id, entries FROM tail ORDER BY id")
+	if err == nil {
+		s.tail.replace(loaded)
+		s.trimmed = 1
+	}
+	return err
+}
+
+// eachEntry reads a row of the tail, and returns how many of its bytes belong to no entry.
+func eachEntry(entries []byte, take func(code string, run Run)) (skipped int) {
+	for len(entries) > 0 {
+		code, run, n := consumeEntry(entries)
+		if n == 0 {
+			// Looking for the next entry byte by byte saves the other games in this row.
+			entries, skipped = entries[1:], skipped+1
+			continue
+		}
+		take(code, run)
+		entries = entries[n:]
+	}
+	return skipped
 }
 
 // entryOverhead is the most that an entry adds to its code and its events.

@@ -86,7 +86,6 @@ func TestAnyDamagedByteOfTheTailCostsOneGame(t *testing.T) {
 		damaged := bytes.Clone(row)
 		damaged[i] ^= 0x81
 		s.check(local.writer.exec("REPLACE INTO tail VALUES (1, ?), (2, ?)", damaged, later))
-		local.tail.order.Init()
 		s.check(local.loadTail())
 
 		for j, code := range codes {

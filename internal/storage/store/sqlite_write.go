@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -32,19 +34,27 @@ func (s *sqlite) Write(_ context.Context, batch Batch) (fenced []string, err err
 
 	firstRow := s.lastRow + 1
 	if onlyEvents && size < tailRowSize {
-		err = s.writeTail(changes) // one statement is a transaction by itself
+		err = s.noteDamage(s.writeTail(changes)) // one statement is a transaction by itself
 	} else {
-		err = s.writer.transact(func() error { return s.writeAll(changes, batch) })
+		err = s.writer.transact(func() error {
+			if err := s.writeQuotas(batch.Quotas); err != nil {
+				return err
+			}
+			return s.noteDamage(s.writeChanges(changes))
+		})
 	}
 	if err != nil {
 		s.seated = nil
+		if rejected(err) {
+			err = fmt.Errorf("%w: %w", ErrRejected, err)
+		}
 		return nil, err
 	}
 	s.tail.addChanges(changes, firstRow, time.Now())
 	return fenced, nil
 }
 
-func (s *sqlite) writeAll(changes []*Change, batch Batch) error {
+func (s *sqlite) writeChanges(changes []*Change) error {
 	for _, change := range changes {
 		if err := s.writeLobby(change); err != nil {
 			return err
@@ -56,13 +66,17 @@ func (s *sqlite) writeAll(changes []*Change, batch Batch) error {
 			}
 		}
 	}
-	for _, quota := range batch.Quotas {
+	return s.writeTail(changes)
+}
+
+func (s *sqlite) writeQuotas(quotas []*messages.Quota) error {
+	for _, quota := range quotas {
 		const spend = "INSERT INTO quotas VALUES (?, ?) ON CONFLICT DO UPDATE SET full_ms = max(excluded.full_ms, full_ms + ?)"
-		if err := s.writer.exec(spend, quota.Address, quota.FullMs, quota.SpentMs); err != nil {
+		if err := s.writer.exec(spend, quota.Address, quota.FullMs, takeSpent(quota)); err != nil {
 			return err
 		}
 	}
-	return s.writeTail(changes)
+	return nil
 }
 
 func (s *sqlite) writeLobby(change *Change) error {
@@ -95,15 +109,25 @@ func (s *sqlite) writeSeats(code string, lobby *messages.LobbyRecord) error {
 	if err := s.writer.exec("DELETE FROM seats WHERE code = ?", code); err != nil {
 		return err
 	}
-	for _, seat := range humans {
-		if err := s.writer.exec("REPLACE INTO seats VALUES (?, ?, ?)", code, seat.Player, seat.SinceMs); err != nil {
-			return err
-		}
+	if err := insertSeats(s.writer, code, humans); err != nil {
+		return err
 	}
 	if s.seated == nil || len(s.seated) >= rememberedLobbies {
 		s.seated = map[string][]*messages.SeatRecord{}
 	}
 	s.seated[code] = humans
+	return nil
+}
+
+func insertSeats(to *connections, code string, seats []*messages.SeatRecord) error {
+	for _, seat := range seats {
+		if seat.Player == "" {
+			continue
+		}
+		if err := to.exec("REPLACE INTO seats VALUES (?, ?, ?)", code, seat.Player, seat.SinceMs); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -133,22 +157,51 @@ func (s *sqlite) writeTail(changes []*Change) error {
 	return nil
 }
 
-func (s *sqlite) Sweep(_ context.Context, now time.Time) (more bool, err error) {
-	s.epochs.forget(now)
+func (s *sqlite) Sweep(_ context.Context, cutoff time.Time) (more bool, err error) {
+	s.epochs.forget(time.Now())
 	s.writing.Lock()
 	defer s.writing.Unlock()
 
+	// Each table has a transaction of its own, so that a damaged one does not keep the others from being swept.
+	moreLobbies, lobbiesErr := s.sweepLobbies(cutoff.UnixMilli())
+	moreGames, gamesErr := s.sweepGames(cutoff.UnixMilli())
+	quotasErr := s.writer.exec("DELETE FROM quotas WHERE full_ms <= ?", cutoff.UnixMilli())
+	return moreLobbies || moreGames, errors.Join(s.noteDamage(lobbiesErr), s.noteDamage(gamesErr), quotasErr)
+}
+
+func (s *sqlite) sweepLobbies(cutoff int64) (more bool, err error) {
 	var lobbies []string
-	var games []gameKey
+	err = s.writer.each(func(rows *sql.Rows) error {
+		lobbies = append(lobbies, "")
+		return rows.Scan(&lobbies[len(lobbies)-1])
+	}, "SELECT code FROM lobbies WHERE expires_ms <= ? LIMIT ?", cutoff, sweepStep)
+	if err != nil || len(lobbies) == 0 {
+		return false, err
+	}
 	err = s.writer.transact(func() error {
-		if lobbies, games, err = s.expired(now); err != nil {
-			return err
-		}
 		for _, code := range lobbies {
 			if err := s.deleteLobby(code); err != nil {
 				return err
 			}
 		}
+		return nil
+	})
+	return err == nil && len(lobbies) == sweepStep, err
+}
+
+func (s *sqlite) sweepGames(cutoff int64) (more bool, err error) {
+	var games []gameKey
+	err = s.writer.each(func(rows *sql.Rows) error {
+		var code string
+		var game int64
+		err := rows.Scan(&code, &game)
+		games = append(games, gameKey{code, uint64(game)})
+		return err
+	}, "SELECT code, game FROM games WHERE expires_ms <= ? LIMIT ?", cutoff, sweepStep)
+	if err != nil || len(games) == 0 {
+		return false, err
+	}
+	err = s.writer.transact(func() error {
 		for _, key := range games {
 			for _, table := range []string{"games", "events"} {
 				if err := s.writer.exec("DELETE FROM "+table+" WHERE code = ? AND game = ?", key.code, int64(key.game)); err != nil {
@@ -156,29 +209,11 @@ func (s *sqlite) Sweep(_ context.Context, now time.Time) (more bool, err error) 
 				}
 			}
 		}
-		return s.writer.exec("DELETE FROM quotas WHERE full_ms <= ?", now.UnixMilli())
+		return nil
 	})
 	if err != nil {
 		return false, err
 	}
 	s.tail.remove(games)
-	return len(lobbies) == sweepStep || len(games) == sweepStep, nil
-}
-
-func (s *sqlite) expired(now time.Time) (lobbies []string, games []gameKey, err error) {
-	err = s.writer.each(func(rows *sql.Rows) error {
-		lobbies = append(lobbies, "")
-		return rows.Scan(&lobbies[len(lobbies)-1])
-	}, "SELECT code FROM lobbies WHERE expires_ms <= ? LIMIT ?", now.UnixMilli(), sweepStep)
-	if err != nil {
-		return nil, nil, err
-	}
-	err = s.writer.each(func(rows *sql.Rows) error {
-		var code string
-		var game int64
-		err := rows.Scan(&code, &game)
-		games = append(games, gameKey{code, uint64(game)})
-		return err
-	}, "SELECT code, game FROM games WHERE expires_ms <= ? LIMIT ?", now.UnixMilli(), sweepStep)
-	return lobbies, games, err
+	return len(games) == sweepStep, nil
 }

@@ -3,9 +3,13 @@
 // A Write is atomic, synced before it returns, and harmless to repeat. Each lobby has an epoch, which
 // every Claim raises, and a change under an older epoch is refused. Every record carries a checksum,
 // so that damage costs the one game or lobby that it hit.
+//
+// A store says which kind of trouble it is in: see ErrRejected, ErrWentBack, ErrDetached and ErrDamaged.
+// Any other error may pass by itself.
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -23,6 +27,7 @@ import (
 // Store is safe for concurrent use, and reading never waits for writing.
 type Store interface {
 	// Write stores a batch, except for the lobbies whose codes it returns: those have a newer owner.
+	// It clears each quota's SpentMs, so that a repeat spends nothing again.
 	Write(ctx context.Context, batch Batch) (fenced []string, err error)
 	// Claim reads a lobby and raises its epoch. Without create, a code that nobody uses leaves no trace.
 	Claim(ctx context.Context, code string, create bool) (Claim, error)
@@ -37,8 +42,8 @@ type Store interface {
 	Tables(ctx context.Context, after string, limit int) ([]*messages.StoredTable, error)
 	// Quotas returns the quotas that are not full.
 	Quotas(ctx context.Context) ([]*messages.Quota, error)
-	// Sweep deletes some of what had expired by then, and reports whether more is left.
-	Sweep(ctx context.Context, now time.Time) (more bool, err error)
+	// Sweep deletes some of what had expired by the cutoff, and reports whether more is left.
+	Sweep(ctx context.Context, cutoff time.Time) (more bool, err error)
 
 	// Secret is the key that signs tokens. It is made with the database and never changes.
 	Secret() []byte
@@ -55,6 +60,11 @@ type Local interface {
 	Owns(code string, epoch uint64) bool
 	// Fold moves some events to where they stay, and reports whether more are due.
 	Fold(ctx context.Context, now time.Time) (more bool, err error)
+	// Check looks for trouble that no Write reports. It returns ErrWentBack once for each time that it
+	// may have happened, and ErrDetached or ErrDamaged until the next Repair.
+	Check(ctx context.Context) error
+	// Repair puts all that can be read into a new file, and goes on with that one. Writes wait meanwhile.
+	Repair(ctx context.Context) (Repaired, error)
 }
 
 // Batch is one transaction.
@@ -76,6 +86,9 @@ type Change struct {
 	Delete bool
 	// Release leaves the lobby without an owner.
 	Release bool
+	// Restore says that the change is all that its owner knows, for a store that has gone back. Its
+	// epoch then replaces an older one, and a row that is missing is made again.
+	Restore bool
 	// Keep says until when games stay, in Unix milliseconds.
 	Keep map[uint64]int64
 	Runs []Run
@@ -86,6 +99,8 @@ type Claim struct {
 	// Lobby is nil if there is none, or it has expired or is damaged.
 	Lobby *messages.LobbyRecord
 	Epoch uint64
+	// Previous is the epoch that was stored before. It is 0 where no other process can have had the lobby.
+	Previous uint64
 	// Damage says why the row cannot be read, if it cannot.
 	Damage string
 	// Fenced says that another living node owns the lobby.
@@ -103,6 +118,12 @@ var (
 	ErrDamaged = errors.New("the record is damaged")
 	ErrInUse   = errors.New("in use by another server")
 	ErrNewer   = errors.New("written by a newer version of Wizard")
+	// ErrRejected says that something in the batch cannot be stored, however often it is tried. The rest can.
+	ErrRejected = errors.New("the database rejects a change")
+	// ErrWentBack says that writes which had succeeded are gone. The Write that returns it has stored nothing.
+	ErrWentBack = errors.New("the database has lost commits that it had confirmed")
+	// ErrDetached says that writes go to a file which the next start would not find.
+	ErrDetached = errors.New("the database file has been deleted, moved or replaced")
 )
 
 // A game whose lobby never names it is kept this long.
@@ -120,7 +141,11 @@ type Options struct {
 	// Cluster names the cluster that shares that database. The store is then a Membership too.
 	Cluster string
 	Log     zerolog.Logger
+	// Clock says what has expired. It may be nil.
+	Clock *Clock
 }
+
+func (o Options) clock() *Clock { return cmp.Or(o.Clock, &Clock{}) }
 
 // Open opens a store and brings its schema up to date. It refuses one that is in use or is from a
 // newer version, and leaves that as it was.
@@ -131,13 +156,14 @@ func Open(ctx context.Context, options Options) (Store, error) {
 	}
 	var s Store
 	if options.URL == "" {
-		s, err = openSQLite(ctx, filepath.Join(options.Dir, FileName), lock, options.Log)
+		s, err = openSQLite(ctx, options, lock)
 	} else {
 		s, err = openPostgres(ctx, options, lock)
 	}
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
+	warnOfUnusedFiles(ctx, options, s.Secret())
 	return s, nil
 }
 

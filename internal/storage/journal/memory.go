@@ -1,0 +1,171 @@
+package journal
+
+import (
+	"bytes"
+	"maps"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/wizard/wizard/internal/storage/store"
+	"github.com/wizard/wizard/messages"
+)
+
+const (
+	// A lobby is remembered this long after it has stopped. A standby is rarely further behind.
+	rememberStopped = 5 * time.Minute
+	maxStopped      = 10_000
+	maxQuotas       = 50_000
+)
+
+// memory is what this node has been told is stored, so that it can be stored again. It is kept here and
+// not in the actors, where a panic or parking would lose it. Admission bounds the lobbies that have
+// not stopped. The journal's lock guards it.
+type memory struct {
+	clock   *store.Clock
+	lobbies map[string]*remembered
+	stopped int
+	quotas  map[string]int64 // when each address's bucket is full again
+	words   dictionary
+}
+
+// remembered is one lobby and its latest game.
+type remembered struct {
+	epoch     uint64
+	record    []byte // encoded; nil if it is unknown or deleted
+	expiresMs int64
+	deleted   bool
+	stoppedAt time.Time // zero while the lobby has an actor here
+
+	game          uint64
+	gameExpiresMs int64 // 0 until a record names the game
+	history       history
+}
+
+func newMemory(clock *store.Clock) *memory {
+	return &memory{clock: clock, lobbies: map[string]*remembered{}, quotas: map[string]int64{}}
+}
+
+// note takes in a change that has been confirmed.
+func (m *memory) note(change *store.Change, now time.Time) {
+	r := m.lobbies[change.Code]
+	if r == nil && change.Lobby == nil {
+		return // without its record, a lobby cannot be stored again
+	}
+	if r == nil || change.Epoch > r.epoch {
+		r = m.claim(change.Code, change.Epoch)
+	}
+	if change.Lobby != nil {
+		r.setRecord(change.Lobby)
+	} else if change.Delete {
+		r.record, r.deleted = nil, true
+	}
+	for _, run := range change.Runs {
+		m.extend(r, run)
+	}
+	if (change.Release || change.Delete) && change.Epoch == r.epoch && r.stoppedAt.IsZero() {
+		r.stoppedAt = now
+		if m.stopped++; m.stopped > maxStopped {
+			m.forget(change.Code)
+		}
+	}
+}
+
+// claim notes that the lobby has an actor here, under that epoch.
+func (m *memory) claim(code string, epoch uint64) *remembered {
+	r := m.lobbies[code]
+	if r == nil {
+		r = &remembered{}
+		m.lobbies[code] = r
+	}
+	if !r.stoppedAt.IsZero() {
+		m.stopped--
+	}
+	r.epoch, r.stoppedAt = epoch, time.Time{}
+	return r
+}
+
+func (m *memory) forget(code string) {
+	if r := m.lobbies[code]; r != nil && !r.stoppedAt.IsZero() {
+		m.stopped--
+	}
+	delete(m.lobbies, code)
+}
+
+// prune forgets what has expired, or has stopped long ago.
+func (m *memory) prune(now time.Time) {
+	cutoff := m.clock.Cutoff().UnixMilli()
+	for code, r := range m.lobbies {
+		if r.expiresMs <= cutoff || !r.stoppedAt.IsZero() && now.Sub(r.stoppedAt) >= rememberStopped {
+			m.forget(code)
+		}
+	}
+	maps.DeleteFunc(m.quotas, func(_ string, fullMs int64) bool { return fullMs <= cutoff })
+}
+
+func (m *memory) noteQuota(quota *messages.Quota) {
+	if before, known := m.quotas[quota.Address]; known || len(m.quotas) < maxQuotas {
+		m.quotas[quota.Address] = max(before, quota.FullMs)
+	}
+}
+
+func (m *memory) extend(r *remembered, run store.Run) {
+	if r.turnTo(run.Game) && !run.Damaged {
+		r.history.extend(run, &m.words)
+	}
+}
+
+// runs returns the whole of a game, or nothing.
+func (m *memory) runs(code string, game uint64) []store.Run {
+	r := m.lobbies[code]
+	if r == nil || r.game != game || r.history.count == 0 || r.gameExpiresMs != 0 && r.gameExpiresMs <= m.clock.Cutoff().UnixMilli() {
+		return nil
+	}
+	return []store.Run{r.history.unpack(game, &m.words)}
+}
+
+// restore returns the change that stores all of a remembered lobby again.
+func (m *memory) restore(code string) store.Change {
+	r := m.lobbies[code]
+	change := store.Change{Code: code, Epoch: r.epoch, Restore: true, Lobby: r.lobby(), Delete: r.deleted,
+		Release: !r.stoppedAt.IsZero(), Runs: m.runs(code, r.game)}
+	if r.gameExpiresMs != 0 {
+		change.Keep = map[uint64]int64{r.game: r.gameExpiresMs}
+	}
+	return change
+}
+
+// seats reads every record, so it is only for while the store is in doubt.
+func (m *memory) seats(player string) (seats []store.Seat) {
+	cutoff, name := m.clock.Cutoff().UnixMilli(), []byte(player)
+	for _, r := range m.lobbies {
+		if r.expiresMs > cutoff && bytes.Contains(r.record, name) {
+			seats = append(seats, store.SeatsIn(r.lobby(), player)...)
+		}
+	}
+	return seats
+}
+
+func (r *remembered) setRecord(lobby *messages.LobbyRecord) {
+	r.record, _ = proto.Marshal(lobby) // Commit has checked that it can be encoded
+	r.expiresMs, r.deleted = lobby.ExpiresMs, false
+	if r.turnTo(lobby.Game) {
+		r.gameExpiresMs = lobby.GameExpiresMs
+	}
+}
+
+// turnTo drops an earlier game, and reports whether this one is the latest.
+func (r *remembered) turnTo(game uint64) bool {
+	if game > r.game {
+		r.game, r.gameExpiresMs, r.history = game, 0, history{}
+	}
+	return game == r.game
+}
+
+func (r *remembered) lobby() *messages.LobbyRecord {
+	lobby := &messages.LobbyRecord{}
+	if r.record == nil || proto.Unmarshal(r.record, lobby) != nil {
+		return nil
+	}
+	return lobby
+}
