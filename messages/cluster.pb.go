@@ -30,8 +30,10 @@ type NodeBeat struct {
 	Address string `protobuf:"bytes,1,opt,name=address,proto3" json:"address,omitempty"`
 	// Changes whenever the sender's link to the receiver has broken.
 	Link uint64 `protobuf:"varint,2,opt,name=link,proto3" json:"link,omitempty"`
-	// The sender has reached PostgreSQL for long enough to evict those who have not.
-	Settled       bool `protobuf:"varint,3,opt,name=settled,proto3" json:"settled,omitempty"`
+	// The sender's cluster goes on without the receiver, which is no member any more.
+	Settled bool `protobuf:"varint,3,opt,name=settled,proto3" json:"settled,omitempty"`
+	// The sender gets no beats from the receiver, so the link works one way at most.
+	Unheard       bool `protobuf:"varint,4,opt,name=unheard,proto3" json:"unheard,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -83,6 +85,13 @@ func (x *NodeBeat) GetLink() uint64 {
 func (x *NodeBeat) GetSettled() bool {
 	if x != nil {
 		return x.Settled
+	}
+	return false
+}
+
+func (x *NodeBeat) GetUnheard() bool {
+	if x != nil {
+		return x.Unheard
 	}
 	return false
 }
@@ -174,11 +183,12 @@ var File_wizard_v1_cluster_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_cluster_proto_rawDesc = "" +
 	"\n" +
-	"\x17wizard/v1/cluster.proto\x12\twizard.v1\"R\n" +
+	"\x17wizard/v1/cluster.proto\x12\twizard.v1\"l\n" +
 	"\bNodeBeat\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x12\n" +
 	"\x04link\x18\x02 \x01(\x04R\x04link\x12\x18\n" +
-	"\asettled\x18\x03 \x01(\bR\asettled\"\"\n" +
+	"\asettled\x18\x03 \x01(\bR\asettled\x12\x18\n" +
+	"\aunheard\x18\x04 \x01(\bR\aunheard\"\"\n" +
 	"\x06Relink\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\"\r\n" +
 	"\vUnreachableB*Z(github.com/wizard/wizard/messagesb\x06proto3"

@@ -15,6 +15,7 @@ import (
 
 	"github.com/wizard/wizard/internal/storage/store/storetest"
 	"github.com/wizard/wizard/messages"
+	"github.com/wizard/wizard/tests/internal/release"
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 
@@ -71,7 +72,21 @@ func TestAJoinMovesNoGame(t *testing.T) {
 
 func TestARollingRestart(t *testing.T) {
 	c, _, _, _ := start(t)
-	tables := c.playEverywhere()
+	c.restartOneByOne()
+}
+
+// For a while the release's nodes and this version's play the same games.
+func TestARollingUpgradeFromTheRelease(t *testing.T) {
+	c := unstarted(t)
+	for range 3 {
+		c.add().Prepare = release.Use(t)
+	}
+	c.startAll()
+	c.restartOneByOne()
+}
+
+func (c *cluster) restartOneByOne() {
+	t, tables := c.t, c.playEverywhere()
 	for i, n := range c.all() {
 		// One node is stopped without being drained first.
 		if i != 1 {
@@ -86,6 +101,7 @@ func TestARollingRestart(t *testing.T) {
 			t.Errorf("node %d ended with status %d", i, status)
 		}
 		c.awaitMoves(tables...)
+		n.Prepare = nil
 		n.Start()
 		c.awaitAcquaintance()
 	}
@@ -185,7 +201,7 @@ func TestALinkBreaksOneWay(t *testing.T) {
 	table := c.play(c.plan(a, b))
 	// The lobby takes the player for gone. The player's node has lost nothing, and so is not told.
 	for range 3 {
-		rig.Eventually(t, "there is a link to break", func() bool { return b.door.reset(a.name) > 0 })
+		rig.Eventually(t, "there is a link to break", func() bool { return b.inbound.reset(a.name) > 0 })
 		table.AwaitSeq(table.Seq() + 6)
 	}
 	c.finish()

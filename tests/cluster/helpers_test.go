@@ -6,6 +6,7 @@ package cluster
 
 import (
 	"encoding/json"
+	"io"
 	"math/rand/v2"
 	"net/http"
 	"slices"
@@ -37,9 +38,9 @@ type cluster struct {
 	postgres *storetest.Postgres
 	url      string
 	settings rig.Settings
-	// hurry lets the players stop thinking. Until then, games last.
-	hurry  atomic.Bool
-	tables []*rig.Table
+	// rushing lets the players stop thinking. Until then, games last.
+	rushing atomic.Bool
+	tables  []*rig.Table
 
 	mu    sync.Mutex
 	nodes []*node
@@ -47,9 +48,9 @@ type cluster struct {
 
 type node struct {
 	*rig.Server
-	// name is the address at which the others reach it, which is its door's.
-	name           string
-	door, database *wire
+	// name is the address at which the others reach it, which is that of the wire in front of it.
+	name              string
+	inbound, database *wire
 }
 
 // start starts three nodes at once, on an empty database.
@@ -59,26 +60,40 @@ func start(t *testing.T, settings ...rig.Settings) (c *cluster, a, b, d *node) {
 }
 
 func startOn(t *testing.T, postgres *storetest.Postgres, settings ...rig.Settings) (c *cluster, a, b, d *node) {
+	c = newCluster(t, postgres, settings...)
+	a, b, d = c.add(), c.add(), c.add()
+	c.startAll()
+	return c, a, b, d
+}
+
+// unstarted is a cluster without nodes.
+func unstarted(t *testing.T) *cluster {
+	t.Parallel()
+	return newCluster(t, storetest.SharedPostgres(t))
+}
+
+func newCluster(t *testing.T, postgres *storetest.Postgres, settings ...rig.Settings) *cluster {
 	// Without stand-ins, a player who is left behind stops the game.
 	all := rig.Fast.With(rig.Roomy, rig.Settings{"STAND_IN_AFTER": "1h"}).With(settings...)
-	c = &cluster{t: t, postgres: postgres, url: postgres.NewURL(t), settings: all}
-	a, b, d = c.add(), c.add(), c.add()
+	return &cluster{t: t, postgres: postgres, url: postgres.NewURL(t), settings: all}
+}
+
+func (c *cluster) startAll() {
 	var starting sync.WaitGroup
 	for _, n := range c.nodes {
 		starting.Go(n.Start)
 	}
-	if starting.Wait(); t.Failed() {
-		t.FailNow()
+	if starting.Wait(); c.t.Failed() {
+		c.t.FailNow()
 	}
 	c.awaitAcquaintance()
-	return c, a, b, d
 }
 
 // add prepares one more node.
 func (c *cluster) add() *node {
 	remote := rig.FreeAddr(c.t)
 	n := &node{database: newWire(c.t, c.postgres.Addr, func([]byte) string { return "node" })}
-	n.door = newWire(c.t, remote, func(sent []byte) string {
+	n.inbound = newWire(c.t, remote, func(sent []byte) string {
 		var others []string
 		for _, other := range c.all() {
 			if other != n {
@@ -87,8 +102,8 @@ func (c *cluster) add() *node {
 		}
 		return firstOf(others, sent)
 	})
-	n.name = n.door.addr
-	n.Server = rig.NewServer(c.t, c.settings, rig.Settings{"CLUSTER_NAME": "test", "AI_SHARED_SECRET": "a secret for this test",
+	n.name = n.inbound.addr
+	n.Server = rig.NewServer(c.t, c.settings, rig.Settings{"CLUSTER_NAME": "test", "METRICS_ADDR": rig.FreeAddr(c.t), "AI_SHARED_SECRET": "a secret for this test",
 		"DATABASE_URL": strings.Replace(c.url, c.postgres.Addr, n.database.addr, 1), "REMOTE_ADDR": remote, "REMOTE_ADVERTISE": n.name})
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -111,15 +126,33 @@ func (c *cluster) awaitAcquaintance() {
 	}
 }
 
-func (n *node) ready() bool {
+// get returns the status and body of an answer, and 0 if none comes within a second.
+func get(url string) (status int, body string) {
 	client := http.Client{Timeout: time.Second, Transport: &http.Transport{DisableKeepAlives: true}}
-	response, err := client.Get(n.URL("ready"))
+	response, err := client.Get(url)
 	if err != nil {
-		return false
+		return 0, ""
 	}
 	defer response.Body.Close()
-	return response.StatusCode == http.StatusOK
+	text, _ := io.ReadAll(response.Body)
+	return response.StatusCode, string(text)
 }
+
+func (n *node) ready() bool {
+	status, _ := get(n.URL("ready"))
+	return status == http.StatusOK
+}
+
+// awaitText waits until an address answers with that text in its body.
+func awaitText(t *testing.T, url, text string) {
+	t.Helper()
+	rig.Eventually(t, url+" says "+text, func() bool {
+		_, body := get(url)
+		return strings.Contains(body, text)
+	})
+}
+
+func (n *node) metricsURL() string { return "http://" + n.Settings["METRICS_ADDR"] + "/metrics" }
 
 func (c *cluster) signal(n *node, signal syscall.Signal) {
 	c.t.Helper()
@@ -141,8 +174,8 @@ func balance(nodes []*node) rig.Dialer {
 // part cuts a node off from the others, or ends that.
 func (c *cluster) part(n *node, parted bool) {
 	for _, other := range c.all() {
-		n.door.silence(other.name, parted)
-		other.door.silence(n.name, parted)
+		n.inbound.silence(other.name, parted)
+		other.inbound.silence(n.name, parted)
 	}
 }
 
@@ -151,7 +184,7 @@ func (c *cluster) plan(seats ...*node) rig.Plan {
 	plan := rig.Plan{Bots: max(1, 3-len(seats)), Options: &messages.SetOptions{Rounds: new(int32(8))},
 		Elsewhere: func() rig.Dialer { return balance(c.all()) },
 		OnMessage: func(_ int, message proto.Message, _ *rig.Client) {
-			if state, ok := message.(*messages.GameState); ok && rig.AnyMove(state) != nil && !c.hurry.Load() {
+			if state, ok := message.(*messages.GameState); ok && rig.AnyMove(state) != nil && !c.rushing.Load() {
 				time.Sleep(400 * time.Millisecond)
 			}
 		}}
@@ -199,11 +232,16 @@ func (c *cluster) playFromAfar(owner *node, others ...*node) *rig.Table {
 // wantMovingAgain expects moves that were not on their way already at the time of the fault.
 func (c *cluster) wantMovingAgain(fault time.Time, tables ...*rig.Table) {
 	c.t.Helper()
+	c.wantMovingWithin(failover, fault, tables...)
+}
+
+func (c *cluster) wantMovingWithin(limit time.Duration, fault time.Time, tables ...*rig.Table) {
+	c.t.Helper()
 	time.Sleep(time.Until(fault.Add(time.Second)))
 	c.awaitMoves(tables...)
 	took := time.Since(fault)
-	if c.t.Logf("moving again after %v", took.Round(100*time.Millisecond)); took > failover {
-		c.t.Errorf("that is more than %v", failover)
+	if c.t.Logf("moving again after %v", took.Round(100*time.Millisecond)); took > limit {
+		c.t.Errorf("that is more than %v", limit)
 	}
 }
 
@@ -227,7 +265,7 @@ func seqs(tables []*rig.Table) (all []int) {
 // finish expects every game to end, and no actor to have panicked.
 func (c *cluster) finish() {
 	c.t.Helper()
-	c.hurry.Store(true)
+	c.rushing.Store(true)
 	for _, table := range c.tables {
 		table.Wait()
 	}

@@ -5,11 +5,15 @@
 // that has parked it or is no member any more, so a join moves nothing, and a node loses all its
 // lobbies or none. One that has lost them stops its copies and joins again. No timing here is needed
 // for safety, since the store fences every commit.
+//
+// Each node reads the members (roster.go), tests its links to them (links.go), decides from both whether
+// it should serve players (standing.go), and says so to operators (health.go).
 package cluster
 
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
@@ -25,8 +29,8 @@ import (
 
 const (
 	beatEvery = 500 * time.Millisecond
-	// evictAfter of silence ends a membership. The rest of the 10 s in which a table must move again go
-	// to the next heartbeats and to its connections' next try.
+	// evictAfter of silence ends a membership. A table must move again within 10 s, and the rest of that
+	// time goes to the next heartbeats and to its connections' next try.
 	evictAfter = 4 * time.Second
 
 	// DirectoryName and lobbiesName are top-level actors on every node.
@@ -45,7 +49,7 @@ type Host interface {
 	Relink(address string)
 }
 
-// Options are a Node's surroundings.
+// Options configure a Node.
 type Options struct {
 	Config *config.Serve
 	// System has a running remote endpoint.
@@ -60,9 +64,11 @@ type Options struct {
 type Node struct {
 	Options
 	cluster *protocluster.Cluster
-	roll    roll
+	roster  roster
 	links   links
 	queries chan query
+	// standing is written by the heartbeat's goroutine alone.
+	standing atomic.Int32
 
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -77,7 +83,8 @@ func New(options Options) *Node {
 	return n
 }
 
-// Join makes the node a member.
+// Join makes the node a member, and waits a few seconds at most for its links to the others. If they do
+// not come up, the node is a member that is not ready, and keeps trying.
 func (n *Node) Join() error {
 	// This is Cluster.StartMember without what does harm here: a second endpoint, and gossip, which
 	// blocks members for good on a verdict of its own.

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/wizard/wizard/internal/storage/store"
-	"github.com/wizard/wizard/messages"
 )
 
 func member(id string, lobbies, capacity int) store.Member {
@@ -31,7 +30,7 @@ func TestWhereALobbyGoes(t *testing.T) {
 		{"unless it is the last alive", with(member("self", 0, 100), draining), with(member("other", 0, 100), silent), "self"},
 		{"a node that cannot be reached gets none", member("self", 90, 100), member("parted", 0, 100), "self"},
 	} {
-		var r roll
+		var r roster
 		r.update("self", []store.Member{test.other, test.self}, time.Now())
 		if got := r.place(func(address string) bool { return address != "parted" }).ID; got != test.want {
 			t.Errorf("%s: it goes to %s", test.name, got)
@@ -40,7 +39,7 @@ func TestWhereALobbyGoes(t *testing.T) {
 }
 
 func TestACrowdBetweenTwoHeartbeatsIsSpread(t *testing.T) {
-	var r roll
+	var r roster
 	r.update("a", []store.Member{member("a", 0, 50), member("b", 0, 50), member("c", 0, 50)}, time.Now())
 	placed := map[string]int{}
 	for range 150 {
@@ -53,7 +52,7 @@ func TestACrowdBetweenTwoHeartbeatsIsSpread(t *testing.T) {
 
 func TestTheLastSlotIsNotGivenOutTwiceWhileItsNodeHasYetToReport(t *testing.T) {
 	for range 20 {
-		var r roll
+		var r roster
 		var chosen []string
 		for range 2 {
 			r.update("a", []store.Member{member("a", 1, 1), member("b", 0, 1), member("c", 0, 1)}, time.Now())
@@ -65,80 +64,48 @@ func TestTheLastSlotIsNotGivenOutTwiceWhileItsNodeHasYetToReport(t *testing.T) {
 	}
 }
 
-func TestANodeEvictsOnlyAfterAnUnbrokenRunOfItsOwnHeartbeats(t *testing.T) {
-	var r roll
-	now := time.Now()
-	for range 2 {
-		for beat := range evictTicks + 3 {
-			r.update("self", nil, now)
-			if now = now.Add(beatEvery); r.settled(now) != (beat >= evictTicks) {
-				t.Fatalf("after heartbeat %d it is the other way round", beat)
-			}
-		}
-		if now = now.Add(doubtAfter); r.settled(now) {
-			t.Fatal("it would evict straight after a gap")
-		}
-	}
+// beat is a heartbeat of "self" at that time. It reads the row of "other", which was last renewed at seen.
+func (r *roster) beat(now, seen time.Time) (evicts bool) {
+	return len(r.update("self", []store.Member{{ID: "other", Seen: seen, Silent: now.Sub(seen)}, {ID: "self", Seen: now}}, now)) > 0
 }
 
-func TestABreakEitherWayIsNewsAtBothEnds(t *testing.T) {
-	var a, b links
-	exchange := func() (atA, atB bool) {
-		toB, toA := a.tick([]string{"b"}, time.Now()), b.tick([]string{"a"}, time.Now())
-		return a.hear(&messages.NodeBeat{Address: "b", Link: toA.beats["a"]}), b.hear(&messages.NodeBeat{Address: "a", Link: toB.beats["b"]})
-	}
-	exchange()
-	for range 2 {
-		if atA, atB := exchange(); atA || atB {
-			t.Fatal("news without a break")
-		}
-		a.broke("b")
-		if atA, atB := exchange(); !atA || !atB {
-			t.Fatalf("a is told: %v, b is told: %v", atA, atB)
-		}
-	}
-}
-
-func TestASilentLinkIsGivenUpOnceAndAFormerMemberForgotten(t *testing.T) {
-	var l links
-	silenced := 0
-	for tick := range 2 * partedTicks {
-		silenced += len(l.tick([]string{"b"}, time.Unix(int64(tick), 0)).silenced)
-	}
-	if silenced != 1 || l.usable("b") || !l.parted("b") || l.isCutOff() {
-		t.Errorf("given up %d times, and is %+v", silenced, l.peers["b"])
-	}
-	if l.tick(nil, time.Now()); len(l.peers) > 0 {
-		t.Error("it is still known")
-	}
-}
-
-func TestWhenANodeWithoutTheDatabaseIsCutOff(t *testing.T) {
-	for _, test := range []struct {
-		name    string
-		members []string
-		beat    *messages.NodeBeat
-		want    int
-	}{
-		{"all have lost it", []string{"b"}, &messages.NodeBeat{Address: "b"}, 0},
-		{"another still has it", []string{"b"}, &messages.NodeBeat{Address: "b", Settled: true}, 1},
-		{"it hears nobody", []string{"b"}, nil, 1},
-		{"it was alone", nil, nil, 0},
+func TestADatabaseThatStallsDelaysAnEvictionAndEvictsNobodyAlive(t *testing.T) {
+	for _, test := range []struct{ stall, every, within time.Duration }{
+		{0, time.Second, 5 * time.Second},
+		{1200 * time.Millisecond, 4 * time.Second, 8 * time.Second},
+		{3 * time.Second, 4 * time.Second, 20 * time.Second},
+		{time.Minute, time.Hour, time.Minute + 5*time.Second},
 	} {
-		var l links
-		told, read := 0, time.Now()
-		for tick := range 3 * evictTicks {
-			if test.beat != nil {
-				l.hear(test.beat)
+		var seesDead, seesLiving roster
+		start := time.Now()
+		last := start
+		for now, evicted := start, false; !evicted; now = now.Add(beatEvery) {
+			if now.Sub(start)%test.every < test.stall {
+				continue
 			}
-			if l.tick(test.members, read).cutOff {
-				if told++; tick < evictTicks {
-					t.Errorf("%s: cut off at tick %d already", test.name, tick)
-				}
+			// The living node's heartbeat always comes just after this one's, so it looks as silent as it can.
+			if seesLiving.beat(now, last) {
+				t.Fatalf("%v in every %v: a living node is evicted", test.stall, test.every)
 			}
+			evicted, last = seesDead.beat(now, start), now
 		}
-		if l.tick(test.members, read.Add(time.Second)); told != test.want || l.isCutOff() {
-			t.Errorf("%s: told %d times, and with the database back it is cut off: %v", test.name, told, l.isCutOff())
+		if took := last.Sub(start); took < evictAfter || took > test.within {
+			t.Errorf("%v in every %v: a dead node is evicted after %v", test.stall, test.every, took)
+		}
+	}
+}
+
+func TestAStepOfTheDatabasesClockEvictsNobody(t *testing.T) {
+	var r roster
+	now := time.Now()
+	for _, step := range []time.Duration{0, 48 * time.Hour, -49 * time.Hour} {
+		seen := now
+		now = now.Add(step)
+		for range 2 * evictTicks {
+			if now = now.Add(beatEvery); r.beat(now, seen) {
+				t.Fatalf("after a step of %v", step)
+			}
+			seen = now
 		}
 	}
 }

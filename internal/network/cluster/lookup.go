@@ -13,7 +13,7 @@ const (
 	// Beyond this many waiting queries, the next is dropped, and its connection asks again.
 	maxQueries = 16 << 10
 	finders    = 3
-	// By then its connection has asked again.
+	// A query this old is dropped, since its connection has asked again by then.
 	staleAfter = 2 * time.Second
 )
 
@@ -47,19 +47,20 @@ func (n *Node) answerQueries() {
 }
 
 func (n *Node) find(q query) *actor.PID {
-	if n.links.isCutOff() {
+	if n.links.isCutOff() || standing(n.standing.Load()) == withdrawn {
 		return nil
 	}
 	if owner := n.cluster.Get(q.code, lobbyKind); owner != nil {
-		if n.links.parted(owner.Address) && n.roll.settled(time.Now()) {
+		if n.links.parted(owner.Address) {
 			return nil
 		}
 		return owner
 	}
-	// A lobby here can say that there is no such code, or else waits for the database by itself.
+	// There is no such lobby, or the database is away. This node's `lobbies` answers the first, and waits
+	// out the second.
 	address := n.System.Address()
 	if q.create {
-		address = cmp.Or(n.roll.place(n.links.usable).Address, address)
+		address = cmp.Or(n.roster.place(n.links.usable).Address, address)
 	}
 	return actor.NewPID(address, lobbiesName)
 }
@@ -75,7 +76,7 @@ func (l lookup) Get(identity *protocluster.ClusterIdentity) *actor.PID {
 	}
 	ctx, cancel := context.WithTimeout(l.ctx, callLimit)
 	defer cancel()
-	address, err := l.Members.Owner(ctx, identity.Identity, func() string { return l.roll.place(l.links.usable).ID })
+	address, err := l.Members.Owner(ctx, identity.Identity, func() string { return l.roster.place(l.links.usable).ID })
 	if err != nil || address == "" {
 		return nil
 	}

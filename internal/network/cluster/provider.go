@@ -21,6 +21,8 @@ const (
 	// Failing to join at the start ends the process, which a slow moment of the database should not.
 	joinLimit  = 15 * time.Second
 	leaveLimit = time.Second
+	// linkLimit is how long a starting node waits for its links. By then a dead member has been evicted.
+	linkLimit = evictAfter + 2*beatEvery
 )
 
 // provider is the ClusterProvider. It keeps this node's row alive, and tells Proto.Actor who else has one.
@@ -29,11 +31,12 @@ type provider struct {
 	id string
 	// joined says that the store has confirmed that id, and so has removed this node's row before.
 	joined bool
-	// handedOver says that a draining node has given up all that it owned, parked lobbies included.
+	// handedOver says that a draining or withdrawn node has given up all that it owned, parked lobbies included.
 	handedOver bool
 	// known is the topology's id for each address. Proto.Actor cuts the link to a member that leaves and
 	// blocks its id for good, so an id lasts for exactly as long as its address is a member.
 	known map[string]string
+	judge judge
 }
 
 func (p *provider) StartMember(*protocluster.Cluster) error {
@@ -41,9 +44,15 @@ func (p *provider) StartMember(*protocluster.Cluster) error {
 		return fmt.Errorf("joining the cluster %s: %w", p.Config.ClusterName, err)
 	}
 	p.Log.Info().Str("cluster", p.Config.ClusterName).Str("node", p.System.Address()).Msg("joined the cluster")
-	p.heartbeat()
-	p.every(p.heartbeat)
 	p.watchLinks()
+	p.handedOver = true // a new member owns nothing
+	deadline := time.Now().Add(linkLimit)
+	for p.heartbeat(); p.judge.standing != serving && time.Now().Before(deadline); p.heartbeat() {
+		time.Sleep(beatEvery)
+	}
+	p.heartbeat() // tells the others at once that this node serves
+	p.every(p.heartbeat)
+	p.watchHealth()
 	return nil
 }
 
@@ -61,8 +70,9 @@ func (p *provider) Shutdown(bool) error {
 
 func (p *provider) self() store.Member {
 	lobbies := int(p.Board.Lobbies.Load())
-	return store.Member{ID: p.id, Address: p.System.Address(), Draining: p.Board.Draining.Load(),
-		Accepting: p.Board.AcceptingGames.Load() && lobbies < p.Config.MaxLobbies, Lobbies: lobbies, Capacity: p.Config.MaxActiveGames}
+	serves := p.judge.standing == serving
+	return store.Member{ID: p.id, Address: p.System.Address(), Draining: p.Board.Draining.Load() || !serves,
+		Accepting: serves && p.Board.AcceptingGames.Load() && lobbies < p.Config.MaxLobbies, Lobbies: lobbies, Capacity: p.Config.MaxActiveGames}
 }
 
 // join takes a new id, and so owns nothing. If it fails, the next heartbeat misses that id and joins again.
@@ -86,12 +96,8 @@ func (p *provider) startOver() {
 func (p *provider) heartbeat() {
 	ctx, cancel := context.WithTimeout(p.ctx, callLimit)
 	defer cancel()
-	self, limit := p.self(), time.Duration(0)
-	// After an outage of the database everybody has been silent, and gets the time to speak up.
-	if p.roll.settled(time.Now()) {
-		limit = evictAfter
-	}
-	members, err := p.Members.Heartbeat(ctx, self, limit)
+	self := p.self()
+	members, err := p.Members.Heartbeat(ctx, self)
 	if err != nil {
 		return // The members stay as they were. The journal reports a database that is away.
 	}
@@ -103,17 +109,39 @@ func (p *provider) heartbeat() {
 		p.startOver()
 		return
 	}
-	p.roll.update(p.id, members, time.Now())
-	p.Board.RoomElsewhere.Store(p.roll.hasOther(func(m store.Member) bool { return m.Accepting }))
+	for _, dead := range p.roster.update(p.id, members, time.Now()) {
+		_ = p.Members.Evict(ctx, dead) // the next heartbeat tries again
+	}
+	p.Board.RoomElsewhere.Store(p.roster.hasOther(func(m store.Member) bool { return m.Accepting }))
 	p.publish(members)
 
-	// The last node that does not drain keeps its games: they must go on somewhere.
-	p.handedOver = p.handedOver && self.Draining
-	if self.Draining && (!p.handedOver || self.Lobbies > 0) && p.roll.hasOther(func(m store.Member) bool { return !m.Draining }) {
-		p.Log.Info().Int("lobbies", self.Lobbies).Msg("draining: handing the lobbies over to other nodes")
-		p.handedOver = true
-		p.startOver()
+	before := p.judge.standing
+	p.judge.review(p.id, members, &p.links)
+	p.standing.Store(int32(p.judge.standing))
+	p.handOver()
+	if p.judge.standing == withdrawn && before != withdrawn {
+		p.Host.CutOff()
 	}
+}
+
+// handOver gives the lobbies of a draining or withdrawn node to the others. If no other node wants
+// any, this one keeps them: the games must go on somewhere.
+func (p *provider) handOver() {
+	draining, lobbies := p.Board.Draining.Load(), p.Board.Lobbies.Load()
+	if !draining && p.judge.standing != withdrawn {
+		p.handedOver = false
+		return
+	}
+	if p.handedOver && lobbies == 0 || !p.roster.hasOther(func(m store.Member) bool { return !m.Draining }) {
+		return
+	}
+	reason := "isolated"
+	if draining {
+		reason = "draining"
+	}
+	p.Log.Info().Int64("lobbies", lobbies).Msg(reason + ": handing the lobbies over to other nodes")
+	p.handedOver = true
+	p.startOver()
 }
 
 func (p *provider) publish(members []store.Member) {

@@ -165,6 +165,13 @@ func (g *guard) dial(ctx context.Context, desc *grpc.StreamDesc, conn *grpc.Clie
 	return &outbound{ClientStream: stream, guard: g, address: conn.Target()}, nil
 }
 
+// LinkFailed is published on the system's event stream whenever a stream to another node fails.
+type LinkFailed struct {
+	Address string
+	// Reason is fit for an operator, such as "wrong AI_SHARED_SECRET".
+	Reason string
+}
+
 // reportUnreachable names the cause, which to the sender of a message looks like a time-out.
 func (g *guard) reportUnreachable(address string, err error) {
 	problem := status.Convert(err)
@@ -172,6 +179,7 @@ func (g *guard) reportUnreachable(address string, err error) {
 	if problem.Code() == codes.Unauthenticated {
 		key += ": wrong AI_SHARED_SECRET" // not to be summarised with an earlier "connection refused"
 	}
+	g.system.EventStream.Publish(LinkFailed{Address: address, Reason: problem.Message()})
 	g.unreachable.Log(key, func(e *zerolog.Event) { e.Str("node", address).Str("reason", problem.Message()) })
 }
 

@@ -17,9 +17,12 @@ type Membership interface {
 	// Join enters a node under an id that has never been used. It removes whoever had that address,
 	// which can only be the same node before. Claims are made in the new name from then on.
 	Join(ctx context.Context, self Member) error
-	// Heartbeat renews the node's row if it is still there, and returns the members. If evictAfter is
-	// not 0, it first removes those that have been silent for so long, by the database's clock.
-	Heartbeat(ctx context.Context, self Member, evictAfter time.Duration) ([]Member, error)
+	// Heartbeat renews the node's row if it is still there, and returns the members in the order of their
+	// addresses.
+	Heartbeat(ctx context.Context, self Member) ([]Member, error)
+	// Evict removes a member, unless that has renewed its row since Heartbeat returned it, or the caller is
+	// no member itself. So it does no harm if a stalled database runs it late.
+	Evict(ctx context.Context, member Member) error
 	// Leave removes a node.
 	Leave(ctx context.Context, id string) error
 	// Owner returns the address of a lobby's owner, or "" if there is no such lobby. One that has no
@@ -30,11 +33,13 @@ type Membership interface {
 // Member is one node of a cluster.
 type Member struct {
 	ID, Address string
-	// Draining says that it wants no lobbies, and Accepting that it would admit a new one.
+	// Draining says that it wants no lobbies, because it is drained or isolated, and Accepting that it would admit a new one.
 	Draining, Accepting bool
 	// Lobbies is how many it has in memory, and Capacity how many games it may run.
 	Lobbies, Capacity int
-	// Silent is the time since its last heartbeat. Only the store sets it.
+	// Seen is the time of its last heartbeat and Silent the time since, both by the database's clock. Only
+	// the store sets them.
+	Seen   time.Time
 	Silent time.Duration
 }
 
@@ -63,22 +68,25 @@ func (p *postgres) Join(ctx context.Context, self Member) error {
 	return nil
 }
 
-func (p *postgres) Heartbeat(ctx context.Context, self Member, evictAfter time.Duration) ([]Member, error) {
-	// A locked row is being renewed or evicted at this moment, and waiting for it could deadlock.
+func (p *postgres) Heartbeat(ctx context.Context, self Member) ([]Member, error) {
 	rows, _ := p.pool.Query(ctx, `
 		WITH renewed AS (
 			UPDATE members SET seen = now(), draining = $2, accepting = $3, lobbies = $4, capacity = $5 WHERE id = $1 RETURNING *
-		), evicted AS (
-			DELETE FROM members WHERE id IN (
-				SELECT id FROM members WHERE id <> $1 AND $6::interval > '0' AND seen < now() - $6 AND EXISTS (SELECT FROM renewed)
-				FOR UPDATE SKIP LOCKED)
-			RETURNING id
 		)
-		SELECT id, address, draining, accepting, lobbies, capacity, now() - seen FROM (
-			SELECT * FROM renewed UNION ALL SELECT * FROM members WHERE id <> $1 AND id NOT IN (SELECT id FROM evicted)
-		) AS remaining ORDER BY address`,
-		self.ID, self.Draining, self.Accepting, self.Lobbies, self.Capacity, evictAfter)
+		SELECT id, address, draining, accepting, lobbies, capacity, seen, now() - seen FROM (
+			SELECT * FROM renewed UNION ALL SELECT * FROM members WHERE id <> $1
+		) AS everyone ORDER BY address`,
+		self.ID, self.Draining, self.Accepting, self.Lobbies, self.Capacity)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Member])
+}
+
+func (p *postgres) Evict(ctx context.Context, member Member) error {
+	// A locked row is being renewed or evicted at this moment, so there is nothing to wait for.
+	_, err := p.pool.Exec(ctx, `
+		DELETE FROM members WHERE id IN (SELECT id FROM members WHERE id = $1 AND seen = $2 FOR UPDATE SKIP LOCKED)
+			AND EXISTS (SELECT FROM members WHERE id = $3)`,
+		member.ID, member.Seen, p.node.Load())
+	return err
 }
 
 func (p *postgres) Leave(ctx context.Context, id string) error {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/wizard/wizard/messages"
 )
@@ -28,9 +27,9 @@ func joined(t *testing.T, url, id string) *clusterNode {
 	return n
 }
 
-func (n *clusterNode) wantMembers(evictAfter time.Duration, ids ...string) {
+func (n *clusterNode) wantMembers(ids ...string) []Member {
 	n.t.Helper()
-	members, err := n.Heartbeat(n.t.Context(), n.self, evictAfter)
+	members, err := n.Heartbeat(n.t.Context(), n.self)
 	n.check(err)
 	var got []string
 	for _, member := range members {
@@ -39,6 +38,7 @@ func (n *clusterNode) wantMembers(evictAfter time.Duration, ids ...string) {
 	if !slices.Equal(got, ids) {
 		n.t.Fatalf("%s sees the members %v, want %v", n.self.ID, got, ids)
 	}
+	return members
 }
 
 func (n *clusterNode) owner(code string) string {
@@ -81,11 +81,12 @@ func TestALobbyMovesOnlyWhenItsOwnerIsNoMember(t *testing.T) {
 		t.Errorf("the list is %v", tables)
 	}
 
-	a.exec("UPDATE members SET seen = now() - interval '1 minute' WHERE id = 'a'")
-	b.wantMembers(0, "a", "b")
-	b.wantMembers(time.Hour, "a", "b")
-	b.wantMembers(time.Second, "b")
-	a.wantMembers(time.Nanosecond*1000, "b") // who is out evicts nobody
+	before := b.wantMembers("a", "b")[0]
+	a.wantMembers("a", "b")
+	b.check(b.Evict(t.Context(), before)) // too late: it has renewed its row
+	b.check(b.Evict(t.Context(), b.wantMembers("a", "b")[0]))
+	a.check(a.Evict(t.Context(), b.wantMembers("b")[0])) // a node that is out evicts nobody
+	a.wantMembers("b")
 	if !a.claim("AAAA", false).Fenced {
 		t.Error("a node that is no member has claimed a lobby")
 	}
@@ -178,7 +179,7 @@ func TestANodeThatStartsAgainReplacesItself(t *testing.T) {
 	a.deal("AAAA", 1)
 	a.self.ID = "a again"
 	a.check(a.Join(t.Context(), a.self))
-	a.wantMembers(0, "a again")
+	a.wantMembers("a again")
 	if a.claim("AAAA", false).Lobby == nil {
 		t.Error("it has to wait for its own lobby")
 	}

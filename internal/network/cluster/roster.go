@@ -17,23 +17,34 @@ const (
 	slack = 0.1
 )
 
-// roll is the members as of the last heartbeat that went through.
-type roll struct {
+// roster is the members as of the last heartbeat that went through.
+type roster struct {
 	mu      sync.Mutex
 	self    string
 	members []store.Member
-	placed  map[string]int // lobbies since then, by member
-	// Heartbeats have gone through without a gap from steadySince to read.
-	steadySince, read time.Time
+	readAt  time.Time
+	placed  map[string]int // lobbies placed since then, by member id
+	missed  map[string]int // this node's heartbeats since each member's last one, by member id
 }
 
-func (r *roll) update(self string, members []store.Member, now time.Time) {
+// update takes what a heartbeat has read, and returns the members that are to be evicted.
+//
+// Silence is counted in this node's own heartbeats, each of which shows that the database could be
+// reached. So an outage evicts nobody, and a database that keeps stalling only delays an eviction.
+func (r *roster) update(self string, members []store.Member, now time.Time) (dead []store.Member) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if now.Sub(r.read) > doubtAfter {
-		r.steadySince = now
+	missed := map[string]int{}
+	for _, m := range members {
+		unchanged := func(before store.Member) bool { return before.ID == m.ID && before.Seen.Equal(m.Seen) }
+		if m.ID == self || !slices.ContainsFunc(r.members, unchanged) {
+			continue
+		}
+		if missed[m.ID] = r.missed[m.ID] + 1; missed[m.ID] >= evictTicks {
+			dead = append(dead, m)
+		}
 	}
-	r.self, r.members, r.read = self, slices.Clone(members), now
+	r.self, r.members, r.readAt, r.missed = self, slices.Clone(members), now, missed
 	// Another member's row may be a heartbeat older than this node's last choices.
 	for i, m := range r.members {
 		if m.ID != self {
@@ -41,38 +52,27 @@ func (r *roll) update(self string, members []store.Member, now time.Time) {
 		}
 	}
 	r.placed = map[string]int{}
+	return dead
 }
 
-// settled reports whether the database has been there for so long that any living node has reached it.
-func (r *roll) settled(now time.Time) bool {
+// others returns the other members, and when they were read.
+func (r *roster) others() (others []store.Member, readAt time.Time) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return now.Sub(r.read) <= doubtAfter && r.read.Sub(r.steadySince) >= evictAfter
+	return slices.DeleteFunc(slices.Clone(r.members), func(m store.Member) bool { return m.ID == r.self }), r.readAt
 }
 
-// others returns the other members' addresses, and when they were read.
-func (r *roll) others() (addresses []string, read time.Time) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, m := range r.members {
-		if m.ID != r.self {
-			addresses = append(addresses, m.Address)
-		}
-	}
-	return addresses, r.read
-}
-
-// hasOther reports whether another member is alive and like that.
-func (r *roll) hasOther(like func(store.Member) bool) bool {
+// hasOther reports whether another member is alive and satisfies like.
+func (r *roster) hasOther(like func(store.Member) bool) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.ContainsFunc(r.members, func(m store.Member) bool { return m.ID != r.self && m.Silent < doubtAfter && like(m) })
 }
 
 // place chooses the member for a lobby, among those that usable allows, and counts it there until that
-// member has had time to. If none has room it chooses one all the same: a game that has been dealt must
+// member's own row does. If none has room it chooses one all the same: a game that has been dealt must
 // go on, and a new lobby hears "busy" from it.
-func (r *roll) place(usable func(address string) bool) store.Member {
+func (r *roster) place(usable func(address string) bool) store.Member {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var best []*store.Member
