@@ -15,7 +15,7 @@ import (
 type solo struct {
 	t      *testing.T
 	client *rig.Client
-	// What a fixture keeps.
+	// What the player expects to find on returning.
 	Token, Code string
 	Seq         int32
 	Hand        []messages.Card
