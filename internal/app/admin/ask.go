@@ -15,7 +15,7 @@ const (
 )
 
 // ask sends a request until an answer of type A comes, since an actor that panics drops its message.
-// It uses no future: Proto.Actor's race with their own timeout.
+// It does not use Proto.Actor's futures, in which an answer and the timeout have a data race.
 func ask[A proto.Message](ctx context.Context, root *actor.RootContext, to *actor.PID, request proto.Message) (none A, err error) {
 	ctx, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()

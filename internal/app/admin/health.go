@@ -57,7 +57,7 @@ func CheckWorker(ctx context.Context, remoteAddr string, overTLS bool) error {
 
 func handshake(conn net.Conn, overTLS bool) error {
 	if overTLS {
-		// Nothing is sent or believed, so it does not matter whose certificate it is.
+		// No data is exchanged, so the certificate need not be verified.
 		return tls.Client(conn, &tls.Config{InsecureSkipVerify: true, NextProtos: []string{"h2"}}).Handshake()
 	}
 	const settingsFrame = 4

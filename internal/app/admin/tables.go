@@ -22,7 +22,7 @@ type Table struct {
 	Awake bool `json:"awake"`
 	// Node is the cluster node that owns the lobby.
 	Node string `json:"node,omitempty"`
-	// Creator is the address that it counts against.
+	// Creator is the client address against whose limits the lobby counts.
 	Creator string    `json:"creator"`
 	Expires time.Time `json:"expires"`
 	Seats   []Seat    `json:"seats"`
@@ -66,7 +66,7 @@ func PrintTables(w io.Writer, tables []Table) error {
 		var players []string
 		for _, seat := range table.Seats {
 			if !seat.Bot {
-				// Quoted, a name can neither drive the terminal nor pass for two. It stands last
+				// Names are quoted, so that one cannot control the terminal or look like two. They come last,
 				// because a script written from right to left would reorder the columns after it.
 				players = append(players, strconv.QuoteToGraphic(seat.Name))
 			}

@@ -13,7 +13,7 @@ import (
 
 // PrintTree draws the actors, which must be in the order of System.Tree.
 func PrintTree(w io.Writer, actors []supervision.Entry) error {
-	// Going backwards, the first child seen of a parent is its last.
+	// A parent's last child is drawn with a corner. Going backwards, that is the child which comes first.
 	lastChild := map[string]string{}
 	for _, entry := range slices.Backward(actors) {
 		if parent := path.Dir(entry.Path); lastChild[parent] == "" {
@@ -36,7 +36,7 @@ func PrintTree(w io.Writer, actors []supervision.Entry) error {
 	return out.Flush()
 }
 
-// actorName leaves out an actor's parents, and the counter that tells it from its predecessors.
+// actorName leaves out an actor's parents, and the number that makes its name unique.
 func actorName(actorPath string) string {
 	name, _, _ := strings.Cut(path.Base(actorPath), "$")
 	return name

@@ -2,14 +2,24 @@ package server
 
 import "testing"
 
-func TestTheHeapGrowsFreelyOnlyWhileCPUIsShort(t *testing.T) {
-	growth := 0
-	for _, step := range []struct {
-		cpu  float64
+// Collecting less often saves CPU, which must not at once look like a reason to collect more often again.
+func TestTheHeapGrowsFreelyWhileCPUIsShortAndDoesNotFlap(t *testing.T) {
+	collecting := map[int]float64{thriftyGrowth: 0.15, lavishGrowth: 0.03}
+	growth := thriftyGrowth
+	for _, period := range []struct {
+		name string
+		work float64 // threads, without the collector
 		want int
-	}{{0, thriftyGrowth}, {0.49, thriftyGrowth}, {0.5, lavishGrowth}, {0.3, lavishGrowth}, {0.29, thriftyGrowth}} {
-		if growth = heapGrowth(growth, step.cpu); growth != step.want {
-			t.Errorf("at a CPU share of %v the heap may grow by %d %%", step.cpu, growth)
+	}{
+		{"a quiet morning", 0.05, thriftyGrowth},
+		{"an evening that is only just busy", 0.4, lavishGrowth},
+		{"a full server", 2, lavishGrowth},
+		{"the night", 0.05, thriftyGrowth},
+	} {
+		for second := range 5 {
+			if growth = heapGrowth(growth, period.work+collecting[growth]); growth != period.want {
+				t.Fatalf("%s, second %d: the heap may grow by %d %%", period.name, second, growth)
+			}
 		}
 	}
 }

@@ -28,7 +28,7 @@ func (s *Serve) derive() {
 	s.MaxGamesPerIP = cmp.Or(s.MaxGamesPerIP, max(1, perIP/2))
 	s.GameStartRate = cmp.Or(s.GameStartRate, max(10, float64(s.MaxActiveGames)/50))
 
-	// Workers answer over a connection of their own, so asking them takes an endpoint.
+	// Workers dial back to answer, so a server that uses them needs an endpoint.
 	if s.RemoteAddr == "" && s.ClusterName == "" && len(s.AIWorkerAddrs) > 0 {
 		s.RemoteAddr = "127.0.0.1:0"
 		if slices.ContainsFunc(s.AIWorkerAddrs, func(addr string) bool { return !isLoopback(addr) }) {

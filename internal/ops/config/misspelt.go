@@ -6,7 +6,7 @@ import (
 )
 
 // Misspelt describes the variables of environ, each "NAME=value", whose names are almost those of
-// settings. Nothing else would tell their author that they have no effect. It shows no value.
+// settings. Such a variable is otherwise ignored without a word. Values are left out, since they may be secret.
 func Misspelt(environ []string) (warnings []string) {
 	var all Serve
 	for _, entry := range environ {

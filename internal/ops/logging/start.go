@@ -17,8 +17,8 @@ import (
 // Settings is a pointer to config.Serve, config.Worker or config.LoadNode.
 type Settings interface{ Warnings() []string }
 
-// Announce logs what a process starts with: its version, the resources that it
-// has fitted itself to, the settings that were changed, and those at odds or misspelt.
+// Announce logs what a process starts with: its version, its CPU and memory limits,
+// the settings that were changed, and warnings about those that conflict or are misspelt.
 func Announce(log zerolog.Logger, settings Settings) {
 	changed := config.Changed(settings)
 	dict := zerolog.Dict()

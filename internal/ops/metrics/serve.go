@@ -35,7 +35,7 @@ func (m *Metrics) Serve(addr string, log zerolog.Logger) (stop func(), err error
 	}
 	server := &http.Server{Handler: m.Handler(), ReadHeaderTimeout: 5 * time.Second, IdleTimeout: 2 * time.Minute}
 	go func() { _ = server.Serve(listener) }()
-	// Any other address is among the settings that are logged once the start has succeeded.
+	// Only a port that the system chose needs a line of its own. A fixed one is logged with the settings.
 	if strings.HasSuffix(addr, ":0") {
 		log.Info().Stringer("metrics_addr", listener.Addr()).Msg("serving metrics")
 	}

@@ -23,7 +23,7 @@ type quota struct {
 	throttled int64 // periods, since the cgroup was made
 }
 
-// within is how many cores a process with that many threads can use.
+// within returns how many cores a process with that many threads can use under this quota.
 func (q quota) within(threads int) float64 {
 	if q.cores == 0 {
 		return float64(threads)
@@ -31,7 +31,7 @@ func (q quota) within(threads int) float64 {
 	return min(q.cores, float64(threads))
 }
 
-// cgroups finds the quota that binds this process.
+// cgroups finds the CPU quota that limits this process.
 type cgroups struct {
 	root fs.FS
 	// membership is the text of /proc/self/cgroup from which chain was worked out. It is read for each

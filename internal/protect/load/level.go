@@ -1,7 +1,7 @@
 // Package load measures how loaded this process is, and turns the measurements into a level.
 //
 // A Sampler reads CPU, throttling and memory, with a cgroup of either version or without one.
-// Hysteresis makes a level of the samples. Neither reads a clock, and neither is safe for concurrent use.
+// Hysteresis turns samples into a level. Neither reads a clock, and neither is safe for concurrent use.
 package load
 
 import (
@@ -33,11 +33,12 @@ type Hysteresis struct {
 	settings config.Load
 	level    Level
 
-	// The latest samples in a row that were at an overload threshold, under all of those, and under every threshold.
+	// How many samples in a row have reached an overload threshold, stayed under the overload thresholds,
+	// and stayed under all thresholds.
 	hot, cooler, calm int
 }
 
-// NewHysteresis begins at a level, with no samples behind it.
+// NewHysteresis begins at the given level, and has seen no samples.
 func NewHysteresis(settings config.Load, level Level) Hysteresis {
 	return Hysteresis{settings: settings, level: level}
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// staleAfter is how long a high figure for the live heap is believed without a collection.
+// staleAfter is how long a high figure for the live heap counts before a garbage collection is forced.
 const staleAfter = 5 * time.Second
 
 // Sampler measures this process, from one call to the next.
@@ -81,8 +81,8 @@ func (s *Sampler) memory(now time.Time) float64 {
 	live, stacks, limit := figures[0].Value.Uint64(), figures[1].Value.Uint64(), figures[2].Value.Uint64()
 	used := share(float64(live+stacks) / float64(max(limit, 1)))
 
-	// Only a collection finds out that memory was given up, and a server that refuses work may not
-	// collect for two minutes.
+	// The live heap is only measured by a garbage collection. A server that refuses work may not collect
+	// for two minutes, and would count as overloaded for all that time.
 	if collections := figures[3].Value.Uint64(); collections != s.collections {
 		s.collections, s.collected = collections, now
 	} else if used >= s.highMemory && now.Sub(s.collected) >= staleAfter {

@@ -1,7 +1,7 @@
 // Package token makes and checks the tokens by which players return to their seats.
 //
-// A token is signed, so any node can check it and a visitor without a seat costs no state. Everything
-// but the client knows a player only by a hash, from which not even the key can make the token.
+// A token is signed, so any node can check it and a client without a seat costs no state. The server
+// knows a player only by a hash of the token. So the database, even with its key, gives no token away.
 package token
 
 import (
