@@ -27,5 +27,7 @@ export default defineConfig({
   projects: [
     { name: "checks", testMatch: "*.spec.ts" },
     { name: "screenshots", testMatch: "screenshots.ts" },
+    { name: "pictures", testMatch: "pictures.ts" },
+    { name: "engines", testMatch: "engines/game.ts" },
   ],
 });

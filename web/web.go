@@ -42,6 +42,12 @@ func serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
+	switch name {
+	case indexPage:
+		f = withPageURL(f, r)
+	case previewImage:
+		header.Set("Cross-Origin-Resource-Policy", "cross-origin")
+	}
 	header.Set("Content-Type", f.contentType)
 	header.Set("Vary", "Accept-Encoding")
 	header.Set("Cache-Control", "no-cache")

@@ -54,9 +54,9 @@ func TestAllThatThePageLoadsIsRelativeAndServed(t *testing.T) {
 }
 
 func TestGzipGoesToThoseWhoAcceptIt(t *testing.T) {
-	plain := request(t, http.MethodGet, "/").Body.String()
+	plain := request(t, http.MethodGet, "/licences.txt").Body.String()
 	for accept, want := range map[string]bool{"": false, "br": false, "gzip;q=0": false, "gzip": true, "br, GZIP; q=0.5": true} {
-		got := request(t, http.MethodGet, "/", "Accept-Encoding", accept)
+		got := request(t, http.MethodGet, "/licences.txt", "Accept-Encoding", accept)
 		if gzipped := got.Header().Get("Content-Encoding") == "gzip"; gzipped != want {
 			t.Fatalf("Accept-Encoding %q: gzipped is %v", accept, gzipped)
 		}
@@ -68,7 +68,7 @@ func TestGzipGoesToThoseWhoAcceptIt(t *testing.T) {
 			}
 		}
 		if text, err := io.ReadAll(body); err != nil || string(text) != plain {
-			t.Errorf("Accept-Encoding %q gave another page (%v)", accept, err)
+			t.Errorf("Accept-Encoding %q gave another file (%v)", accept, err)
 		}
 	}
 }

@@ -196,7 +196,8 @@ test("focus and selection survive other players' moves, and only my turn is cued
   }
   await expect(page.getByRole("log")).toContainText(/Ann plays .*Ben plays .*Your turn/);
   await expect(page).toHaveTitle(/Your turn/);
-  await button(page, "Pause").click();
+  await button(page, "Menu").click();
+  await button(page, /^Pause/).click();
   await button(page, "Resume").click();
   await expect(page).toHaveTitle(/Your turn/);
   expect(await cues()).toEqual(["note", "note", "buzz"]);

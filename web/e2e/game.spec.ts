@@ -213,7 +213,8 @@ test("the table shows the clock, a pause, and who is away and covered", async ({
   const page = await takeOver(await device(), server, host);
   await expect(page.getByRole("region", { name: "Ann" }).getByRole("timer")).toHaveText(/^59:\d\d$/);
   await expect(page.getByRole("img", { name: "Dealer" })).toHaveCount(1);
-  await button(page, "Pause").click();
+  await button(page, "Menu").click();
+  await button(page, /^Pause/).click();
   await expect(liveTable(page)).toContainText("The game is paused");
   await expect(page).toHaveTitle("Wizard");
   await button(page, "Resume").click();
@@ -247,7 +248,7 @@ test("after a minute on one turn, the others are offered the stand-in", async ({
   for (const ben of others) await takeOver(page, server, ben);
   await expect(liveTable(page)).toContainText("Ann is bidding");
   await expect(button(page, "Let a bot play for Ann")).toBeHidden();
-  await page.clock.setSystemTime(Date.now() + 61_000);
+  await page.clock.fastForward(61_000);
   const toasts = await recordTexts(page, ".toast-slot");
   await button(page, "Let a bot play for Ann").click();
   // The server's own clock has not moved, and its answer shows that it was asked about the right seat.

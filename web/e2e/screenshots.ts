@@ -3,7 +3,12 @@ import type { Page } from "@playwright/test";
 import { button, DESKTOP, expect, legalChoices, PHONE, takeOver, test } from "./rig";
 import { bidding, type Game, gameAt, gather, midTrick } from "./rig/puppet";
 
-const shapes = { phone: PHONE.viewport, desktop: DESKTOP.viewport, sideways: { width: 740, height: 360 } };
+const shapes = {
+  small: { width: 320, height: 568 },
+  phone: PHONE.viewport,
+  sideways: { width: 568, height: 320 },
+  desktop: DESKTOP.viewport,
+};
 
 async function shoot(page: Page, name: string, fullPage = false): Promise<void> {
   await page.evaluate(() => document.fonts.ready);
@@ -69,7 +74,8 @@ test("four seats", async ({ server, device }) => {
     await shoot(page, name);
     await button(page, "Close").click();
   }
-  await button(page, "Pause").click();
+  await button(page, "Menu").click();
+  await button(page, /^Pause/).click();
   await expect(button(page, "Resume")).toBeVisible();
   await shoot(page, "paused");
   await button(page, "Resume").click();

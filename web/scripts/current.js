@@ -35,6 +35,8 @@ try {
   rmSync(scratch, { recursive: true });
 }
 
-const size = [...contents("dist").values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
+// The pictures for the home screen and for link previews are not part of the page.
+const loaded = [...contents("dist")].filter(([name]) => !/\.(png|jpg)$/.test(name));
+const size = loaded.reduce((sum, [, file]) => sum + gzipSync(file).length, 0);
 console.log(`The bundle has ${size} bytes gzipped, of ${MAX_GZIPPED_BYTES} allowed.`);
 if (size > MAX_GZIPPED_BYTES) fail("The bundle is too large.");

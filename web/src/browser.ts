@@ -3,7 +3,7 @@ import { SUBPROTOCOL } from "./net/protocol";
 import { type Link, linkUrl } from "./session/links";
 import type { Platform } from "./session/session";
 
-type Remembered = "token" | "name" | "muted";
+export type Remembered = "token" | "name" | "muted" | "forced" | "mutedSeats";
 
 // Two servers under different base paths share one origin, and so one storage.
 const storageKey = (what: Remembered) => `wizard:${new URL(".", location.href).pathname}:${what}`;

@@ -1,6 +1,6 @@
 // The cue for the player's own turn: the title, a chime and a buzz. A browser may forbid the last two.
 import { recall, remember } from "./browser";
-import { isAsked } from "./game/view";
+import { isAsked, isCovered } from "./game/view";
 import type { Session } from "./session/session";
 import { isLive } from "./session/state";
 import { t } from "./text";
@@ -25,8 +25,10 @@ export function cueMyTurns(session: Session): void {
   let cuedSeq: number | undefined;
   session.subscribe(() => {
     const { game } = session.state;
-    const myTurn = game !== undefined && isAsked(game) && !game.paused && isLive(session.state);
-    const title = myTurn ? `● ${t.table.yourTurn} – Wizard` : "Wizard";
+    const playing = game?.turn !== undefined && !game.paused && isLive(session.state);
+    const covered = playing && isCovered(game);
+    const myTurn = playing && isAsked(game) && !covered;
+    const title = myTurn ? `● ${t.table.yourTurn} – Wizard` : covered ? `${t.table.youAreCovered} – Wizard` : "Wizard";
     if (document.title !== title) document.title = title;
     if (game?.seq !== cuedSeq) cuedSeq = undefined;
     if (!myTurn || cuedSeq !== undefined) return;

@@ -7,6 +7,7 @@ import type { State } from "./session/state";
 import "./styles/index.css";
 import { language } from "./text";
 import { App } from "./ui/App";
+import { surviveTranslation } from "./ui/translation";
 
 /** The link that leads back to where the player is. It is never a personal link, which is a secret. */
 function currentLink({ invite, lobby }: State): Link | undefined {
@@ -30,4 +31,5 @@ document.addEventListener("visibilitychange", () => document.hidden || session.c
 addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
 
 document.documentElement.lang = language;
+surviveTranslation();
 render(<App session={session} />, document.getElementById("app") as HTMLElement);

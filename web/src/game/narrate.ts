@@ -1,6 +1,6 @@
 import { type GameState, type LobbySeat, Phase, type RoundScore } from "../net/protocol";
 import { cardName, seatName, t, trumpName } from "../text";
-import { isAsked, playBetween } from "./view";
+import { isAsked, isCovered, playBetween } from "./view";
 
 /** What a screen reader says of the step from one state to the next. */
 export function narrate(before: GameState | undefined, game: GameState, seats: LobbySeat[], rounds: RoundScore[]) {
@@ -20,12 +20,12 @@ export function narrate(before: GameState | undefined, game: GameState, seats: L
   if (game.trump !== undefined && (newRound || before?.trump === undefined)) {
     lines.push(`${t.table.trump}: ${trumpName(game.trump)}`);
   }
-  game.seats.forEach(({ bid, standIn }, seat) => {
+  game.seats.forEach(({ bid }, seat) => {
     const was = before?.seats[seat];
     if (bid !== undefined && (newRound || was?.bid === undefined)) lines.push(t.said.bids(name(seat), bid));
-    if (standIn && !was?.standIn) lines.push(t.said.covered(name(seat)));
   });
-  if (game.paused && !before?.paused) lines.push(t.table.paused);
-  if (isAsked(game) && !(before?.seq === game.seq && isAsked(before))) lines.push(t.table.yourTurn);
+  // A pause that begins later comes as a notice.
+  if (game.paused && !before) lines.push(t.table.paused);
+  if (isAsked(game) && !isCovered(game) && !(before?.seq === game.seq && isAsked(before))) lines.push(t.table.yourTurn);
   return lines;
 }

@@ -1,5 +1,13 @@
 // What can be read from the states of a game.
-import { type GameState, type Options, Phase, type Play, type RoundScore } from "../net/protocol";
+import {
+  type Card,
+  type GameState,
+  type LobbyState,
+  type Options,
+  Phase,
+  type Play,
+  type RoundScore,
+} from "../net/protocol";
 
 export const MIN_SEATS = 3;
 export const MAX_SEATS = 6;
@@ -7,6 +15,26 @@ const DECK = 60;
 
 export function isAsked(game: GameState): boolean {
   return game.legalSuits.length + game.legalBids.length + game.legalCards.length > 0;
+}
+
+/** A bot covers for this player's seat. */
+export function isCovered(game: GameState): boolean {
+  return game.you !== undefined && game.seats[game.you]?.standIn === true;
+}
+
+/** The card that must be played, if there is no choice. Two Wizards are no choice. */
+export function forcedCard({ legalCards }: GameState): Card | undefined {
+  return new Set(legalCards).size === 1 ? legalCards[0] : undefined;
+}
+
+/** With no player connected, the server does not move a game on. Only a watcher can see that. */
+export function standsStill({ you, seats }: LobbyState): boolean {
+  return you === undefined && !seats.some(({ bot, connected }) => connected && !bot);
+}
+
+/** In this round. */
+export function tricksTaken(game: GameState): number {
+  return game.seats.reduce((sum, { tricks }) => sum + tricks, 0);
 }
 
 /** The card whose play led from one state to the next, if that is what happened. */
@@ -36,10 +64,9 @@ export function closingView(before: GameState | undefined, game: GameState, roun
 }
 
 export function cardsHeld(game: GameState, seat: number): number {
-  const taken = game.seats.reduce((sum, { tricks }) => sum + tricks, 0);
   // A complete trick is counted among those taken.
   const hasPlayed = game.trick.length < game.seats.length && game.trick.some((play) => play.seat === seat);
-  return Math.max(0, game.cards - taken - Number(hasPlayed));
+  return Math.max(0, game.cards - tricksTaken(game) - Number(hasPlayed));
 }
 
 /** The sum of the bids that this seat can see, and whether those are all. */

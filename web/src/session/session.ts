@@ -150,7 +150,7 @@ export class Session {
 
   private received(message: Incoming): void {
     const { lobby } = this.state;
-    this.update(changes(this.state, message, Date.now()));
+    this.update(changes(this.state, message, performance.now()));
     switch (message.case) {
       case "welcome":
         this.welcomed(message.value);

@@ -49,7 +49,7 @@ export interface State {
   hasChat: boolean;
   lobby?: LobbyState;
   game?: GameState;
-  /** When `game` arrived, by Date.now. */
+  /** When `game` arrived, by performance.now, which does not leap when the device's clock is set. */
   gameAt: number;
   rounds: RoundScore[];
   /** Shown in place of `game` while a finished trick lies on the table. */

@@ -1,6 +1,7 @@
 import { rankOf, suitName, suitOf } from "../game/cards";
 import { Card, type LobbySeat, type Trump } from "../net/protocol";
 import { common } from "./common";
+import { company } from "./company";
 import { connection } from "./connection";
 import { lobby } from "./lobby";
 import { rules } from "./rules";
@@ -18,6 +19,7 @@ export function chooseLanguage(preferred: readonly string[]): Language {
 export const language = chooseLanguage(globalThis.navigator?.languages ?? []);
 export const t = {
   ...common[language],
+  ...company[language],
   ...connection[language],
   ...lobby[language],
   ...rules[language],

@@ -4,6 +4,7 @@ import type { Session } from "../session/session";
 import type { State } from "../session/state";
 import { Announcer } from "./Announcer";
 import { Sprite } from "./art/Sprite";
+import { Company } from "./company/Company";
 import { End } from "./end/End";
 import { SessionContext } from "./hooks";
 import { Lobby } from "./lobby/Lobby";
@@ -19,13 +20,15 @@ export function App({ session }: { session: Session }) {
     <SessionContext.Provider value={{ session, state }}>
       <Sprite />
       <ConnectionBanner />
-      {replaced ? <Replaced /> : <Screen state={state} />}
+      <Company>
+        {replaced ? <Replaced /> : <Screen state={state} />}
+        <Announcer />
+      </Company>
       {!replaced && state.synced && state.invite && state.lobby && (
         <OtherTable here={state.lobby.code} there={state.invite} />
       )}
       {!replaced && state.otherSeat && <OtherSeat />}
       <Toasts />
-      <Announcer />
     </SessionContext.Provider>
   );
 }

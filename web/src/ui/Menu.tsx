@@ -8,6 +8,7 @@ import { Dialog } from "./Dialog";
 import { useSession } from "./hooks";
 import { Share } from "./Share";
 import { Rules } from "./start/Rules";
+import { ForcedCardItem, HouseRulesItem, PauseItem } from "./table/MenuItems";
 
 type Page = "menu" | "rules" | "invite" | "device" | "remove" | "leave";
 
@@ -81,7 +82,7 @@ function Removal({ lobby, onChosen }: { lobby: LobbyState; onChosen(): void }) {
   );
 }
 
-function Items({ lobby, open }: { lobby: LobbyState; open(page: Page): void }) {
+function Items({ lobby, open }: { lobby: LobbyState; open(page: Page | undefined): void }) {
   const [sound, setSound] = useState(!isMuted());
   const changeSound = (on: boolean) => {
     setMuted(!on);
@@ -96,8 +97,11 @@ function Items({ lobby, open }: { lobby: LobbyState; open(page: Page): void }) {
   );
   return (
     <div class="items">
+      {running && <PauseItem onChosen={() => open(undefined)} />}
       {seated && <Switch label={t.menu.sound} on={sound} onChange={changeSound} />}
+      {seated && <ForcedCardItem />}
       {item("rules", "book")}
+      {running && <HouseRulesItem />}
       {running && item("invite", "eye")}
       {seated && item("device", "phone")}
       {running && removable(lobby).length > 0 && item("remove", "bot")}

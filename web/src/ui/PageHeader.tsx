@@ -1,6 +1,8 @@
 import { useLayoutEffect } from "preact/hooks";
 import type { LobbyState } from "../net/protocol";
+import { t } from "../text";
 import { Emblem } from "./art/Card";
+import { LogButton, PassingLine } from "./company/Line";
 import { Menu } from "./Menu";
 
 export function Brand() {
@@ -20,7 +22,12 @@ export function PageHeader({ lobby }: { lobby: LobbyState }) {
   return (
     <header class="bar">
       <Brand />
-      <Menu lobby={lobby} />
+      {lobby.you === undefined && <small class="watching">{t.table.watching}</small>}
+      <div class="tools">
+        <LogButton />
+        <Menu lobby={lobby} />
+      </div>
+      <PassingLine />
     </header>
   );
 }

@@ -1,4 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
+import { distinguishing } from "../game/names";
 import { points, runningTotals, signedPoints } from "../game/scores";
 import type { LobbySeat, RoundScore } from "../net/protocol";
 import { seatName, t } from "../text";
@@ -23,7 +24,9 @@ export function ScorePad({ seats, rounds }: { seats: LobbySeat[]; rounds: RoundS
           {totals.map((_, seat) => (
             <th key={seat} scope="col">
               <Avatar seat={seat} who={seats[seat]} />
-              <bdi>{seatName(seats, seat)}</bdi>
+              <bdi translate={false} data-short={distinguishing(seats, seat)}>
+                {seatName(seats, seat)}
+              </bdi>
             </th>
           ))}
         </tr>

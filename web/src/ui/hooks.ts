@@ -1,5 +1,6 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { Preference } from "../preferences";
 import type { Session } from "../session/session";
 import type { State } from "../session/state";
 
@@ -11,14 +12,35 @@ export function useSession(): { session: Session; state: State } {
   return current;
 }
 
-/** Date.now, with a new render every second. */
-export function useNow(): number {
+/** Renders again every second. */
+export function useEverySecond(): void {
   const [, setTicks] = useState(0);
   useEffect(() => {
     const timer = setInterval(() => setTicks((ticks) => ticks + 1), 1000);
     return () => clearInterval(timer);
   }, []);
+}
+
+/** Date.now, with a new render every second. */
+export function useNow(): number {
+  useEverySecond();
   return Date.now();
+}
+
+export function usePreference<T>(preference: Preference<T>): T {
+  const [value, setValue] = useState(preference.get);
+  useLayoutEffect(() => preference.subscribe(() => setValue(preference.get())), [preference]);
+  return value;
+}
+
+export function usePageVisible(): boolean {
+  const [visible, setVisible] = useState(!document.hidden);
+  useLayoutEffect(() => {
+    const update = () => setVisible(!document.hidden);
+    document.addEventListener("visibilitychange", update);
+    return () => document.removeEventListener("visibilitychange", update);
+  }, []);
+  return visible;
 }
 
 export function useMedia(query: string): boolean {

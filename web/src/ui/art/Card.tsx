@@ -1,17 +1,26 @@
 import { rankOf, type SuitName, suitOf } from "../../game/cards";
 import { Card } from "../../net/protocol";
 import { cardName, t } from "../../text";
+import { inkOf } from "./Sprite";
 
 /** A card, or its back. All that names it is at the top left, which shows in a fanned hand. */
 export function CardArt({ card, named }: { card?: Card; named?: boolean }) {
-  const suit = card && suitOf(card);
+  const suit = card ? suitOf(card) : undefined;
   const face = card ? (suit ?? (card === Card.WIZARD ? "wizard" : "jester")) : "back";
   const label = card && named ? cardName(card) : undefined;
   return (
-    <svg class="card" data-face={face} viewBox="0 0 100 140" role="img" aria-label={label} aria-hidden={!label}>
+    <svg
+      class="card"
+      data-face={face}
+      fill={inkOf(face)}
+      viewBox="0 0 100 140"
+      role="img"
+      aria-label={label}
+      aria-hidden={!label}
+    >
       <use href={`#face-${face}`} />
       {card && (
-        <text x="9" y="38">
+        <text key={card} x="9" y="38">
           {suit ? rankOf(card) : (card === Card.WIZARD ? t.wizard : t.jester)[0]}
         </text>
       )}

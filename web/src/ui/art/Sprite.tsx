@@ -12,6 +12,16 @@ const fir = (x: number, y: number, h: number) =>
   `M${x} ${y - h}l${h * 0.2} ${h * 0.45}h${h * -0.08}l${h * 0.2} ${h * 0.55}h${h * -0.64}l${h * 0.2} ${h * -0.55}h${h * -0.08}z`;
 const around = (count: number) => Array.from({ length: count }, (_, index) => (index * 360) / count);
 
+// Some browsers darken a page by force, whatever it asks. They turn every dark colour light, but leave gradients as
+// they are, so that dark ink would vanish from a light card. As a gradient of one colour, it stays.
+const darkInks = { yellow: "#4f2a02", jester: "#3c2350" };
+
+/** What a face's number and emblem are drawn with. */
+export function inkOf(face: string): string {
+  if (face in darkInks) return `url(#ink-${face})`;
+  return face === "wizard" ? GOLD : IVORY;
+}
+
 export function Sprite() {
   return (
     <svg class="sprite" aria-hidden="true">
@@ -19,6 +29,12 @@ export function Sprite() {
         <clipPath id="window">
           <rect x="4" y="4" width="92" height="132" rx="6" />
         </clipPath>
+        {Object.entries(darkInks).map(([face, colour]) => (
+          <linearGradient key={face} id={`ink-${face}`}>
+            <stop offset="0" stop-color={colour} />
+            <stop offset="1" stop-color={colour} />
+          </linearGradient>
+        ))}
         <Emblems />
         <SuitFaces />
         <WizardFace />
@@ -115,7 +131,7 @@ function SuitFaces() {
         <path d={`M0 127q40-4 60 2t40-3v14H0z${fir(15, 130, 38)}${fir(89, 131, 29)}`} fill="#0a4829" />
       </Face>
       <Face name="yellow" sky={["#ffd84d", "#f9ae2b"]}>
-        <Radiant suit="yellow" fill="#6b3a05" />
+        <Radiant suit="yellow" fill={inkOf("yellow")} />
         <path d={spark(83, 24, 4) + spark(72, 40, 2.5)} fill={IVORY} />
         <path d="M0 114q22-14 48 0t52-4v30H0z" fill="#dd8a17" />
         <path d="M0 130q30-2 52-9t48 5v14H0z" fill="#ab5e0c" />

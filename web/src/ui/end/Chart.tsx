@@ -1,6 +1,7 @@
+import { shortNames } from "../../game/names";
 import { axisTicks, points, runningTotals } from "../../game/scores";
 import type { Result } from "../../session/state";
-import { seatName, t } from "../../text";
+import { t } from "../../text";
 
 const WIDTH = 360;
 const HEIGHT = 210;
@@ -17,6 +18,10 @@ export function Chart({ result: { game, seats, rounds } }: { result: Result }) {
   const y = (score: number) => plot.bottom - ((plot.bottom - plot.top) * (score - low)) / (high - low);
   const ends = lines.map((line) => y(line.at(-1) ?? 0));
   const labels = spread(ends);
+  const names = shortNames(
+    seats.map(({ name }) => name),
+    LABEL_LETTERS,
+  );
   const numbered = rounds.map((_, index) => index + 1).filter((round) => rounds.length <= 10 || round % 2 === 0);
 
   return (
@@ -39,7 +44,7 @@ export function Chart({ result: { game, seats, rounds } }: { result: Result }) {
           <polyline points={line.map((score, round) => `${x(round)},${y(score)}`).join(" ")} />
           <circle cx={plot.right} cy={ends[seat]} r="3.5" />
           <text x={plot.right + 8} y={(labels[seat] ?? 0) + 4}>
-            {shorten(seatName(seats, seat))}
+            {names[seat]}
           </text>
         </g>
       ))}
@@ -59,9 +64,4 @@ function spread(heights: number[]): number[] {
     free = at + LABEL_GAP;
   });
   return placed;
-}
-
-function shorten(name: string): string {
-  const letters = [...name];
-  return letters.length > LABEL_LETTERS ? `${letters.slice(0, LABEL_LETTERS - 1).join("")}…` : name;
 }

@@ -4,6 +4,7 @@ import type { LobbyState } from "../../net/protocol";
 import * as intents from "../../session/intents";
 import { isLive, type Result } from "../../session/state";
 import { language, seatName, t } from "../../text";
+import { About } from "../About";
 import { Avatar } from "../Avatar";
 import { Icon } from "../art/Icon";
 import { Button, IntentButton } from "../Button";
@@ -42,7 +43,11 @@ export function End({ lobby, result }: { lobby: LobbyState; result: Result }) {
         </section>
       </div>
       <footer class="dock">
-        {!isHost && <p>{t.end.rematchBy(seatName(lobby.seats, lobby.host))}</p>}
+        {!isHost && (
+          <p>
+            <About name={seatName(lobby.seats, lobby.host)} says={t.end.rematchBy} />
+          </p>
+        )}
         <div class="row">
           <IntentButton intent={intents.returnToLobby} onClick={() => session.leaveResult()}>
             {t.end.toLobby}
@@ -77,8 +82,9 @@ function Ranking({ result: { seats, rounds }, standings }: { result: Result; sta
             <span class="place">{place}</span>
             <Avatar seat={seat} who={seats[seat]} />
             <span class="who">
-              <bdi>{seatName(seats, seat)}</bdi>
+              <bdi translate={false}>{seatName(seats, seat)}</bdi>
               <small>{t.end.exact(exactBids(seat), rounds.length)}</small>
+              {seats[seat]?.abandoned && <small>{t.end.finishedByBot}</small>}
             </span>
             <strong>{points(score)}</strong>
           </li>

@@ -60,11 +60,11 @@ export function ChoiceGroup({ game, selection, label, items, perRow, idle, ...re
             tabIndex={item === stop ? 0 : -1}
             aria-label={reason ? `${item.label}. ${reason}` : item.label}
             aria-pressed={item.key === selection.chosen?.key}
-            aria-disabled={idle}
+            aria-disabled={idle || selection.resting}
             title={reason}
             data-key={item.key}
             data-legal={!reason}
-            onClick={(event) => idle || selection.press(item, event)}
+            onClick={(event) => selection.press(item, event)}
             onFocus={() => setFocused(item.key)}
             onKeyDown={(event) => moveFocus(event, index)}
           >

@@ -6,7 +6,7 @@ import { useMedia } from "../hooks";
 import { ChoiceGroup, type ChoicesProps, type Item } from "./Choices";
 
 /** Wherever wide.css does not apply. */
-const NARROW = "(max-width: 599px), (max-width: 899px) and (min-height: 560px)";
+const NARROW = "(max-width: 519px), (max-width: 899px) and (min-height: 560px)";
 /** More would leave too little of each card to tap. */
 const MOST_IN_A_NARROW_ROW = 10;
 

@@ -1,58 +1,95 @@
+import type { ComponentChild } from "preact";
 import { suitOf, suitToFollow } from "../../game/cards";
-import { isAsked } from "../../game/view";
+import { isAsked, isCovered, standsStill } from "../../game/view";
 import { type GameState, Phase } from "../../net/protocol";
 import * as intents from "../../session/intents";
 import { isLive, type State } from "../../session/state";
 import { seatName, t } from "../../text";
-import { Button, IntentButton } from "../Button";
+import { About } from "../About";
+import { IntentButton } from "../Button";
 import { useSession } from "../hooks";
+import { useTurnSeconds } from "./Clock";
+import type { TableProps } from "./props";
 import { type Selection, whyNot } from "./selection";
-import type { TableProps } from "./Table";
 
-/** What the table waits for, and the button that confirms the player's choice. */
-export function Prompt({ lobby, game, selection }: TableProps & { selection: Selection }) {
+/** After this long on one turn, the server lets any other player call in the stand-in. */
+const COVER_AFTER_SECONDS = 60;
+/** For the last seconds of a turn, the prompt says what happens when they are over. */
+const WARN_SECONDS = 8;
+
+type PromptProps = TableProps & { selection: Selection };
+
+/** What the table waits for. */
+export function Prompt({ lobby, game, selection }: PromptProps) {
   const { state } = useSession();
-  const covered = game.you !== undefined && game.seats[game.you]?.standIn;
-  const mine = isAsked(game) && !game.paused && isLive(state);
-  const reason = selection.chosen && whyNot(game, selection.chosen.move);
-  const heading = covered
-    ? t.table.youAreCovered
-    : game.you === undefined
-      ? t.table.watching
-      : mine && t.table.yourTurn;
+  const taken = useTurnSeconds(game);
+  const limit = lobby.options?.turnSeconds ?? 0;
+  const myTurn = isAsked(game) && !game.paused && isLive(state);
+  const hurry = myTurn && !selection.resting && limit > 0 && taken !== undefined && limit - taken <= WARN_SECONDS;
+  const illegal = selection.chosen && whyNot(game, selection.chosen.move);
+
+  let heading: string | undefined;
+  if (isCovered(game)) heading = t.table.youAreCovered;
+  else if (game.you === undefined) heading = t.table.watching;
+  else if (myTurn) heading = t.table.yourTurn;
+
+  let detail = situation({ lobby, game }, state);
+  if (isCovered(game)) detail = undefined;
+  else if (hurry) detail = selection.canConfirm ? t.table.selectionSoon : t.table.botSoon;
+
   return (
-    <>
-      <p class="prompt">
-        {heading && !reason && <strong>{heading}</strong>}
-        {reason ? <em role="alert">{reason}</em> : !covered && <span>{situation({ lobby, game }, state)}</span>}
-      </p>
-      {covered && !selection.canConfirm ? (
-        <IntentButton look="primary" intent={intents.reclaim}>
-          {t.table.reclaim}
-        </IntentButton>
+    <p class="prompt">
+      {illegal || selection.hint ? (
+        <em role="alert">{illegal ?? selection.hint}</em>
       ) : (
-        game.you !== undefined && (
-          <Button look="primary" off={!selection.canConfirm} onClick={selection.confirm}>
-            {confirmLabel(game, selection)}
-          </Button>
-        )
+        heading && <strong>{heading}</strong>
       )}
-    </>
+      {detail && !illegal && <span>{detail}</span>}
+    </p>
   );
 }
 
-function situation({ lobby, game }: TableProps, state: State): string {
-  if (!isLive(state) || game.paused) return "";
+/** The one button beside the prompt: it confirms the player's choice, or ends a wait. */
+export function PromptButton({ lobby, game, selection }: PromptProps) {
+  const taken = useTurnSeconds(game) ?? 0;
+  const { you, turn } = game;
+  if (you === undefined) return null;
+  if (isCovered(game) && !selection.canConfirm) {
+    return (
+      <IntentButton look="primary" intent={intents.reclaim}>
+        {t.table.reclaim}
+      </IntentButton>
+    );
+  }
+  const slow = turn !== undefined && turn !== you && !game.seats[turn]?.standIn ? lobby.seats[turn] : undefined;
+  if (slow && !slow.bot && taken >= COVER_AFTER_SECONDS) {
+    return (
+      <IntentButton label={t.table.coverFor(slow.name)} intent={intents.cover(turn ?? 0)}>
+        {t.table.cover}
+      </IntentButton>
+    );
+  }
+  // Unlike other buttons it takes a click while it is off, to say why.
+  return (
+    <button type="button" class="button primary" aria-disabled={!selection.canConfirm} onClick={selection.confirm}>
+      {confirmLabel(game, selection)}
+    </button>
+  );
+}
+
+function situation({ lobby, game }: TableProps, state: State): ComponentChild {
+  if (!isLive(state) || game.paused || standsStill(lobby)) return undefined;
   if (state.moving === "unanswered") return t.table.sending;
   if (isAsked(game)) return request(game);
   if (state.closing && game.lastTrick) {
     const { winner } = game.lastTrick;
-    return winner === game.you ? t.table.youTakeTrick : t.table.takesTrick(seatName(lobby.seats, winner));
+    if (winner === game.you) return t.table.youTakeTrick;
+    return <About name={seatName(lobby.seats, winner)} says={t.table.takesTrick} />;
   }
-  if (game.turn === undefined || game.turn === game.you) return "";
+  if (game.turn === undefined || game.turn === game.you) return undefined;
   const name = seatName(lobby.seats, game.turn);
-  if (game.phase === Phase.CHOOSING_TRUMP) return t.table.choosing(name);
-  return game.phase === Phase.BIDDING ? t.table.bidding(name) : t.table.playing(name);
+  if (game.phase === Phase.CHOOSING_TRUMP) return <About name={name} says={t.table.choosing} />;
+  return <About name={name} says={game.phase === Phase.BIDDING ? t.table.bidding : t.table.playing} />;
 }
 
 function request(game: GameState): string {

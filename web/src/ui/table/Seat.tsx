@@ -1,5 +1,6 @@
+import { distinguishing } from "../../game/names";
 import { points, signedPoints } from "../../game/scores";
-import { cardsHeld, hasBid } from "../../game/view";
+import { cardsHeld, hasBid, tricksTaken } from "../../game/view";
 import { type GameState, Phase } from "../../net/protocol";
 import { seatName, t } from "../../text";
 import { Avatar } from "../Avatar";
@@ -7,7 +8,7 @@ import { CardArt } from "../art/Card";
 import { Icon } from "../art/Icon";
 import { useSession } from "../hooks";
 import { Clock } from "./Clock";
-import type { TableProps } from "./Table";
+import type { TableProps } from "./props";
 
 export function Seat({ lobby, game, seat }: TableProps & { seat: number }) {
   const { state } = useSession();
@@ -15,27 +16,42 @@ export function Seat({ lobby, game, seat }: TableProps & { seat: number }) {
   const { score = 0, standIn } = game.seats[seat] ?? {};
   const name = seatName(lobby.seats, seat);
   const inTurn = game.turn === seat;
-  const absence = [who?.connected === false && t.lobby.away, standIn && t.table.covered].filter(Boolean);
-  // The last round's points stay beside the total until the seat has bid again.
-  const gain = game.phase === Phase.PLAYING || hasBid(game, seat) ? undefined : state.rounds.at(-1)?.scores[seat];
+  const absence = who?.abandoned
+    ? [t.table.gone, t.table.botPlays]
+    : [who?.connected === false && t.lobby.away, standIn && t.table.covered].filter(Boolean);
+  // The last round's points stay until the first trick is taken, and so through two of the player's own turns.
+  const gain = tricksTaken(game) === 0 ? state.rounds[game.round - 2]?.scores[seat] : undefined;
 
   return (
     <section class="seat" aria-label={name} aria-current={inTurn} data-seat={seat}>
       <div class="portrait">
         <Avatar seat={seat} who={who} covered={standIn} />
         {game.dealer === seat && (
-          <span class="dealer" role="img" aria-label={t.table.dealer} title={t.table.dealer}>
+          <span class="dealer" role="img" aria-label={t.table.dealer} title={t.table.dealer} translate={false}>
             {t.table.dealerMark}
           </span>
         )}
         {inTurn && <Clock game={game} limitSeconds={lobby.options?.turnSeconds ?? 0} />}
       </div>
-      <bdi class="name" title={name}>
+      <bdi class="name" title={name} translate={false} data-short={distinguishing(lobby.seats, seat)}>
         {name}
       </bdi>
-      <Tally game={game} seat={seat} gain={gain} />
+      <Tally game={game} seat={seat} />
       <span class="score">
-        {points(score)} {t.table.points}
+        {points(score)}{" "}
+        {gain === undefined ? (
+          t.table.points
+        ) : (
+          <b
+            class="gain"
+            data-exact={gain > 0}
+            role="img"
+            aria-label={t.table.lastRound(signedPoints(gain))}
+            title={t.table.lastRound(signedPoints(gain))}
+          >
+            {signedPoints(gain)}
+          </b>
+        )}
       </span>
       {absence.length > 0 && (
         <span class="absence">
@@ -65,15 +81,8 @@ export function Backs({ game, seat }: { game: GameState; seat: number }) {
 }
 
 /** The seat's tricks against its bid. */
-function Tally({ game, seat, gain }: { game: GameState; seat: number; gain: number | undefined }) {
+function Tally({ game, seat }: { game: GameState; seat: number }) {
   const { bid, tricks = 0 } = game.seats[seat] ?? {};
-  if (gain !== undefined) {
-    return (
-      <span class="tally gain" data-is={gain > 0 ? "met" : "over"} title={t.table.lastRound}>
-        {signedPoints(gain)}
-      </span>
-    );
-  }
   if (bid === undefined) {
     const secret = hasBid(game, seat);
     return (

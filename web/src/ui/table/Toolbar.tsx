@@ -1,19 +1,22 @@
-import { useState } from "preact/hooks";
-import * as intents from "../../session/intents";
-import { seatName, t } from "../../text";
-import { CardArt } from "../art/Card";
-import { IconButton, IntentButton } from "../Button";
+import { useRef, useState } from "preact/hooks";
+import type { Trump } from "../../net/protocol";
+import { t } from "../../text";
+import { IconButton } from "../Button";
+import { LogButton } from "../company/Line";
 import { Dialog } from "../Dialog";
 import { useSession } from "../hooks";
 import { Menu } from "../Menu";
 import { Brand } from "../PageHeader";
 import { ScorePad } from "../ScorePad";
-import type { TableProps } from "./Table";
+import { LastTrick } from "./LastTrick";
+import type { TableProps } from "./props";
 
 export function Toolbar({ lobby, game }: TableProps) {
   const { rounds } = useSession().state;
   const [shown, setShown] = useState<"trick" | "pad">();
   const close = () => setShown(undefined);
+  // A state names only the present round's trump, and the last trick may be of the round before.
+  const trumps = useRef(new Map<number, Trump | undefined>()).current.set(game.round, game.trump);
   return (
     <header class="bar">
       <Brand />
@@ -21,39 +24,19 @@ export function Toolbar({ lobby, game }: TableProps) {
       <div class="tools">
         <IconButton icon="trick" label={t.table.lastTrick} onClick={() => setShown("trick")} />
         <IconButton icon="pad" label={t.pad.title} onClick={() => setShown("pad")} />
-        {game.you !== undefined && (
-          <IntentButton
-            look="icon"
-            icon="pause"
-            label={game.pausesLeft > 0 ? t.table.pause : t.table.noPauses}
-            intent={intents.pause}
-            off={game.paused || game.pausesLeft === 0}
-          />
-        )}
+        <LogButton />
         <Menu lobby={lobby} />
       </div>
-      {shown && (
-        <Dialog title={shown === "pad" ? t.pad.title : t.table.lastTrick} onClose={close}>
-          {shown === "pad" ? <ScorePad seats={lobby.seats} rounds={rounds} /> : <LastTrick lobby={lobby} game={game} />}
+      {shown === "trick" && (
+        <Dialog title={t.table.lastTrick} onClose={close}>
+          <LastTrick lobby={lobby} game={game} trumps={trumps} />
+        </Dialog>
+      )}
+      {shown === "pad" && (
+        <Dialog title={t.pad.title} onClose={close}>
+          <ScorePad seats={lobby.seats} rounds={rounds} />
         </Dialog>
       )}
     </header>
-  );
-}
-
-function LastTrick({ lobby, game: { lastTrick } }: TableProps) {
-  if (!lastTrick) return <p class="muted">{t.table.noLastTrick}</p>;
-  return (
-    <>
-      <ol class="last-trick" style={{ "--per-row": lastTrick.cards.length === 4 ? 4 : 3 }}>
-        {lastTrick.cards.map(({ seat, card }) => (
-          <li key={seat} data-wins={seat === lastTrick.winner}>
-            <CardArt card={card} named />
-            <bdi>{seatName(lobby.seats, seat)}</bdi>
-          </li>
-        ))}
-      </ol>
-      <p class="centred">{t.table.takesTrick(seatName(lobby.seats, lastTrick.winner))}</p>
-    </>
   );
 }

@@ -1,9 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { shortNames } from "../../game/names";
 import type { GameState, Play } from "../../net/protocol";
 import { CLOSING_MS } from "../../session/session";
 import { seatName, t } from "../../text";
 import { CardArt } from "../art/Card";
-import type { TableProps } from "./Table";
+import type { TableProps } from "./props";
 
 const ARRIVE_MS = 300;
 const SWEEP_MS = 380;
@@ -21,16 +22,39 @@ export function placeOf(game: GameState, seat: number) {
 
 export function Trick({ lobby, game }: TableProps) {
   const winner = game.trick.length === game.seats.length ? game.lastTrick?.winner : undefined;
+  const names = shortNames(lobby.seats.map(({ name }) => name));
   return (
     <ol class="trick" aria-label={t.table.trick}>
       {game.trick.map((play) => (
-        <PlayedCard key={`${play.seat} ${play.card}`} lobby={lobby} game={game} play={play} winner={winner} />
+        <PlayedCard
+          key={`${play.seat} ${play.card}`}
+          lobby={lobby}
+          game={game}
+          play={play}
+          winner={winner}
+          tag={names[play.seat]}
+        />
       ))}
     </ol>
   );
 }
 
-function PlayedCard({ lobby, game, play, winner }: TableProps & { play: Play; winner: number | undefined }) {
+export function LeadMark() {
+  return (
+    <span class="lead" role="img" aria-label={t.table.led} translate={false}>
+      {t.table.ledMark}
+    </span>
+  );
+}
+
+interface PlayedCardProps extends TableProps {
+  play: Play;
+  winner: number | undefined;
+  /** The player's name, short enough for the card. */
+  tag: string | undefined;
+}
+
+function PlayedCard({ lobby, game, play, winner, tag }: PlayedCardProps) {
   const element = useRef<HTMLLIElement>(null);
   const seatSelector = (seat: number) => `.seat[data-seat="${seat}"] .avatar`;
   const from = play.seat === game.you ? ".hand" : seatSelector(play.seat);
@@ -52,6 +76,10 @@ function PlayedCard({ lobby, game, play, winner }: TableProps & { play: Play; wi
     >
       <span class="unseen">{seatName(lobby.seats, play.seat)}</span>
       <CardArt card={play.card} named />
+      {play === game.trick[0] && <LeadMark />}
+      <bdi class="tag" data-colour={play.seat} aria-hidden="true" translate={false}>
+        {tag}
+      </bdi>
     </li>
   );
 }

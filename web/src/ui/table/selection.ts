@@ -1,12 +1,14 @@
-import { useRef, useState } from "preact/hooks";
-import { sortHand, suitToFollow } from "../../game/cards";
-import { isAsked } from "../../game/view";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { suitToFollow } from "../../game/cards";
+import { hasBid, isAsked } from "../../game/view";
 import { type GameState, Phase } from "../../net/protocol";
 import type { Move } from "../../session/mover";
 import { DOUBLE_CLICK_MS } from "../../session/outbox";
-import { isLive } from "../../session/state";
+import { isLive, type State } from "../../session/state";
 import { t } from "../../text";
 import { useSession } from "../hooks";
+
+const HINT_MS = 3000;
 
 /** A card, a bid or a suit that the player can select. */
 export interface Choice {
@@ -17,8 +19,13 @@ export interface Choice {
 export interface Selection {
   chosen: Choice | undefined;
   canConfirm: boolean;
-  /** Selects a choice, or confirms the one that is selected. */
+  /** A move has just been made, so a press may be the second half of a double tap, and is ignored. */
+  resting: boolean;
+  /** Why the latest tap made no move. */
+  hint: string | undefined;
+  /** Selects a choice. On the one that is selected, it makes the move, or else clears the selection. */
   press(choice: Choice, event: MouseEvent): void;
+  /** Makes the selected move, or gives a hint. */
   confirm(): void;
 }
 
@@ -29,31 +36,76 @@ export function whyNot(game: GameState, move: Move): string | undefined {
   }
   if ("card" in move && game.legalCards.length > 0 && !game.legalCards.includes(move.card)) {
     const suit = suitToFollow(game.trick);
-    return suit ? t.table.mustFollow(t.suits[suit]) : t.toasts.refused;
+    return suit ? t.table.mustFollow(t.suits[suit]) : t.table.notThisCard;
   }
   return undefined;
 }
 
-/** A selection lasts through other players' moves, until it is confirmed, its phase ends or its card is gone. */
+export function mayMove(game: GameState, state: State): boolean {
+  return isAsked(game) && !game.paused && isLive(state) && state.moving === "no";
+}
+
+/** A selection lasts through other players' moves, until this seat moves: by its player's hand, or by a bot's. */
 export function useSelection(game: GameState): Selection {
   const { session, state } = useSession();
-  const [selected, setSelected] = useState<Choice & { during: string }>();
+  const [selected, setSelected] = useState<Choice & { decision: string }>();
+  const [hint, giveHint] = useHint(isAsked(game));
   const lastPress = useRef(Number.NEGATIVE_INFINITY);
-  const during = `${game.round} ${game.phase}`;
-  const stillThere = game.phase !== Phase.PLAYING || sortHand(game.hand).some(({ key }) => key === selected?.key);
-  const chosen = selected?.during === during && stillThere ? selected : undefined;
-  const mayMove = isAsked(game) && !game.paused && isLive(state) && state.moving === "no";
-  const canConfirm = mayMove && chosen !== undefined && !whyNot(game, chosen.move);
+  useClearing(setSelected);
+
+  const decision = [game.round, game.phase, game.hand.length, hasBid(game, game.you ?? 0)].join();
+  const chosen = selected?.decision === decision ? selected : undefined;
+  const canConfirm = mayMove(game, state) && chosen !== undefined && !whyNot(game, chosen.move);
+  const resting = state.moving !== "no";
+  const waitHint = game.paused ? t.table.paused : isAsked(game) ? undefined : t.table.notYourTurn;
 
   const confirm = () => {
     if (canConfirm && session.move(chosen.move)) setSelected(undefined);
+    else if (!resting) giveHint(waitHint ?? (chosen ? undefined : t.table.selectFirst));
   };
   const press = (choice: Choice, event: MouseEvent) => {
     // Not every browser counts taps in `detail`. It is 0 for a key.
-    const isEcho = event.detail > 1 || (event.detail > 0 && event.timeStamp - lastPress.current < DOUBLE_CLICK_MS);
+    const isRepeat = event.detail > 1 || (event.detail > 0 && event.timeStamp - lastPress.current < DOUBLE_CLICK_MS);
     lastPress.current = event.timeStamp;
-    if (choice.key !== chosen?.key) setSelected({ ...choice, during });
-    else if (!isEcho) confirm();
+    if (resting || (event.detail > 1 && !chosen)) return;
+    if ("card" in choice.move && game.phase !== Phase.PLAYING) {
+      giveHint(t.table.bidsFirst);
+    } else if (choice.key !== chosen?.key) {
+      setSelected({ ...choice, decision });
+      giveHint(waitHint);
+    } else if (!isRepeat) {
+      if (canConfirm) confirm();
+      else setSelected(undefined);
+    }
   };
-  return { chosen, canConfirm, press, confirm };
+  return { chosen, canConfirm, resting, hint, press, confirm };
+}
+
+/** A hint goes after a while, and at once when the player's turn begins or ends. */
+function useHint(asked: boolean): [string | undefined, (text: string | undefined) => void] {
+  const [hint, setHint] = useState<{ text: string | undefined; asked: boolean }>();
+  useEffect(() => {
+    const timer = hint && setTimeout(() => setHint(undefined), HINT_MS);
+    return () => clearTimeout(timer);
+  }, [hint]);
+  useEffect(() => setHint((old) => (old?.asked === asked ? old : undefined)), [asked]);
+  return [hint?.asked === asked ? hint.text : undefined, (text) => setHint({ text, asked })];
+}
+
+/** Escape clears the selection, and so does a tap on the cloth or beside the cards. */
+function useClearing(select: (nothing: undefined) => void): void {
+  useEffect(() => {
+    const onPointer = ({ target }: Event) => {
+      if (target instanceof Element && target.closest(".felt, .hand") && !target.closest("button")) select(undefined);
+    };
+    const onKey = ({ key }: KeyboardEvent) => {
+      if (key === "Escape" && !document.querySelector("dialog[open]")) select(undefined);
+    };
+    addEventListener("pointerup", onPointer);
+    addEventListener("keydown", onKey);
+    return () => {
+      removeEventListener("pointerup", onPointer);
+      removeEventListener("keydown", onKey);
+    };
+  }, [select]);
 }
