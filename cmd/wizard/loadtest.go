@@ -159,5 +159,5 @@ type loadnodeCmd struct{ config.LoadNode }
 
 func (c *loadnodeCmd) Run(ctx context.Context) error {
 	collectRarely()
-	return loadtest.ServeNode(ctx, c.Remote, logging.New(c.Log, os.Stderr))
+	return loadtest.ServeNode(ctx, c.Remote, serviceLog(c.Log))
 }

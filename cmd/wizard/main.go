@@ -45,6 +45,8 @@ const description = `A server for the card game Wizard, on which a game that has
 
 Start with "wizard serve" and open http://localhost:8080. Every setting is both a flag and an environment variable.`
 
+// Scripts rely on these statuses. Go's runtime also exits with 2, after a crash, so a supervisor must
+// not take that status for a reason to stay down.
 const (
 	exitFailure = 1
 	exitUsage   = 2

@@ -34,7 +34,8 @@ func NewClient(dataDir string) *Client {
 			case errors.Is(err, fs.ErrPermission):
 				return nil, fmt.Errorf("DATA_DIR=%q belongs to another user: run this as the server's user, or as root", dataDir)
 			case err != nil:
-				return nil, fmt.Errorf("no server is running on DATA_DIR=%q: start it, or name its folder with --data-dir", dataDir)
+				return nil, fmt.Errorf("no server is running on DATA_DIR=%q: start it, or name its folder with --data-dir "+
+					"(if one is running, its log says why it has no admin socket)", dataDir)
 			}
 			return conn, nil
 		},

@@ -112,9 +112,7 @@ func (s *Server) start(ctx context.Context, seams Seams) (err error) {
 	if err := s.joinCluster(); err != nil {
 		return err
 	}
-	if err := s.serveAdmin(seams); err != nil {
-		return err
-	}
+	s.serveAdmin(seams)
 	s.announce()
 	s.openGateway(listener, accept)
 	return nil
