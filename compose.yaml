@@ -4,6 +4,8 @@ name: wizard
 
 x-contained: &contained
   restart: unless-stopped
+  # A server takes up to 10 s to stop, and stores the last moves at the end. Some engines allow only 1 s.
+  stop_grace_period: 15s
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -13,11 +15,9 @@ x-contained: &contained
 
 x-wizard: &wizard
   <<: *contained
-  build:
-    context: .
-    dockerfile: deploy/Dockerfile
-    args:
-      VERSION: ${WIZARD_VERSION:-}
+  # Only wizard_server builds it. Each further "build" would compile it again, side by side.
+  image: ${COMPOSE_PROJECT_NAME}-wizard_server
+  pull_policy: never
   env_file:
     - {path: .env, required: false}
   # Without an owner, it would be root's and closed to this user after a restart.
@@ -33,6 +33,11 @@ x-health: &health
 services:
   wizard_server:
     <<: *wizard
+    build:
+      context: .
+      dockerfile: deploy/Dockerfile
+      args:
+        VERSION: ${WIZARD_VERSION:-}
     command: [serve]
     environment:
       LISTEN_ADDR: ${LISTEN_ADDR:-:8080}
@@ -71,15 +76,19 @@ services:
   wizard_website:
     <<: *contained
     image: caddy:2.11-alpine
+    entrypoint: [sh, /etc/caddy/start-caddy.sh]
     command: [caddy, run, --config, /etc/caddy/Caddyfile, --adapter, caddyfile]
     environment:
-      SITE: ${DOMAIN:-:80}
+      SITE: ${DOMAIN:-${domain:-:80}}
       UPSTREAM_HOST: wizard_server
       UPSTREAM_ADDR: ${LISTEN_ADDR:-:8080}
       HEALTH_PORT: "2080"
     ports: ["${HTTP_PORT:-80}:80", "${HTTPS_PORT:-443}:443"]
     cap_add: [NET_BIND_SERVICE]
-    volumes: ["./deploy/Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
+    volumes:
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - ./deploy/start-caddy.sh:/etc/caddy/start-caddy.sh:ro
+      - certificates:/data
     tmpfs: ["/config:size=1m"]
     networks:
       public: {}

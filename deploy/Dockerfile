@@ -1,15 +1,29 @@
 # From the repository's root:
+#   docker build -f deploy/Dockerfile .
 #   docker buildx build --platform linux/amd64,linux/arm64 -f deploy/Dockerfile .
 # Go cross-compiles, so neither platform needs emulation.
-FROM --platform=$BUILDPLATFORM golang:1.26-alpine AS build
+#
+# It must also build without Buildx, where the platform's variables are empty and RUN has no --mount.
+FROM --platform=${BUILDPLATFORM:-linux} golang:1.26-alpine AS modules
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
+ARG TARGETOS
+ARG TARGETARCH
+ENV CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH GOFLAGS="-trimpath -buildvcs=false"
+
+FROM modules AS imports
 COPY . .
-ARG TARGETOS TARGETARCH VERSION
-RUN --mount=type=cache,target=/root/.cache/go-build \
-    CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -buildvcs=false \
-    -ldflags "-s -w -X github.com/wizard/wizard/internal/ops/version.release=$VERSION" \
+RUN go list -deps -f '{{if not (and .Module .Module.Main)}}{{.ImportPath}}{{end}}' ./cmd/wizard >/libraries \
+ && sort -o /libraries /libraries
+
+# The libraries take most of the time. Their layer is kept for as long as their list stays the same.
+FROM modules AS build
+COPY --from=imports /libraries /libraries
+RUN xargs go build </libraries
+COPY . .
+ARG VERSION
+RUN go build -ldflags "-s -w -X github.com/wizard/wizard/internal/ops/version.release=$VERSION" \
     -o /out/wizard ./cmd/wizard \
  && mkdir /out/empty
 

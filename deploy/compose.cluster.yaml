@@ -5,6 +5,8 @@ name: wizard-cluster
 
 x-contained: &contained
   restart: unless-stopped
+  # A server takes up to 10 s to stop, and stores the last moves at the end. Some engines allow only 1 s.
+  stop_grace_period: 15s
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -20,11 +22,9 @@ x-health: &health
 
 x-wizard: &wizard
   <<: *contained
-  build:
-    context: ..
-    dockerfile: deploy/Dockerfile
-    args:
-      VERSION: ${WIZARD_VERSION:-}
+  # Only wizard_1 builds it. Each further "build" would compile it again, side by side.
+  image: ${COMPOSE_PROJECT_NAME}-wizard_1
+  pull_policy: never
   env_file:
     - {path: ../.env, required: false}
   volumes: ["secret:/secret"]
@@ -62,6 +62,11 @@ x-server: &server
 services:
   wizard_1:
     <<: *server
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+      args:
+        VERSION: ${WIZARD_VERSION:-}
     environment: {<<: *server-settings, REMOTE_ADVERTISE: "wizard_1:8090"}
   wizard_2:
     <<: *server
@@ -111,14 +116,18 @@ services:
   wizard_website:
     <<: *contained
     image: caddy:2.11-alpine
+    entrypoint: [sh, /etc/caddy/start-caddy.sh]
     command: [caddy, run, --config, /etc/caddy/Caddyfile, --adapter, caddyfile]
     environment:
-      SITE: ${DOMAIN:-:80}
+      SITE: ${DOMAIN:-${domain:-:80}}
       UPSTREAMS: wizard_1:8080 wizard_2:8080 wizard_3:8080
       HEALTH_PORT: "2080"
     ports: ["${HTTP_PORT:-80}:80", "${HTTPS_PORT:-443}:443"]
     cap_add: [NET_BIND_SERVICE]
-    volumes: ["./Caddyfile.cluster:/etc/caddy/Caddyfile:ro", "certificates:/data"]
+    volumes:
+      - ./Caddyfile.cluster:/etc/caddy/Caddyfile:ro
+      - ./start-caddy.sh:/etc/caddy/start-caddy.sh:ro
+      - certificates:/data
     tmpfs: ["/config:size=1m"]
     networks:
       public: {}

@@ -7,7 +7,8 @@ for site in :80 wizard.example; do
   SITE=$site UPSTREAM_HOST=wizard_server UPSTREAM_ADDR=:8080 HEALTH_PORT=2080 XDG_DATA_HOME=$TOOLS/caddy-data \
     caddy validate --config deploy/Caddyfile
 done
-caddy fmt deploy/Caddyfile | diff deploy/Caddyfile -
+for file in deploy/Caddyfile*; do caddy fmt "$file" | diff "$file" -; done
+shellcheck deploy/*.sh
 promtool check rules deploy/alerts.yaml
 promtool test rules deploy/alerts_test.yaml
 

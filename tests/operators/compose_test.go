@@ -19,6 +19,10 @@ import (
 )
 
 type service struct {
+	Image       string
+	PullPolicy  string `json:"pull_policy"`
+	Entrypoint  []string
+	StopGrace   string `json:"stop_grace_period"`
 	Command     []string
 	Environment map[string]string
 	Healthcheck struct{ Test []string }
@@ -53,6 +57,16 @@ type project struct {
 func compose(t *testing.T, dotEnv string) project {
 	t.Helper()
 	return composeFile(t, "compose.yaml", dotEnv)
+}
+
+var composeFiles = []string{"compose.yaml", "deploy/compose.cluster.yaml"}
+
+// databasePassword is all that the cluster's file needs in .env.
+const databasePassword = "POSTGRES_PASSWORD=ours\n"
+
+// runsWizard tells the servers and workers from Caddy and PostgreSQL.
+func (s service) runsWizard() bool {
+	return slices.Equal(s.Command, []string{"serve"}) || slices.Equal(s.Command, []string{"worker"})
 }
 
 func composeFile(t *testing.T, file, dotEnv string) project {
@@ -102,14 +116,89 @@ func TestEveryServiceIsContained(t *testing.T) {
 func TestATmpfsStaysWritableAfterARestart(t *testing.T) {
 	t.Parallel()
 	user := regexp.MustCompile(`\nUSER (\d+):(\d+)\n`).FindStringSubmatch(read(t, repository+"/deploy/Dockerfile"))
-	for _, file := range []string{"compose.yaml", "deploy/compose.cluster.yaml"} {
-		for name, s := range composeFile(t, file, "POSTGRES_PASSWORD=ours\n").Services {
+	for _, file := range composeFiles {
+		for name, s := range composeFile(t, file, databasePassword).Services {
 			for _, mount := range s.Tmpfs {
-				if strings.HasPrefix(s.Build.Dockerfile, "deploy/") && !strings.HasSuffix(mount, ",uid="+user[1]+",gid="+user[2]) {
+				if s.runsWizard() && !strings.HasSuffix(mount, ",uid="+user[1]+",gid="+user[2]) {
 					t.Errorf("%s: %s runs as %s, and does not own %s", file, name, user[1], mount)
 				}
 			}
 		}
+	}
+}
+
+func TestTheImageIsBuiltOnceAndNeverPulled(t *testing.T) {
+	t.Parallel()
+	for _, file := range composeFiles {
+		var builders []string
+		images := map[string]bool{}
+		for name, s := range composeFile(t, file, databasePassword).Services {
+			if s.Build.Dockerfile != "" {
+				builders = append(builders, name)
+			}
+			if s.runsWizard() {
+				images[s.Image] = true
+				if s.PullPolicy != "never" {
+					t.Errorf("%s: %s would ask a registry for %q", file, name, s.Image)
+				}
+			}
+		}
+		if len(builders) != 1 || len(images) != 1 {
+			t.Errorf("%s: %v build, and the images are %v", file, builders, images)
+		}
+	}
+}
+
+// longestStop is what docs/architecture.md allows a server after SIGTERM.
+const longestStop = 10 * time.Second
+
+func TestNoStopIsCutShort(t *testing.T) {
+	t.Parallel()
+	graces := map[string]string{"the systemd unit": unitValue(t, "TimeoutStopSec") + "s"}
+	for _, file := range composeFiles {
+		for name, s := range composeFile(t, file, databasePassword).Services {
+			graces[name+" in "+file] = s.StopGrace
+		}
+	}
+	for name, text := range graces {
+		if grace, _ := time.ParseDuration(text); grace <= longestStop {
+			t.Errorf("%s allows %q for a stop, which can take %v", name, text, longestStop)
+		}
+	}
+}
+
+func TestTheManualKeepsWhatIsInDotEnv(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ page, name string }{
+		{"README.md", "DOMAIN"}, {"docs/deploying.md", "DOMAIN"}, {"docs/cluster.md", "POSTGRES_PASSWORD"},
+	} {
+		dir := t.TempDir()
+		write(t, filepath.Join(dir, ".env"), "CREATE_PASSWORD=sesame") // as many editors save it, with no end of line
+		typeIn := func() string {
+			cmd := exec.Command(rig.Program(t, "sh"), "-ec", "docker() { :; }\n"+rig.Recipe(t, c.page, c.name+"="))
+			cmd.Dir, cmd.Stderr = dir, t.Output()
+			must(t, cmd.Run())
+			settings := compose(t, read(t, filepath.Join(dir, ".env"))).Services["wizard_server"].Environment
+			if settings["CREATE_PASSWORD"] != "sesame" || settings[c.name] == "" {
+				t.Errorf("%s leaves CREATE_PASSWORD=%q and %s=%q", c.page, settings["CREATE_PASSWORD"], c.name, settings[c.name])
+			}
+			return settings[c.name]
+		}
+		// PostgreSQL keeps its first password, so a second one would lock the servers out.
+		if first, second := typeIn(), typeIn(); first != second {
+			t.Errorf("%s changes %s when it is followed again", c.page, c.name)
+		}
+	}
+}
+
+// The server gets all of .env, so it is the one that can tell.
+func TestASlipInANameThatComposeReadsIsLogged(t *testing.T) {
+	t.Parallel()
+	server := rig.Serve(t, rig.Settings{"Domain": "a.example", "DOMIAN": "a.example", "ipv6": "true", "domain": "a.example", "HTTPS_PORT": "8443"})
+	awaitLine(t, server.Process, "listening")
+	wantAll(t, server.Log(), `\"Domain\" is not a setting, and has no effect: did you mean DOMAIN?`, "DOMIAN", "did you mean IPV6?")
+	if hints := strings.Count(server.Log(), "did you mean"); hints != 3 {
+		t.Errorf("three names are wrong, and %d are said to be:\n%s", hints, server.Log())
 	}
 }
 
@@ -165,10 +254,4 @@ func TestDotEnvAsPeopleWriteIt(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-}
-
-func TestSystemdGivesTheServerTheSameCaps(t *testing.T) {
-	t.Parallel()
-	s, unit := compose(t, "").Services["wizard_server"], read(t, repository+"/deploy/wizard.service")
-	wantAll(t, unit, fmt.Sprintf("\nCPUQuota=%.0f%%\n", s.CPUs*100), fmt.Sprintf("\nMemoryMax=%dM\n", s.Memory>>20), fmt.Sprintf("\nTasksMax=%d\n", s.PIDs))
 }

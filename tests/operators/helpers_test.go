@@ -60,9 +60,17 @@ func needLinux(t *testing.T) {
 	}
 }
 
-func tryGet(url string) (string, bool) {
+func tryGet(url string) (string, bool) { return tryGetFrom("", url) }
+
+// tryGetFrom names another host than the URL's, unless that is empty.
+func tryGetFrom(host, url string) (string, bool) {
+	request, err := http.NewRequest(http.MethodGet, url, nil)
+	if err != nil {
+		return err.Error(), false
+	}
+	request.Host = host
 	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: rig.Patience}
-	response, err := client.Get(url)
+	response, err := client.Do(request)
 	if err != nil {
 		return err.Error(), false
 	}

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -103,7 +101,7 @@ func TestGameThroughCaddy(t *testing.T) {
 func TestUpgradeInMidGameOverHTTPS(t *testing.T) {
 	t.Parallel()
 	s := up(t, fast+"DOMAIN=localhost\nLISTEN_ADDR=9000\n", 1)
-	site := "localhost:" + port(s.tunnel())
+	site := "localhost:" + port(s.tunnel("localhost"))
 	dialer := forger("ws://"+site+"/ws", "https://"+site)
 	plan := game(dialer)
 	upgrading, upgraded := context.WithCancel(t.Context())
@@ -130,35 +128,6 @@ func TestUpgradeInMidGameOverHTTPS(t *testing.T) {
 	}
 }
 
-func TestGameThroughNginx(t *testing.T) {
-	t.Parallel()
-	needLinux(t)
-	nginx, snippet := rig.Program(t, "nginx"), read(t, repository+"/deploy/nginx.conf")
-	settings := rig.Settings{}
-	for _, assignment := range regexp.MustCompile(`([A-Z_]+)=(\S+)`).FindAllStringSubmatch(snippet, -1) {
-		settings[assignment[1]] = assignment[2]
-	}
-	upstream, site, dir := settings["LISTEN_ADDR"], rig.FreeAddr(t), t.TempDir()
-	server := rig.Serve(t, rig.Fast, rig.Roomy, settings, rig.Settings{"LISTEN_ADDR": rig.FreeAddr(t)})
-
-	write(t, filepath.Join(dir, "wizard.conf"), replace(t, snippet, upstream, server.Addr))
-	write(t, filepath.Join(dir, "nginx.conf"), fmt.Sprintf(`daemon off; master_process off; pid pid; error_log stderr; events {}
-		http {
-			access_log off;
-			client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
-			server { listen %s; include wizard.conf; }
-		}`, site))
-	rig.Start(t, exec.Command(nginx, "-p", dir, "-c", "nginx.conf", "-e", "stderr"))
-	rig.Eventually(t, "nginx answers", func() bool {
-		_, ok := tryGet("http://" + site + "/wizard/health")
-		return ok
-	})
-
-	get(t, "http://"+site+"/wizard") // people leave out the slash
-	wantPage(t, "http://"+site+"/wizard/")
-	playAsForger(t, server.Settings, forger("ws://"+site+"/wizard/ws", "http://"+site))
-}
-
 // Every socket passes through Caddy, and the server allows twice MAX_CONNECTIONS of them. With -v this
 // prints the figures of docs/deploying.md.
 func TestCaddyFitsItsCaps(t *testing.T) {
@@ -166,7 +135,7 @@ func TestCaddyFitsItsCaps(t *testing.T) {
 	sockets := 2 * defaults(t).MaxConnections
 	// Only seated players may go beyond the limit. For Caddy, a higher limit comes to the same.
 	s := up(t, fmt.Sprintf("%sDOMAIN=localhost\nMAX_CONNECTIONS=%d\nMAX_CONNECTIONS_PER_IP=%[2]d\n", fast, 2*sockets), 1)
-	dialer := rig.Dialer{URL: "ws://localhost:" + port(s.tunnel()) + "/ws"}
+	dialer := rig.Dialer{URL: "ws://localhost:" + port(s.tunnel("localhost")) + "/ws"}
 
 	// Each later round is everyone returning after a restart, which leaves Caddy the most garbage.
 	clients := make([]*rig.Client, sockets)

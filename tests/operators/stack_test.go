@@ -4,11 +4,11 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,13 +37,21 @@ type container struct {
 // clientIP is neither Caddy's address nor one that a test claims.
 const clientIP = "127.0.0.2"
 
-func up(t *testing.T, dotEnv string, workers int) *stack {
+// newStack has only Caddy, which has not started yet.
+func newStack(t *testing.T, website service) *stack {
 	t.Helper()
 	needLinux(t)
 	rig.Program(t, "caddy")
-	services := compose(t, dotEnv).Services
 	s := &stack{t: t, volumes: map[string]string{}, addr: rig.FreeAddr(t), secureAddr: rig.FreeAddr(t)}
-	s.server, s.caddy = s.create(services["wizard_server"]), s.create(services["wizard_website"])
+	s.caddy = s.create(website)
+	return s
+}
+
+func up(t *testing.T, dotEnv string, workers int) *stack {
+	t.Helper()
+	services := compose(t, dotEnv).Services
+	s := newStack(t, services["wizard_website"])
+	s.server = s.create(services["wizard_server"])
 	server, listen := s.server.settings, rig.FreeAddr(t)
 
 	var replicas []string
@@ -94,10 +102,6 @@ func (s *stack) start(c *container) {
 
 func (s *stack) startCaddy() {
 	t, c := s.t, s.caddy
-	file, options := filepath.Join(t.TempDir(), "Caddyfile"), "\tadmin off\n"
-	// With local_certs Caddy is its own authority, and asks no other.
-	write(t, file, replace(t, read(t, repository+"/deploy/Caddyfile"), options, fmt.Sprintf(
-		"%s\tlocal_certs\n\tdefault_bind 127.0.0.1\n\thttp_port %s\n\thttps_port %s\n", options, port(s.addr), port(s.secureAddr))))
 	healthPort := port(rig.FreeAddr(t))
 	c.Healthcheck.Test = strings.Fields(replace(t, strings.Join(c.Healthcheck.Test, " "), c.settings["HEALTH_PORT"], healthPort))
 	c.settings["HEALTH_PORT"] = healthPort
@@ -105,10 +109,24 @@ func (s *stack) startCaddy() {
 		c.settings["SITE"] = ":" + port(s.addr)
 	}
 
-	words := strings.Fields(replace(t, strings.Join(c.Command, " "), "/etc/caddy/Caddyfile", file))
+	// With local_certs Caddy is its own authority, and asks no other.
+	onLoopback := fmt.Sprintf("\tadmin off\n\tlocal_certs\n\tdefault_bind 127.0.0.1\n\thttp_port %s\n\thttps_port %s\n", port(s.addr), port(s.secureAddr))
+	words := slices.Concat(c.Entrypoint, c.Command)
+	for _, volume := range c.Volumes {
+		if volume.Type != "bind" {
+			continue
+		}
+		name := filepath.Base(volume.Source)
+		file, text := filepath.Join(t.TempDir(), name), read(t, repository+"/deploy/"+name)
+		if strings.HasPrefix(name, "Caddyfile") {
+			text = replace(t, text, "\tadmin off\n", onLoopback)
+		}
+		write(t, file, text)
+		words[slices.Index(words, volume.Target)] = file
+	}
 	cmd := exec.Command(words[0], words[1:]...)
 	// The image sets the folders, and Caddy derives the rest from its cgroup.
-	cmd.Env = []string{"XDG_DATA_HOME=" + s.volumes["certificates"], "XDG_CONFIG_HOME=" + t.TempDir(),
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "XDG_DATA_HOME=" + s.volumes["certificates"], "XDG_CONFIG_HOME=" + t.TempDir(),
 		"GOMAXPROCS=2", fmt.Sprint("GOMEMLIMIT=", c.Memory*9/10)}
 	for name, value := range c.settings {
 		cmd.Env = append(cmd.Env, name+"="+value)
@@ -127,40 +145,23 @@ func (s *stack) healthy(c *container) bool {
 	return status == 0
 }
 
-// tunnel returns a plain address that leads to Caddy's HTTPS for "localhost", checking its certificate.
-func (s *stack) tunnel() string {
+// tunnel returns a plain address that leads to Caddy's HTTPS for that name, checking its certificate.
+func (s *stack) tunnel(name string) string {
 	t, roots := s.t, x509.NewCertPool()
 	dialer := tls.Dialer{
 		NetDialer: &net.Dialer{LocalAddr: &net.TCPAddr{IP: net.ParseIP(clientIP)}},
-		Config:    &tls.Config{RootCAs: roots, ServerName: "localhost"},
+		Config:    &tls.Config{RootCAs: roots, ServerName: name},
 	}
 	rig.Eventually(t, "Caddy has a certificate", func() bool {
+		if s.caddy.Ended() {
+			t.Fatal("Caddy has ended")
+		}
 		root, _ := os.ReadFile(filepath.Join(s.volumes["certificates"], "caddy/pki/authorities/local/root.crt"))
 		roots.AppendCertsFromPEM(root)
 		conn, err := dialer.Dial("tcp", s.secureAddr)
 		return err == nil && conn.Close() == nil
 	})
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	t.Cleanup(func() { _ = listener.Close() })
-	pump := func(to, from net.Conn) {
-		_, _ = io.Copy(to, from)
-		_, _ = to.Close(), from.Close()
-	}
-	go func() {
-		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
-			go func() {
-				far, err := dialer.Dial("tcp", s.secureAddr)
-				if err != nil {
-					_ = near.Close()
-					return
-				}
-				go pump(far, near)
-				pump(near, far)
-			}()
-		}
-	}()
-	return listener.Addr().String()
+	return rig.Tunnel(t, &dialer, s.secureAddr)
 }
 
 func port(addr string) string {

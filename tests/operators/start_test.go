@@ -76,18 +76,7 @@ func TestHelpAndVersion(t *testing.T) {
 
 func TestInstalledBinaryNeedsNoClone(t *testing.T) {
 	t.Parallel()
-	// What git tracks, as it stands: an ignored file that the build needs would be missed here too.
-	files, err := exec.Command(rig.Program(t, "git"), "-C", repository, "ls-files", "-z").Output()
-	if err != nil {
-		rig.Missing(t, "this test needs a git clone: %v", err)
-	}
-	clone, bin, empty := t.TempDir(), t.TempDir(), t.TempDir()
-	for name := range strings.SplitSeq(strings.Trim(string(files), "\x00"), "\x00") {
-		if content, err := os.ReadFile(filepath.Join(repository, name)); err == nil {
-			must(t, os.MkdirAll(filepath.Dir(filepath.Join(clone, name)), 0o700))
-			write(t, filepath.Join(clone, name), string(content))
-		}
-	}
+	clone, bin, empty := rig.Clone(t), t.TempDir(), t.TempDir()
 	install := exec.Command("go", "install", "-buildvcs=false", "./cmd/wizard")
 	install.Dir, install.Env, install.Stderr = clone, append(os.Environ(), "GOBIN="+bin), t.Output()
 	must(t, install.Run())

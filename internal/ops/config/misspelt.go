@@ -2,21 +2,30 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
+
+// composeSettings are read by the compose files. They pass all of .env on, so a slip in one shows here.
+var composeSettings = []string{"DOMAIN", "domain", "HTTP_PORT", "HTTPS_PORT", "IPV6", "PROXY_NET", "CLUSTER_NET", "WIZARD_VERSION",
+	"SERVER_CPUS", "SERVER_MEMORY", "AI_CPUS", "AI_MEMORY", "WEBSITE_CPUS", "WEBSITE_MEMORY", "POSTGRES_CPUS", "POSTGRES_MEMORY"}
 
 // Misspelt describes the variables of environ, each "NAME=value", whose names are almost those of
 // settings. Such a variable is otherwise ignored without a word. Values are left out, since they may be secret.
 func Misspelt(environ []string) (warnings []string) {
-	var all Serve
+	var known []string
+	for _, setting := range List(&Serve{}) {
+		known = append(known, setting.Name)
+	}
+	known = append(known, composeSettings...)
 	for _, entry := range environ {
 		name, _, _ := strings.Cut(entry, "=")
-		if knows(&all, name) {
+		if slices.Contains(known, name) {
 			continue
 		}
-		for _, setting := range List(&all) {
-			if nearly(letters(name), letters(setting.Name)) {
-				warnings = append(warnings, fmt.Sprintf("%q is not a setting, and has no effect: did you mean %s?", name, setting.Name))
+		for _, setting := range known {
+			if nearly(letters(name), letters(setting)) {
+				warnings = append(warnings, fmt.Sprintf("%q is not a setting, and has no effect: did you mean %s?", name, setting))
 				break
 			}
 		}
