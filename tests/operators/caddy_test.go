@@ -61,6 +61,7 @@ func TestCaddyLogsNoToken(t *testing.T) {
 			s := onlyCaddy(t, file, "", rig.FreeAddr(t))
 			rig.Eventually(t, "Caddy has started", func() bool { return strings.Contains(s.caddy.Log(), "serving initial configuration") })
 			wantNoTokenLogged(t, "ws://"+s.addr+"/ws", s.caddy.Log, `"uri":"/ws"`)
+			wantNoTokenLogged(t, "ws://"+s.addr+"/%23seat=sesame", s.caddy.Log, `"uri":"/%23`)
 		})
 	}
 }

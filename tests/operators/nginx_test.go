@@ -92,6 +92,16 @@ func TestNginxLogsNoToken(t *testing.T) {
 	t.Parallel()
 	site := behindNginx(t, "")
 	site.server.Kill()
+	for _, link := range []string{"/wizard/%23seat=sesame", "/wizard/index.html%23seat%3Dsesame?from=chat"} {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+site.addr+link, nil)
+		must(t, err)
+		response, err := http.DefaultTransport.RoundTrip(request)
+		must(t, err)
+		must(t, response.Body.Close())
+		if target, _ := response.Location(); fmt.Sprint(target) != "http://"+site.addr+"/wizard/#seat=sesame" {
+			t.Errorf("%s leads to %v", link, target)
+		}
+	}
 	wantNoTokenLogged(t, "ws://"+site.addr+"/wizard/ws", func() string { return site.nginx.Log() + read(t, site.accessLog) },
 		"while connecting to upstream", `/wizard/ws HTTP/1.1" 502`)
 }
