@@ -89,6 +89,12 @@ func (f *faults) heal() {
 	f.healed = true
 }
 
+func (f *faults) isHealed() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.healed
+}
+
 type faultyStore struct {
 	store.Store
 	faults *faults
@@ -111,11 +117,19 @@ func (s faultyStore) Write(ctx context.Context, batch store.Batch) ([]string, er
 	return fenced, err
 }
 
-// The rig's players check every state against the rules' invariants and against all that was seen before.
 func TestAllGamesEndAfterSeededFaults(t *testing.T) {
+	playThroughFaults(t, func(s store.Store, _ *faults) store.Store { return s }, nil, func(_ *testing.T, s *rig.Inside, _ []*rig.Table) {
+		s.AwaitHealth("storage is ok", func(h rig.Health) bool { return h.Storage == "ok" })
+	})
+}
+
+// playThroughFaults plays games on a store that wrap has made, and calls after when all have ended.
+// The rig's players check every state against the rules' invariants and against all that was seen before.
+func playThroughFaults(t *testing.T, wrap func(store.Store, *faults) store.Store, more rig.Settings, after func(*testing.T, *rig.Inside, []*rig.Table)) {
+	t.Parallel()
 	f := &faults{random: seeded(t), panics: map[string]int{}, writes: map[string]int{}}
-	seams := server.Seams{Intercept: f.intercept, WrapStore: func(s store.Store) store.Store { return faultyStore{s, f} }}
-	settings := rig.Fast.With(rig.Roomy, rig.Settings{"AI_MOVE_DELAY": "0.1", "TRICK_PAUSE": "0.2", "STAND_IN_AFTER": "2", "LOAD_SAMPLE_INTERVAL": "1"})
+	seams := server.Seams{Intercept: f.intercept, WrapStore: func(s store.Store) store.Store { return faultyStore{wrap(s, f), f} }}
+	settings := rig.Fast.With(rig.Roomy, more, rig.Settings{"AI_MOVE_DELAY": "0.1", "TRICK_PAUSE": "0.2", "STAND_IN_AFTER": "2", "LOAD_SAMPLE_INTERVAL": "1"})
 	rig.Virtual(t, seams, settings, func(t *testing.T, s *rig.Inside) {
 		var tables []*rig.Table
 		kinds := []string{"connections", "connection", "lobbies", "lobby", "game", "admission", "monitor", "journal", "bridge", "pool"}
@@ -140,7 +154,8 @@ func TestAllGamesEndAfterSeededFaults(t *testing.T) {
 			table.Wait()
 		}
 		s.AwaitHealth("all is well again", func(h rig.Health) bool {
-			return h.ActiveGames == 0 && h.Connections == 2*len(tables) && h.Storage == "ok" && h.AcceptingGames
+			return h.ActiveGames == 0 && h.Connections == 2*len(tables) && h.AcceptingGames
 		})
+		after(t, s, tables)
 	})
 }

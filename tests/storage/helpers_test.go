@@ -26,14 +26,22 @@ type solo struct {
 // deal returns when the player is first asked.
 func deal(t *testing.T, site *rig.Site) *solo {
 	t.Helper()
+	s := sit(t, site)
+	s.client.Send(&messages.StartGame{})
+	s.awaitTurn(0)
+	return s
+}
+
+// sit returns when the table is ready for its game.
+func sit(t *testing.T, site *rig.Site) *solo {
+	t.Helper()
 	s := &solo{t: t, client: site.Dialer().Hello(t, "")}
 	s.client.Send(&messages.CreateLobby{Name: "Zoë"})
 	s.Token, s.Code = s.client.Welcome.Token, rig.Expect[*messages.LobbyState](t, s.client).Code
 	s.client.Send(&messages.AddBot{})
 	s.client.Send(&messages.AddBot{})
 	s.client.Send(&messages.SetOptions{Rounds: new(int32(8)), UnevenBids: new(true)})
-	s.client.Send(&messages.StartGame{})
-	s.awaitTurn(0)
+	rig.Expect(t, s.client, func(lobby *messages.LobbyState) bool { return lobby.Options.GetUnevenBids() })
 	return s
 }
 
@@ -101,6 +109,32 @@ func wantRefusal(t *testing.T, settings rig.Settings, words ...string) {
 		if status != 1 || !strings.Contains(stderr, word) {
 			t.Errorf("got status %d and %q, want 1 and %q", status, stderr, word)
 		}
+	}
+}
+
+// awaitLine waits for a line of the log that has all the words.
+func awaitLine(t *testing.T, server *rig.Server, words ...string) {
+	t.Helper()
+	rig.Eventually(t, "the log has a line with "+strings.Join(words, " and "), func() bool {
+		for line := range strings.Lines(server.Log()) {
+			if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(line, word) }) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func awaitStorage(site *rig.Site, state string) {
+	site.AwaitHealth("storage is "+state, func(h rig.Health) bool { return h.Storage == state })
+}
+
+// killAndReturn expects each game at the very card at which a kill has left it.
+func killAndReturn(server *rig.Server, players ...*solo) {
+	server.Kill()
+	server.Start()
+	for _, player := range players {
+		player.comeBack(&server.Site)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -88,14 +87,7 @@ func TestADamagedRecordCostsThatOneGameAndTheLogSaysWhich(t *testing.T) {
 	for _, s := range []*solo{hit, lost} {
 		s.client = server.Dialer().Hello(t, s.Token)
 		rig.ExpectError(t, s.client, messages.ErrorCode_ERROR_CODE_GAME_FAILED)
-		rig.Eventually(t, "the log names the lobby", func() bool {
-			for line := range strings.Lines(server.Log()) {
-				if strings.Contains(line, "record is damaged") && strings.Contains(line, s.Code) {
-					return true
-				}
-			}
-			return false
-		})
+		awaitLine(t, server, "record is damaged", s.Code)
 	}
 	hit.client.Send(&messages.StartGame{}) // the table itself is whole
 	hit.awaitTurn(0)

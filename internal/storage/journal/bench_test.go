@@ -30,7 +30,7 @@ func BenchmarkMove(b *testing.B) {
 	}
 }
 
-func benchmarkMoves(b *testing.B, d *desk, share int) {
+func benchmarkMoves(b *testing.B, d *harness, share int) {
 	// Each table makes 30 moves between two folds, as at one move a second.
 	const betweenFolds = 30
 	tables := make([]*messages.Commit, 20*share)

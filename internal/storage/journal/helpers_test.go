@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -19,6 +20,7 @@ type faulty struct {
 	store.Store
 	shared bool // it poses as a store that others write to as well
 	fault  atomic.Pointer[func() error]
+	reject atomic.Pointer[func(*store.Change) bool]
 	writes atomic.Int64
 }
 
@@ -27,6 +29,9 @@ func (f *faulty) Write(ctx context.Context, batch store.Batch) ([]string, error)
 		if err := (*fault)(); err != nil {
 			return nil, err
 		}
+	}
+	if reject := f.reject.Load(); reject != nil && slices.ContainsFunc(batch.Changes, *reject) {
+		return nil, store.ErrRejected
 	}
 	f.writes.Add(1)
 	return f.Store.Write(ctx, batch)
@@ -41,10 +46,13 @@ func (f *faulty) Local() store.Local {
 
 func (f *faulty) set(fault func() error) { f.fault.Store(&fault) }
 
-func (f *faulty) heal() { f.fault.Store(nil) }
+func (f *faulty) heal() {
+	f.fault.Store(nil)
+	f.reject.Store(nil)
+}
 
-// desk is a journal with calls that wait for their answers.
-type desk struct {
+// harness is a journal with calls that wait for their answers.
+type harness struct {
 	*Journal
 	disk *faulty
 	t    testing.TB
@@ -59,7 +67,7 @@ type setup struct {
 	shared  bool
 }
 
-func open(t testing.TB, s setup) *desk {
+func open(t testing.TB, s setup) *harness {
 	t.Helper()
 	if s.store.Dir == "" {
 		s.store.Dir = t.TempDir()
@@ -68,13 +76,13 @@ func open(t testing.TB, s setup) *desk {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := &desk{disk: &faulty{Store: opened, shared: s.shared}, t: t}
+	d := &harness{disk: &faulty{Store: opened, shared: s.shared}, t: t}
 	d.Journal = New(d.disk, s.journal)
 	t.Cleanup(d.close)
 	return d
 }
 
-func (d *desk) close() {
+func (d *harness) close() {
 	d.closeOnce.Do(func() {
 		d.disk.heal()
 		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
@@ -91,7 +99,7 @@ func (d *desk) close() {
 // pending is a request on its way.
 type pending chan proto.Message
 
-func (d *desk) send(request proto.Message) pending {
+func (d *harness) send(request proto.Message) pending {
 	answers := make(pending, 8)
 	answer := func(m proto.Message) { answers <- m }
 	m := request.ProtoReflect()
@@ -106,7 +114,7 @@ func (d *desk) send(request proto.Message) pending {
 	return answers
 }
 
-func await[A proto.Message](d *desk, answers pending) (answer A) {
+func await[A proto.Message](d *harness, answers pending) (answer A) {
 	d.t.Helper()
 	select {
 	case m := <-answers:
@@ -117,39 +125,39 @@ func await[A proto.Message](d *desk, answers pending) (answer A) {
 	}
 }
 
-func (d *desk) commit(commit *messages.Commit) {
+func (d *harness) commit(commit *messages.Commit) {
 	d.t.Helper()
 	if await[*messages.Committed](d, d.send(commit)).Fenced {
 		d.t.Fatalf("fenced: %v", commit)
 	}
 }
 
-func (d *desk) load(code string, create bool) *messages.LobbyLoaded {
+func (d *harness) load(code string, create bool) *messages.LobbyLoaded {
 	d.t.Helper()
 	return await[*messages.LobbyLoaded](d, d.send(&messages.LoadLobby{Code: code, Create: create}))
 }
 
 // seat stores a new lobby whose game is 1, and returns its epoch.
-func (d *desk) seat(code string, players ...string) uint64 {
+func (d *harness) seat(code string, players ...string) uint64 {
 	d.t.Helper()
 	epoch := d.load(code, true).Epoch
 	d.commit(row(code, epoch, players...))
 	return epoch
 }
 
-func (d *desk) wantSeat(player, code string) {
+func (d *harness) wantSeat(player, code string) {
 	d.t.Helper()
 	if got := await[*messages.SeatFound](d, d.send(&messages.FindSeat{Player: player})).Code; got != code {
 		d.t.Fatalf("%s sits at %q, want %q", player, got, code)
 	}
 }
 
-func (d *desk) wantMoves(code string, count int) {
+func (d *harness) wantMoves(code string, count int) {
 	d.t.Helper()
 	d.checkMoves(await[*messages.GameLoaded](d, d.send(&messages.LoadGame{Code: code, Game: 1})), count)
 }
 
-func (d *desk) checkMoves(loaded *messages.GameLoaded, count int) {
+func (d *harness) checkMoves(loaded *messages.GameLoaded, count int) {
 	d.t.Helper()
 	if len(loaded.Events) != count || loaded.Damage != "" {
 		d.t.Fatalf("%d events and the damage %q, want %d", len(loaded.Events), loaded.Damage, count)
@@ -161,9 +169,9 @@ func (d *desk) checkMoves(loaded *messages.GameLoaded, count int) {
 	}
 }
 
-func (d *desk) degraded() bool { return d.Board.StorageDegraded.Load() }
+func (d *harness) degraded() bool { return d.Board.StorageDegraded.Load() }
 
-func (d *desk) awaitDegraded(want bool) {
+func (d *harness) awaitDegraded(want bool) {
 	d.t.Helper()
 	for deadline := time.Now().Add(time.Minute); d.degraded() != want; time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {

@@ -11,6 +11,8 @@ import (
 type history struct {
 	count  uint32
 	packed []byte
+	// witnessed says that the game was made here, so that with no events it has not been dealt.
+	witnessed bool
 }
 
 const (

@@ -16,7 +16,7 @@ import (
 )
 
 // These tests use a real SQLite database, in virtual time.
-func virtually(t *testing.T, s setup, test func(t *testing.T, d *desk)) {
+func virtually(t *testing.T, s setup, test func(t *testing.T, d *harness)) {
 	synctest.Test(t, func(t *testing.T) { test(t, open(t, s)) })
 }
 
@@ -35,7 +35,7 @@ func take(d time.Duration) func() error {
 }
 
 func TestNobodyHearsOfAMoveBeforeItIsStored(t *testing.T) {
-	virtually(t, setup{}, func(t *testing.T, d *desk) {
+	virtually(t, setup{}, func(t *testing.T, d *harness) {
 		epoch := d.seat("AAAA", "ann")
 		d.disk.set(take(time.Second))
 		committed, loaded := d.send(move("AAAA", epoch, 0)), d.send(&messages.LoadGame{Code: "AAAA", Game: 1})
@@ -53,7 +53,7 @@ func TestNobodyHearsOfAMoveBeforeItIsStored(t *testing.T) {
 }
 
 func TestALoneTableNeverWaitsAndACrowdSharesCommits(t *testing.T) {
-	virtually(t, setup{}, func(t *testing.T, d *desk) {
+	virtually(t, setup{}, func(t *testing.T, d *harness) {
 		began := time.Now()
 		for i := range 20 {
 			d.commit(move("LONE", 0, i))
@@ -83,7 +83,7 @@ func TestALoneTableNeverWaitsAndACrowdSharesCommits(t *testing.T) {
 
 func TestAnOldOwnerIsFenced(t *testing.T) {
 	for _, shared := range []bool{false, true} {
-		virtually(t, setup{shared: shared}, func(t *testing.T, d *desk) {
+		virtually(t, setup{shared: shared}, func(t *testing.T, d *harness) {
 			old := d.seat("AAAA", "ann")
 			current := d.load("AAAA", false).Epoch
 			d.disk.set(take(time.Second))
@@ -106,7 +106,7 @@ func TestGamesGoOnWhileALocalStoreFailsAndItCatchesUp(t *testing.T) {
 	for name, fault := range faults {
 		t.Run(name, func(t *testing.T) {
 			s := setup{store: store.Options{Dir: t.TempDir()}}
-			virtually(t, s, func(t *testing.T, d *desk) {
+			virtually(t, s, func(t *testing.T, d *harness) {
 				epoch, gone := d.seat("AAAA", "ann", "bob"), d.seat("GONE", "cyd")
 				d.commit(move("AAAA", epoch, 0))
 				d.disk.set(fault)
@@ -138,7 +138,7 @@ func TestGamesGoOnWhileALocalStoreFailsAndItCatchesUp(t *testing.T) {
 	}
 }
 
-func checkBacklog(t *testing.T, d *desk) {
+func checkBacklog(t *testing.T, d *harness) {
 	t.Helper()
 	d.wantMoves("AAAA", 4)
 	d.checkMoves(await[*messages.GameLoaded](d, d.send(&messages.ExportGame{Code: "AAAA"})), 4)
@@ -157,7 +157,7 @@ func checkBacklog(t *testing.T, d *desk) {
 }
 
 func TestADiskThatStaysSlowStaysDegraded(t *testing.T) {
-	virtually(t, setup{}, func(t *testing.T, d *desk) {
+	virtually(t, setup{}, func(t *testing.T, d *harness) {
 		d.disk.set(take(3 * time.Second))
 		d.commit(move("AAAA", 0, 0))
 		for i := 1; i < 40; i++ {
@@ -171,7 +171,7 @@ func TestADiskThatStaysSlowStaysDegraded(t *testing.T) {
 }
 
 func TestTablesWaitForASharedStoreAndRepeatsTakeNoRoom(t *testing.T) {
-	virtually(t, setup{shared: true}, func(t *testing.T, d *desk) {
+	virtually(t, setup{shared: true}, func(t *testing.T, d *harness) {
 		epoch := d.seat("AAAA", "ann")
 		d.disk.set(fail)
 		if pass(2 * time.Second); !d.degraded() {
@@ -198,7 +198,7 @@ func TestTablesWaitForASharedStoreAndRepeatsTakeNoRoom(t *testing.T) {
 }
 
 func TestAFullBacklogMakesTablesWaitAndRowsCannotFillIt(t *testing.T) {
-	virtually(t, setup{journal: Options{MaxBacklog: 2000}}, func(t *testing.T, d *desk) {
+	virtually(t, setup{journal: Options{MaxBacklog: 2000}}, func(t *testing.T, d *harness) {
 		d.disk.set(fail)
 		for range 1000 {
 			d.commit(row("AAAA", 0, "ann"))
@@ -222,7 +222,7 @@ func TestAFullBacklogMakesTablesWaitAndRowsCannotFillIt(t *testing.T) {
 
 func TestCloseStoresWhatIsLeftOrSaysThatItCannot(t *testing.T) {
 	s := setup{store: store.Options{Dir: t.TempDir()}}
-	virtually(t, s, func(t *testing.T, d *desk) {
+	virtually(t, s, func(t *testing.T, d *harness) {
 		d.disk.set(fail)
 		d.commit(move("AAAA", 0, 0))
 		time.AfterFunc(3*time.Second, d.disk.heal)
@@ -245,7 +245,7 @@ func TestCloseStoresWhatIsLeftOrSaysThatItCannot(t *testing.T) {
 }
 
 func TestLobbiesWakeAtAPaceThatDelaysNothingElse(t *testing.T) {
-	virtually(t, setup{}, func(t *testing.T, d *desk) {
+	virtually(t, setup{}, func(t *testing.T, d *harness) {
 		const lobbies = 1000
 		var answers []pending
 		for i := range lobbies {
@@ -280,7 +280,7 @@ func TestLobbiesWakeAtAPaceThatDelaysNothingElse(t *testing.T) {
 }
 
 func TestWhatExpiresIsSweptUnlessTheBacklogMayRenewIt(t *testing.T) {
-	virtually(t, setup{}, func(_ *testing.T, d *desk) {
+	virtually(t, setup{}, func(_ *testing.T, d *harness) {
 		soon := row("AAAA", 0, "ann")
 		soon.Lobby.ExpiresMs = time.Now().Add(10 * time.Second).UnixMilli()
 		soon.Lobby.GameExpiresMs = soon.Lobby.ExpiresMs
@@ -301,7 +301,7 @@ func TestWhatExpiresIsSweptUnlessTheBacklogMayRenewIt(t *testing.T) {
 }
 
 func TestACommitThatCannotBeEncodedHoldsUpNoOther(t *testing.T) {
-	virtually(t, setup{}, func(t *testing.T, d *desk) {
+	virtually(t, setup{}, func(t *testing.T, d *harness) {
 		bad := d.send(row("AAAA", 0, "\xff"))
 		d.seat("BBBB", "ann")
 		if len(bad) > 0 || d.degraded() {
@@ -314,7 +314,7 @@ func TestRandomFaultsLoseNoAnsweredMove(t *testing.T) {
 	for seed := range uint64(6) {
 		s := setup{store: store.Options{Dir: t.TempDir()}, shared: seed%2 == 1}
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			virtually(t, s, func(t *testing.T, d *desk) {
+			virtually(t, s, func(t *testing.T, d *harness) {
 				const games, moves = 5, 40
 				dice := rand.New(rand.NewPCG(seed, 0))
 				d.disk.set(func() error {
@@ -336,7 +336,7 @@ func TestRandomFaultsLoseNoAnsweredMove(t *testing.T) {
 }
 
 // playThroughRestarts sometimes restarts with a commit on its way, and must then find that commit.
-func playThroughRestarts(d *desk, code string, moves int, dice *rand.Rand) {
+func playThroughRestarts(d *harness, code string, moves int, dice *rand.Rand) {
 	epoch := d.seat(code, code)
 	for i := range moves {
 		time.Sleep(time.Duration(dice.IntN(300)) * time.Millisecond)

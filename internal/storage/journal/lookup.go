@@ -101,7 +101,7 @@ func (j *Journal) knowsLobby(code string) bool {
 	defer j.mu.Unlock()
 	r := j.memory.lobbies[code]
 	_, stale := j.stale[code]
-	return r != nil && !r.deleted && (stale || r.stoppedAt.IsZero())
+	return r != nil && r.record != nil && (stale || j.local != nil || r.stoppedAt.IsZero())
 }
 
 // reconcile corrects a claim where memory knows better, and memory where it does not.
@@ -123,7 +123,7 @@ func (j *Journal) reconcile(code string, claim *store.Claim, created bool) {
 		}
 	}
 	if claim.Lobby != nil {
-		j.memory.claim(code, claim.Epoch).setRecord(claim.Lobby)
+		j.memory.setRecord(j.memory.claim(code, claim.Epoch), claim.Lobby)
 	}
 }
 
@@ -199,15 +199,13 @@ func (j *Journal) findSeat(ctx context.Context, m *messages.FindSeat) (*messages
 	if err != nil {
 		return nil, err
 	}
+	seats = append(seats, j.rememberedSeat(m.Player)...)
 	seats = slices.DeleteFunc(seats, func(seat store.Seat) bool {
 		_, replaced := rows[seat.Code]
 		return replaced
 	})
 	for _, lobby := range rows {
 		seats = append(seats, store.SeatsIn(lobby, m.Player)...)
-	}
-	if len(seats) == 0 {
-		seats = j.rememberedSeats(m.Player, rows)
 	}
 	found := &messages.SeatFound{Id: m.Id}
 	if len(seats) > 0 {
@@ -216,18 +214,16 @@ func (j *Journal) findSeat(ctx context.Context, m *messages.FindSeat) (*messages
 	return found, nil
 }
 
-// rememberedSeats is for a store that is damaged or has gone back, or that is returning from an
-// outage and may have.
-func (j *Journal) rememberedSeats(player string, newer map[string]*messages.LobbyRecord) []store.Seat {
+// rememberedSeat keeps a player from hearing that the seat is gone, when only the store has lost it.
+func (j *Journal) rememberedSeat(player string) []store.Seat {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.restoring == nil && j.fileFault == nil && (j.failure == nil || j.local != nil) {
+	r := j.memory.seat(player)
+	// A lobby that has stopped here may have changed on another node since.
+	if r == nil || !r.stoppedAt.IsZero() && j.local == nil && j.restoring == nil {
 		return nil
 	}
-	return slices.DeleteFunc(j.memory.seats(player), func(seat store.Seat) bool {
-		_, replaced := newer[seat.Code]
-		return replaced
-	})
+	return store.SeatsIn(j.unexpired(r.lobby()), player)
 }
 
 func (j *Journal) listTables(ctx context.Context, m *messages.ListTables) (*messages.TablesListed, error) {

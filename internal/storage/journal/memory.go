@@ -1,7 +1,7 @@
 package journal
 
 import (
-	"bytes"
+	"hash/maphash"
 	"maps"
 	"time"
 
@@ -24,6 +24,8 @@ const (
 type memory struct {
 	clock   *store.Clock
 	lobbies map[string]*remembered
+	seated  map[uint64]*remembered // by a hash of the player, which takes a third of the room
+	seed    maphash.Seed
 	stopped int
 	quotas  map[string]int64 // when each address's bucket is full again
 	words   dictionary
@@ -32,9 +34,8 @@ type memory struct {
 // remembered is one lobby and its latest game.
 type remembered struct {
 	epoch     uint64
-	record    []byte // encoded; nil if it is unknown or deleted
+	record    []byte // encoded; nil once the lobby is deleted
 	expiresMs int64
-	deleted   bool
 	stoppedAt time.Time // zero while the lobby has an actor here
 
 	game          uint64
@@ -43,7 +44,8 @@ type remembered struct {
 }
 
 func newMemory(clock *store.Clock) *memory {
-	return &memory{clock: clock, lobbies: map[string]*remembered{}, quotas: map[string]int64{}}
+	return &memory{clock: clock, lobbies: map[string]*remembered{}, quotas: map[string]int64{},
+		seated: map[uint64]*remembered{}, seed: maphash.MakeSeed()}
 }
 
 // note takes in a change that has been confirmed.
@@ -55,10 +57,10 @@ func (m *memory) note(change *store.Change, now time.Time) {
 	if r == nil || change.Epoch > r.epoch {
 		r = m.claim(change.Code, change.Epoch)
 	}
-	if change.Lobby != nil {
-		r.setRecord(change.Lobby)
-	} else if change.Delete {
-		r.record, r.deleted = nil, true
+	if change.Lobby != nil || change.Delete {
+		before, known := r.game, r.record != nil
+		m.setRecord(r, change.Lobby)
+		r.history.witnessed = r.history.witnessed || known && r.game > before
 	}
 	for _, run := range change.Runs {
 		m.extend(r, run)
@@ -86,9 +88,14 @@ func (m *memory) claim(code string, epoch uint64) *remembered {
 }
 
 func (m *memory) forget(code string) {
-	if r := m.lobbies[code]; r != nil && !r.stoppedAt.IsZero() {
+	r := m.lobbies[code]
+	if r == nil {
+		return
+	}
+	if !r.stoppedAt.IsZero() {
 		m.stopped--
 	}
+	m.setRecord(r, nil)
 	delete(m.lobbies, code)
 }
 
@@ -118,7 +125,7 @@ func (m *memory) extend(r *remembered, run store.Run) {
 // runs returns the whole of a game, or nothing.
 func (m *memory) runs(code string, game uint64) []store.Run {
 	r := m.lobbies[code]
-	if r == nil || r.game != game || r.history.count == 0 || r.gameExpiresMs != 0 && r.gameExpiresMs <= m.clock.Cutoff().UnixMilli() {
+	if r == nil || r.game != game || r.history.count == 0 && !r.history.witnessed || r.gameExpiresMs != 0 && r.gameExpiresMs <= m.clock.Cutoff().UnixMilli() {
 		return nil
 	}
 	return []store.Run{r.history.unpack(game, &m.words)}
@@ -127,30 +134,40 @@ func (m *memory) runs(code string, game uint64) []store.Run {
 // restore returns the change that stores all of a remembered lobby again.
 func (m *memory) restore(code string) store.Change {
 	r := m.lobbies[code]
-	change := store.Change{Code: code, Epoch: r.epoch, Restore: true, Lobby: r.lobby(), Delete: r.deleted,
-		Release: !r.stoppedAt.IsZero(), Runs: m.runs(code, r.game)}
+	change := store.Change{Code: code, Epoch: r.epoch, Restore: true, Lobby: r.lobby(), Delete: r.record == nil,
+		Release: !r.stoppedAt.IsZero()}
+	if r.history.count > 0 {
+		change.Runs = m.runs(code, r.game)
+	}
 	if r.gameExpiresMs != 0 {
 		change.Keep = map[uint64]int64{r.game: r.gameExpiresMs}
 	}
 	return change
 }
 
-// seats reads every record, so it is only for while the store is in doubt.
-func (m *memory) seats(player string) (seats []store.Seat) {
-	cutoff, name := m.clock.Cutoff().UnixMilli(), []byte(player)
-	for _, r := range m.lobbies {
-		if r.expiresMs > cutoff && bytes.Contains(r.record, name) {
-			seats = append(seats, store.SeatsIn(r.lobby(), player)...)
+// seat returns the lobby whose record has last named the player, or nil.
+func (m *memory) seat(player string) *remembered { return m.seated[maphash.String(m.seed, player)] }
+
+// setRecord takes nil for a lobby that is gone.
+func (m *memory) setRecord(r *remembered, lobby *messages.LobbyRecord) {
+	for _, seat := range r.lobby().GetSeats() {
+		if m.seat(seat.Player) == r {
+			delete(m.seated, maphash.String(m.seed, seat.Player))
 		}
 	}
-	return seats
-}
-
-func (r *remembered) setRecord(lobby *messages.LobbyRecord) {
+	if lobby == nil {
+		r.record = nil
+		return
+	}
 	r.record, _ = proto.Marshal(lobby) // Commit has checked that it can be encoded
-	r.expiresMs, r.deleted = lobby.ExpiresMs, false
+	r.expiresMs = lobby.ExpiresMs
 	if r.turnTo(lobby.Game) {
 		r.gameExpiresMs = lobby.GameExpiresMs
+	}
+	for _, seat := range lobby.Seats {
+		if seat.Player != "" {
+			m.seated[maphash.String(m.seed, seat.Player)] = r
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"maps"
 )
 
 // PageSize is SQLite's default. The header that would name another may be what is damaged.
@@ -21,8 +22,8 @@ const PageSize = 4096
 type Row []any
 
 // Rows calls take with each row that can be read, in no order, and stops at take's first error.
-// The log is the database's write-ahead log, and may be empty.
-func Rows(database, log *io.SectionReader, take func(Row) error) error {
+// The log is the database's write-ahead log, and may be empty. Pages without the text are skipped, which is quick.
+func Rows(database, log *io.SectionReader, text string, take func(Row) error) error {
 	f := &file{database: database, log: log, pages: uint32((database.Size() + PageSize - 1) / PageSize)}
 	f.readLog()
 	free := f.freePages()
@@ -30,7 +31,11 @@ func Rows(database, log *io.SectionReader, take func(Row) error) error {
 		if free[number] {
 			continue // its rows were deleted
 		}
-		for _, row := range f.rowsOn(f.page(number)) {
+		page := f.page(number)
+		if !bytes.Contains(page, []byte(text)) {
+			continue
+		}
+		for _, row := range f.rowsOn(page) {
 			if err := take(row); err != nil {
 				return err
 			}
@@ -63,9 +68,7 @@ func (f *file) readLog() {
 		}
 		uncommitted[bigEndian.Uint32(frame)] = at + frameHeader
 		if pages := bigEndian.Uint32(frame[4:]); pages != 0 {
-			for number, at := range uncommitted {
-				f.logged[number] = at
-			}
+			maps.Copy(f.logged, uncommitted)
 			clear(uncommitted)
 			f.pages = max(f.pages, min(pages, most))
 		}

@@ -194,6 +194,20 @@ func TestQuotasAddUp(t *testing.T) {
 	})
 }
 
+func TestARepeatedWriteSpendsAQuotaOnce(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *subject) {
+		full := inAnHour()
+		batch := Batch{Quotas: []*messages.Quota{{Address: "a", FullMs: full, SpentMs: 6000}}}
+		for range 3 {
+			_, err := s.Write(t.Context(), batch)
+			s.check(err)
+		}
+		if got, err := s.Quotas(t.Context()); err != nil || len(got) != 1 || got[0].FullMs != full {
+			t.Errorf("got %v, %v, want %d", got, err, full)
+		}
+	})
+}
+
 func TestADamagedRecordCostsOnlyItself(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *subject) {
 		for _, code := range []string{"AAAA", "BBBB", "CCCC", "DDDD"} {

@@ -16,10 +16,6 @@ import (
 
 // rebuild makes a new database at draft from all that can be read in the files, and from what add writes.
 func rebuild(ctx context.Context, from openFiles, draft string, report *Repaired, add func(*connections) error) (err error) {
-	database, log, err := from.readers()
-	if err != nil {
-		return err
-	}
 	if err := os.WriteFile(draft, nil, 0o600); err != nil {
 		return err
 	}
@@ -31,7 +27,7 @@ func rebuild(ctx context.Context, from openFiles, draft string, report *Repaired
 
 	r := &rebuilder{to: to, mentioned: map[string]bool{}}
 	err = to.transact(func() error {
-		err := salvage.Rows(database, log, func(row salvage.Row) error { return errors.Join(ctx.Err(), r.keep(row)) })
+		err := from.salvage("", func(row salvage.Row) error { return errors.Join(ctx.Err(), r.keep(row)) })
 		if err == nil && add != nil {
 			err = add(to)
 		}
@@ -46,16 +42,36 @@ func rebuild(ctx context.Context, from openFiles, draft string, report *Repaired
 	return nil
 }
 
-func (f openFiles) readers() (database, log *io.SectionReader, err error) {
+// salvage reads the rows on the pages that have the text, without SQLite. Nothing may write meanwhile.
+func (f openFiles) salvage(text string, take func(salvage.Row) error) error {
 	readers := []*io.SectionReader{nil, io.NewSectionReader(nil, 0, 0)}
 	for i, file := range f.all() {
 		info, err := file.Stat()
 		if err != nil {
-			return nil, nil, err
+			return err
 		}
 		readers[i] = io.NewSectionReader(file, 0, info.Size())
 	}
-	return readers[0], readers[1], nil
+	return salvage.Rows(readers[0], readers[1], text, take)
+}
+
+// salvageRuns is for a game that SQLite cannot read, often only because of a page beside or above its own.
+func (s *sqlite) salvageRuns(code string, game uint64) (runs []Run, err error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	err = s.files.salvage(code, func(row salvage.Row) error {
+		if shapeOf(row) == eventsShape && row[0] == code && row[1] == int64(game) {
+			runs = append(runs, runOf(row))
+		}
+		return nil
+	})
+	return runs, err
+}
+
+const eventsShape = "tiib"
+
+func runOf(row salvage.Row) Run {
+	return unsealRun(row[0].(string), uint64(row[1].(int64)), uint32(row[2].(int64)), row[3].([]byte))
 }
 
 type rebuilder struct {
@@ -100,9 +116,8 @@ func (r *rebuilder) keep(row salvage.Row) (err error) {
 		return r.to.exec(keepGame, row...)
 	case "iti": // games_by_expiry
 		return r.to.exec(keepGame, row[1], row[2], row[0])
-	case "tiib": // events
-		code := row[0].(string)
-		return r.keepRun(code, unsealRun(code, uint64(row[1].(int64)), uint32(row[2].(int64)), row[3].([]byte)))
+	case eventsShape:
+		return r.keepRun(row[0].(string), runOf(row))
 	case "nb": // tail
 		eachEntry(row[1].([]byte), func(code string, run Run) { err = errors.Join(err, r.keepRun(code, run)) })
 	}
@@ -145,7 +160,7 @@ func (r *rebuilder) complete(report *Repaired) error {
 		return err
 	}
 	return r.to.each(func(rows *sql.Rows) error { return rows.Scan(&report.Games, &report.NewKey) },
-		"SELECT (SELECT count(*) FROM (SELECT DISTINCT code, game FROM events)), NOT EXISTS (SELECT 1 FROM secrets WHERE name = 'token')")
+		"SELECT (SELECT count(*) FROM (SELECT DISTINCT code, game FROM events WHERE length(body) > 1)), NOT EXISTS (SELECT 1 FROM secrets WHERE name = 'token')")
 }
 
 func (r *rebuilder) completeLobby(lobby *messages.LobbyRecord, report *Repaired) error {
@@ -159,8 +174,10 @@ func (r *rebuilder) completeLobby(lobby *messages.LobbyRecord, report *Repaired)
 	if err != nil || lobby.Stage == messages.Stage_STAGE_GATHERING {
 		return err
 	}
-	if events, _ := Events(runs); len(events) == 0 {
-		report.Broken = append(report.Broken, lobby.Code)
+	if events, _ := Events(runs); len(events) > 0 {
+		return nil
 	}
-	return nil
+	report.Broken = append(report.Broken, lobby.Code)
+	// With no event at all, the game would be dealt anew without a word to its players.
+	return insertRun(r.to, lobby.Code, Run{Game: lobby.Game, Damaged: true})
 }

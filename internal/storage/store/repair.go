@@ -29,7 +29,9 @@ func Repair(ctx context.Context, dir string) (repaired Repaired, err error) {
 		return repaired, fmt.Errorf("there is no database to repair: %w", err)
 	}
 	lock, err := lockDir(dir)
-	if err != nil {
+	if errors.Is(err, ErrInUse) {
+		return repaired, fmt.Errorf("DATA_DIR %s is %w, whose admin socket does not answer: try again, and stop it only if that stays so", dir, ErrInUse)
+	} else if err != nil {
 		return repaired, err
 	}
 	defer lock.Close()

@@ -39,6 +39,12 @@ func (s *sqlite) Runs(_ context.Context, code string, game uint64) ([]Run, error
 	// The tail first: what leaves it meanwhile is in the table by then.
 	newest := s.tail.runs(gameKey{code, game})
 	runs, err := queryRuns(s.read, code, game)
+	if corrupt(err) {
+		// Finding nothing may mean that all is lost, so the error then stays.
+		if found, failure := s.salvageRuns(code, game); failure != nil || len(found)+len(newest) > 0 {
+			runs, err = found, failure
+		}
+	}
 	return append(runs, newest...), err
 }
 

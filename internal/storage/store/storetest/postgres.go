@@ -1,11 +1,14 @@
-// Package storetest gives tests real surroundings for a store: a PostgreSQL server of their own, and
-// a disk that can fill up. Where the machine lacks one, the test is skipped, or fails if CI is set.
+// Package storetest gives tests real surroundings for a store: a PostgreSQL server of their own with a
+// standby and a pooler, a disk that can fill up, and pages to damage.
+// Where the machine lacks one, the test is skipped, or fails if CI is set.
 package storetest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,6 +27,7 @@ type Postgres struct {
 	Addr string
 
 	bin, dir string
+	password string
 	process  *exec.Cmd
 	schemas  atomic.Int32
 }
@@ -39,7 +43,10 @@ func lack(t testing.TB, what string) {
 func findPostgres(t testing.TB) string {
 	t.Helper()
 	if path, err := exec.LookPath("initdb"); err == nil {
-		return filepath.Dir(path)
+		// A link on the PATH need not have the other programs beside it.
+		if path, err = filepath.EvalSymlinks(path); err == nil {
+			return filepath.Dir(path)
+		}
 	}
 	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
 	if len(found) == 0 {
@@ -82,16 +89,21 @@ func SharedPostgres(t testing.TB) *Postgres {
 // StopShared ends the shared server, if there is one.
 func StopShared() { shared.server.remove() }
 
-func (p *Postgres) create() (err error) {
+func (p *Postgres) create() error {
+	return p.createWith("initdb", "--auth=trust", "--no-locale", "--encoding=UTF8")
+}
+
+// createWith has a program make the server's files, and starts it.
+func (p *Postgres) createWith(program string, args ...string) (err error) {
 	if p.dir, err = os.MkdirTemp("", "wizard-postgres-"); err != nil {
 		return err
 	}
-	initdb, err := p.command("initdb", "--pgdata=data", "--username=wizard", "--auth=trust", "--no-sync", "--no-locale", "--encoding=UTF8")
+	cmd, err := p.command(program, append(args, "--pgdata=data", "--username=wizard", "--no-sync")...)
 	if err != nil {
 		return err
 	}
-	if output, err := initdb.CombinedOutput(); err != nil {
-		return fmt.Errorf("initdb: %w: %s", err, output)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w: %s", program, err, output)
 	}
 	// Another process may take the port between finding it and using it.
 	for range 3 {
@@ -172,7 +184,11 @@ func (p *Postgres) NewURL(t testing.TB) string {
 }
 
 func (p *Postgres) url(schema string) string {
-	return "postgres://wizard@" + p.Addr + "/postgres?sslmode=disable&search_path=" + schema
+	user := url.User("wizard")
+	if p.password != "" {
+		user = url.UserPassword("wizard", p.password)
+	}
+	return "postgres://" + user.String() + "@" + p.Addr + "/postgres?sslmode=disable&search_path=" + schema
 }
 
 // Exec runs SQL on a connection of its own. If there are destinations, it scans the first row into them.
@@ -189,4 +205,16 @@ func Exec(url, sql string, into ...any) error {
 	}
 	_, err = conn.Exec(ctx, sql)
 	return err
+}
+
+// RequirePassword restarts the server, which from then on wants that password of its user.
+func (p *Postgres) RequirePassword(t testing.TB, password string) {
+	t.Helper()
+	err := Exec(p.url("public"), "ALTER USER wizard PASSWORD '"+password+"'")
+	p.Stop()
+	p.password = password
+	rule := []byte("host all all 127.0.0.1/32 scram-sha-256\n")
+	if err := errors.Join(err, os.WriteFile(filepath.Join(p.dir, "data", "pg_hba.conf"), rule, 0o600), p.Start()); err != nil {
+		t.Fatal(err)
+	}
 }
