@@ -13,7 +13,12 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot store moves. Free its disk or bring its database back, and do not restart it."
+          summary: "{{ $labels.instance }} cannot store all moves. Do not restart it. For the cause, run: wizard admin status"
+      - alert: WizardStorageWentBack
+        expr: increase(wizard_storage_rollbacks_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "The database of {{ $labels.instance }} has lost commits. Running games were stored again; parked ones may have gone back."
       - alert: WizardNodesUnreachable
         expr: wizard_cluster_unreachable_members > 0
         for: 1m

@@ -7,6 +7,7 @@ tests:
       - {series: 'up{job="wizard"}', values: 1x10 0 1x20}
       - {series: wizard_load_level, values: 0x10 1 2 1 0x20}
       - {series: wizard_storage_degraded, values: 0x30}
+      - {series: wizard_storage_rollbacks_total, values: 1x30}
       - {series: wizard_cluster_unreachable_members, values: 0x10 1 0x20}
       - {series: 'wizard_games_total{event="failed"}', values: 3x30}
       - {series: 'wizard_games_total{event="finished"}', values: 0+5x30}
@@ -23,6 +24,7 @@ tests:
       - {series: 'up{job="wizard"}', values: 0x130}
       - {series: wizard_load_level, values: 0x120 2 1 2 1 2 1 2 1 2 1}
       - {series: wizard_storage_degraded, values: 1x130}
+      - {series: wizard_storage_rollbacks_total, values: 0x125 1x5}
       - {series: wizard_cluster_unreachable_members, values: 1x130}
       - {series: 'wizard_games_total{event="failed"}', values: 0x125 1x5}
       - {series: 'wizard_actor_restarts_total{kind="game"}', values: 0x125 1x5}
@@ -38,4 +40,4 @@ tests:
     promql_expr_test:
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 130m
-        exp_samples: [{value: 11}]
+        exp_samples: [{value: 12}]
