@@ -23,15 +23,15 @@ func TestClientsHearOfAChangeAtOnceAndOfNothingElse(t *testing.T) {
 		client := d.welcome(1)[0]
 		hears := func(level messages.Load, accepting bool) {
 			t.Helper()
-			if got := actortest.Expect[*messages.ServerStatus](client); got.Load != level || got.AcceptingGames != accepting {
+			if got := actortest.Expect[*messages.NodeStatus](client).Status; got.Load != level || got.AcceptingGames != accepting {
 				t.Errorf("heard %v, want %v and accepting %v", got, level, accepting)
 			}
 			d.Advance(time.Minute)
-			actortest.ExpectNone[*messages.ServerStatus](client)
+			actortest.ExpectNone[*messages.NodeStatus](client)
 		}
 		d.admitted(d.newGame("a"))
 		d.tell(messages.Load_LOAD_NORMAL)
-		actortest.ExpectNone[*messages.ServerStatus](client)
+		actortest.ExpectNone[*messages.NodeStatus](client)
 
 		d.tell(messages.Load_LOAD_BUSY)
 		hears(messages.Load_LOAD_BUSY, true)
@@ -49,7 +49,7 @@ func TestAFlappingLimitMakesNoStormAmongTenThousandClients(t *testing.T) {
 		lobby := d.admitted(d.newGame("a"))
 		heard := 0
 		for _, client := range clients {
-			heard += len(actortest.All[*messages.ServerStatus](client))
+			heard += len(actortest.All[*messages.NodeStatus](client))
 		}
 		if heard == 0 || heard > 200 {
 			t.Errorf("%d clients were told in one go, want a slice of at most 200", heard)
@@ -64,8 +64,8 @@ func TestAFlappingLimitMakesNoStormAmongTenThousandClients(t *testing.T) {
 		lobby.Stop()
 		d.Advance(6 * time.Second)
 		for _, client := range clients {
-			statuses := actortest.All[*messages.ServerStatus](client)
-			if len(statuses) == 0 || len(statuses) > 3 || !statuses[len(statuses)-1].AcceptingGames {
+			statuses := actortest.All[*messages.NodeStatus](client)
+			if len(statuses) == 0 || len(statuses) > 3 || !statuses[len(statuses)-1].Status.AcceptingGames {
 				t.Fatalf("after 1,800 changes in 9 s a client heard %v, want at most 3 that end in accepting", statuses)
 			}
 		}
@@ -80,7 +80,7 @@ func TestAClientThatCameDuringAShortChangeIsPutRight(t *testing.T) {
 		late := d.welcome(1)[0]
 		d.tell(messages.Load_LOAD_BUSY)
 		d.Advance(time.Second)
-		if got := actortest.Expect[*messages.ServerStatus](late); got.Load != messages.Load_LOAD_BUSY || !got.AcceptingGames {
+		if got := actortest.Expect[*messages.NodeStatus](late).Status; got.Load != messages.Load_LOAD_BUSY || !got.AcceptingGames {
 			t.Errorf("heard %v, want busy and accepting", got)
 		}
 	})

@@ -214,12 +214,12 @@ func TestAdmissionDrains(t *testing.T) {
 
 func TestAdmissionRefusesWhileStorageIsDegraded(t *testing.T) {
 	withAdmission(t, nil, func(_ *testing.T, d *admissionDesk) {
-		d.Env.Board.StorageDegraded.Store(true)
+		d.Journal.Send(d.pid, &messages.StorageStatus{Degraded: true})
 		d.Advance(time.Second)
 		d.wantBoard(0, 0, false)
 		d.busy(d.newLobby("a"))
 		d.busy(d.newGame("a"))
-		d.Env.Board.StorageDegraded.Store(false)
+		d.Journal.Send(d.pid, &messages.StorageStatus{})
 		d.admitted(d.newGame("a"))
 	})
 }

@@ -8,19 +8,15 @@ import (
 	"github.com/wizard/wizard/tests/actortest"
 )
 
-func TestOnlyAnOverloadedServerWithACrowdSendsBystandersAway(t *testing.T) {
-	for _, test := range []struct {
-		load        messages.Load
-		connections int64
-		sentAway    bool
-	}{{messages.Load_LOAD_OVERLOADED, 6001, true}, {messages.Load_LOAD_OVERLOADED, 6000, false}, {messages.Load_LOAD_BUSY, 20_000, false}} {
+func TestOnlyACrowdedServerSendsUnseatedClientsAway(t *testing.T) {
+	for _, test := range []struct{ sentAway bool }{{true}, {false}} {
 		actortest.Run(t, nil, func(t *testing.T, k *actortest.Kit) {
-			k.Env.Board.Load.Store(int32(test.load))
-			k.Env.Board.Connections.Store(test.connections)
-			k.Env.Board.Sessions.Store(5000)
 			player, _ := seated(k)
 			idle, _ := greeted(k)
 			refused, _ := greeted(k)
+			for _, c := range []*actortest.Client{player, idle, refused} {
+				k.Admission.Send(c.Connection, &messages.NodeStatus{Crowded: test.sentAway, Status: &messages.ServerStatus{Load: messages.Load_LOAD_OVERLOADED}})
+			}
 			refused.Send(&messages.CreateLobby{Name: "Eve"})
 			refuseEntry(k, messages.ErrorCode_ERROR_CODE_BUSY)
 
@@ -36,4 +32,25 @@ func TestOnlyAnOverloadedServerWithACrowdSendsBystandersAway(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAServerIsCrowdedWhenOverloadedWithOverAThousandUnseatedClients(t *testing.T) {
+	withAdmission(t, nil, func(t *testing.T, d *admissionDesk) {
+		crowded := func() bool {
+			client := d.welcome(1)[0]
+			d.tell(messages.Load_LOAD_BUSY)
+			d.Advance(5 * time.Second)
+			if actortest.Expect[*messages.NodeStatus](client).Crowded {
+				t.Error("a server that is only busy is crowded")
+			}
+			d.tell(messages.Load_LOAD_OVERLOADED)
+			d.Advance(5 * time.Second)
+			return actortest.Expect[*messages.NodeStatus](client).Crowded
+		}
+		d.woken("a", false) // with two seats
+		d.welcome(1001)
+		if at1000, at1001 := crowded(), crowded(); at1000 || !at1001 {
+			t.Errorf("crowded with 1,000: %v, with 1,001: %v", at1000, at1001)
+		}
+	})
 }

@@ -182,24 +182,88 @@ func TestAPanicClosesTheSocket(t *testing.T) {
 	})
 }
 
-func TestGuessesThatShareTheLastTokenArePaidForAfterwards(t *testing.T) {
+func TestAGuessIsChargedBeforeItsAnswerAndRefundedIfRight(t *testing.T) {
+	for _, right := range []bool{false, true} {
+		actortest.Run(t, nil, func(t *testing.T, k *actortest.Kit) {
+			looked := 0
+			for range 30 {
+				c, _ := greeted(k)
+				c.Send(&messages.WatchLobby{Code: actortest.Code})
+				for _, enter := range actortest.All[*messages.Enter](k.Lobbies) {
+					if looked++; right {
+						k.Lobbies.Reply(&messages.Attached{Answers: enter.Id, Code: actortest.Code})
+					}
+				}
+				c.Close()
+			}
+			if want := map[bool]int{false: 20, true: 30}[right]; looked != want {
+				t.Errorf("of 30 codes (right: %v) from clients that hang up, %d were looked at, want %d", right, looked, want)
+			}
+		})
+	}
+}
+
+func TestARequestIsRepeatedUntilItsLatestCopyIsAnswered(t *testing.T) {
 	actortest.Run(t, nil, func(t *testing.T, k *actortest.Kit) {
-		for range 30 {
-			c, _ := greeted(k)
-			c.Send(&messages.WatchLobby{Code: actortest.Code})
+		c, lobby := seated(k)
+		c.SendNumbered(7, &messages.AddBot{})
+		first := actortest.Expect[*messages.Request](lobby)
+		lobby.Reply(&messages.Deliver{Code: actortest.Code, Afresh: true})
+		second := actortest.Expect[*messages.Request](lobby)
+		if second.Key != first.Key || second.Id == first.Id || second.Message.GetAddBot() == nil {
+			t.Fatalf("%v was repeated as %v", first, second)
 		}
-		for range 30 {
-			refuseEntry(k, messages.ErrorCode_ERROR_CODE_NOT_FOUND)
+		lobby.Reply(refusalOf(first.Id, messages.ErrorCode_ERROR_CODE_LOBBY_FULL))
+		actortest.ExpectNone[*messages.Error](c.Got)
+		for range 2 {
+			lobby.Reply(&messages.Deliver{Code: actortest.Code, Answers: second.Id})
 		}
-		c, _ := greeted(k)
-		c.Send(&messages.WatchLobby{Code: actortest.Code})
-		if wait := expectRefusal(t, c.Got, messages.ErrorCode_ERROR_CODE_RATE_LIMITED).RetryAfterMs; wait < 33_000 {
-			t.Errorf("eleven guesses too many cost %d ms", wait)
+		if acks := actortest.All[*messages.Ack](c.Got); len(acks) != 1 || acks[0].RequestId != 7 {
+			t.Errorf("acknowledged as %v", acks)
 		}
 	})
 }
 
-func refuseEntry(k *actortest.Kit, code messages.ErrorCode) {
+func TestARequestThatMayMakeItsTablePanicIsNotSentAThirdTime(t *testing.T) {
+	actortest.Run(t, nil, func(t *testing.T, k *actortest.Kit) {
+		c, lobby := seated(k)
+		c.SendNumbered(7, &messages.AddBot{})
+		for range 2 {
+			actortest.Expect[*messages.Request](lobby)
+			lobby.Reply(&messages.Deliver{Code: actortest.Code, Afresh: true})
+		}
+		third := actortest.Expect[*messages.Request](lobby)
+		lobby.Reply(refusalOf(third.Id, messages.ErrorCode_ERROR_CODE_BUSY))
+		if refusal := actortest.Expect[*messages.Error](c.Got); third.Message != nil || refusal.GetRequestId() != 7 {
+			t.Errorf("asked with %v, and refused with %v", third, refusal)
+		}
+	})
+}
+
+func TestAWatcherWhoseTableStopsDuringARefusedJoinGoesBackToIt(t *testing.T) {
+	actortest.Run(t, nil, func(t *testing.T, k *actortest.Kit) {
+		c, _ := greeted(k)
+		c.Send(&messages.WatchLobby{Code: actortest.Code})
+		lobby := k.Probe("lobby")
+		lobby.Send(c.Connection, &messages.Attached{Answers: actortest.Expect[*messages.Enter](k.Lobbies).Id, Code: actortest.Code})
+		c.Send(&messages.JoinLobby{Code: "CDFGHJ", Name: "Eve"})
+		lobby.Stop()
+		refuseEntry(k, messages.ErrorCode_ERROR_CODE_LOBBY_FULL)
+		expectRefusal(t, c.Got, messages.ErrorCode_ERROR_CODE_LOBBY_FULL)
+
+		k.Advance(50 * time.Millisecond)
+		refuseEntry(k, messages.ErrorCode_ERROR_CODE_NOT_FOUND)
+		if left := actortest.Expect[*messages.Left](c.Got); left.Reason != messages.LeftReason_LEFT_REASON_CLOSED {
+			t.Errorf("told %v", left)
+		}
+	})
+}
+
+func refusalOf(id uint64, code messages.ErrorCode) *messages.Deliver {
 	refusal := &messages.ServerMessage{Kind: &messages.ServerMessage_Error{Error: &messages.Error{Code: code}}}
-	k.Lobbies.Reply(&messages.Deliver{Answers: actortest.Expect[*messages.Enter](k.Lobbies).Id, Messages: []*messages.ServerMessage{refusal}})
+	return &messages.Deliver{Answers: id, Code: actortest.Code, Messages: []*messages.ServerMessage{refusal}}
+}
+
+func refuseEntry(k *actortest.Kit, code messages.ErrorCode) {
+	k.Lobbies.Reply(refusalOf(actortest.Expect[*messages.Enter](k.Lobbies).Id, code))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 
 	"github.com/wizard/wizard/actors"
+	"github.com/wizard/wizard/internal/network/cluster"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/actortest"
 )
@@ -47,30 +48,31 @@ func TestAConnectionEntersAgainWhenTheLinkToItsTableHasBroken(t *testing.T) {
 	})
 }
 
-func TestWithoutTheDatabaseAConnectionAsksTheLobbyThatItKnows(t *testing.T) {
-	settings := actortest.Settings{"CLUSTER_NAME": "c", "DATABASE_URL": "postgres://unused", "REMOTE_ADDR": "127.0.0.1:0", "AI_SHARED_SECRET": "s"}
-	actortest.Run(t, settings, func(_ *testing.T, k *actortest.Kit) {
+func TestWithoutTheDatabaseAConnectionIsLedToTheLobbyThatItKnows(t *testing.T) {
+	actortest.Run(t, nil, func(_ *testing.T, k *actortest.Kit) {
 		c, lobby := seated(k)
-		k.Env.Board.StorageDegraded.Store(true)
 		c.Send(&messages.AddBot{})
-		k.Advance(3 * time.Second)
-		actortest.Expect[*messages.Enter](lobby)
-		actortest.ExpectNone[*messages.Enter](k.Lobbies)
-
-		k.Env.Board.StorageDegraded.Store(false)
 		k.Advance(2 * time.Second)
-		actortest.Expect[*messages.Enter](k.Lobbies)
+		enter := actortest.Expect[*messages.Enter](k.Lobbies)
+
+		directory := k.Spawn(actors.Directory(&cluster.Node{}))
+		k.Lobbies.Send(directory, enter)
+		actortest.ExpectNone[*messages.Enter](lobby)
+		k.Admission.Send(directory, &messages.NodeStatus{StorageDegraded: true})
+		k.Lobbies.Send(directory, enter)
+		actortest.Expect[*messages.Enter](lobby)
 	})
 }
 
 func TestAPanicInLobbiesCannotDropAnEviction(t *testing.T) {
 	actortest.Run(t, nil, func(_ *testing.T, k *actortest.Kit) {
-		lobbies, player := k.Spawn(actors.Lobbies(k.Env)), k.Probe("player")
-		player.Send(lobbies, &messages.Enter{Id: 1, Code: actortest.Code, Player: "ann"})
-		// The news goes to the kit's probe, and so never reaches the real actor.
+		k.Env.Lobbies = k.Spawn(actors.Lobbies(k.Env))
+		k.Probe("player").Send(k.Env.Lobbies, &messages.Enter{Id: 1, Code: actortest.Code, Player: "ann"})
+		k.Crash("lobbies")
 		actors.ClusterHost(k.Env).LobbiesLost()
+		// The lobby was made to know the kit's probe as its parent.
 		actortest.ExpectNone[*messages.Retire](k.Lobbies)
-		player.Send(lobbies, &messages.Probe{})
+		k.Advance(time.Second)
 		actortest.Expect[*messages.Retire](k.Lobbies)
 	})
 }

@@ -96,6 +96,14 @@ func (g *gameTable) away(seats ...int) {
 	})
 }
 
+// rebuild waits for the game's restart, and gives it its journal and its roster.
+func (g *gameTable) rebuild() {
+	g.Advance(20 * time.Millisecond)
+	g.Journal.Reply(&messages.GameLoaded{Id: actortest.Expect[*messages.LoadGame](g.Journal).Id, Events: g.events})
+	actortest.Expect[*messages.GetRoster](g.lobby)
+	g.away()
+}
+
 func (g *gameTable) playFirstRound() {
 	g.do(g.ann, placeBid(0, 0))
 	g.do(g.ben, placeBid(1, 1))
@@ -303,13 +311,13 @@ func TestAnotherPlayerMayCoverASeatAfterAMinute(t *testing.T) {
 		}
 		g.Advance(15 * time.Second)
 		g.refused(g.ann, &messages.CoverSeat{Seat: new(int32(1))}, messages.ErrorCode_ERROR_CODE_NOT_ALLOWED)
-		g.ben.Request(g.game, cover)
+		g.do(g.ben, cover)
 		g.botDecides(bidMove(0))
 		g.store()
 		if state := g.latest(g.ann); state.Seq != 1 || !state.Seats[0].StandIn {
 			t.Errorf("covered as %v", state)
 		}
-		g.ann.Request(g.game, &messages.ReclaimSeat{})
+		g.do(g.ann, &messages.ReclaimSeat{})
 		if g.latest(g.ben).Seats[0].StandIn {
 			t.Error("Ann cannot take her seat back")
 		}
@@ -318,13 +326,13 @@ func TestAnotherPlayerMayCoverASeatAfterAMinute(t *testing.T) {
 
 func TestTakingASeatBackDoesNotStallTheTurnThatWasCovered(t *testing.T) {
 	for name, takeBack := range map[string]func(*gameTable){
-		"asks":    func(g *gameTable) { g.ann.Request(g.game, &messages.ReclaimSeat{}) },
+		"asks":    func(g *gameTable) { g.do(g.ann, &messages.ReclaimSeat{}) },
 		"returns": func(g *gameTable) { g.tellRoster(func(r *messages.Roster) { r.Seats[0].Visit++ }) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			withGame(t, nil, func(t *testing.T, g *gameTable) {
 				g.Advance(time.Minute)
-				g.ben.Request(g.game, &messages.CoverSeat{Seat: new(int32(0))})
+				g.do(g.ben, &messages.CoverSeat{Seat: new(int32(0))})
 				takeBack(g)
 				g.botDecides(bidMove(0))
 				g.store()
@@ -404,11 +412,7 @@ func TestAGameIsRebuiltFromItsJournalAfterAPanic(t *testing.T) {
 		g.clear()
 		g.Crash("game")
 		g.ben.Request(g.game, &messages.ResumeGame{})
-		g.Advance(20 * time.Millisecond)
-
-		g.Journal.Reply(&messages.GameLoaded{Id: actortest.Expect[*messages.LoadGame](g.Journal).Id, Events: g.events})
-		actortest.Expect[*messages.GetRoster](g.lobby)
-		g.away()
+		g.rebuild()
 		if after := g.latest(g.ann); !proto.Equal(after, before) {
 			t.Errorf("was %v, is %v", before, after)
 		}
@@ -418,10 +422,50 @@ func TestAGameIsRebuiltFromItsJournalAfterAPanic(t *testing.T) {
 	})
 }
 
+func TestABotThatWasCalledInStaysThroughARestart(t *testing.T) {
+	withGame(t, nil, func(t *testing.T, g *gameTable) {
+		g.Advance(time.Minute)
+		g.do(g.ben, &messages.CoverSeat{Seat: new(int32(0))})
+		g.do(g.ann, &messages.ReclaimSeat{})
+		g.Bridge.Clear()
+		g.Crash("game")
+		g.ben.Request(g.game, &messages.PauseGame{})
+		g.rebuild()
+		g.botPlays(bidMove(1))
+		if state := g.latest(g.ben); state.Seats[0].GetBid() != 1 || state.Seats[0].StandIn {
+			t.Errorf("the game stands at %v", state)
+		}
+	})
+}
+
+func TestARepeatOfAStoredRequestIsAnsweredAndNotDoneAgain(t *testing.T) {
+	withGame(t, nil, func(t *testing.T, g *gameTable) {
+		pause := &messages.ClientMessage{Kind: &messages.ClientMessage_PauseGame{PauseGame: &messages.PauseGame{}}}
+		g.ann.Send(g.game, &messages.Request{Id: 70, Key: 70, Player: "ann", Message: pause})
+		g.store()
+		g.do(g.ben, &messages.ResumeGame{})
+		g.Crash("game")
+		g.ben.Request(g.game, &messages.PauseGame{})
+		g.rebuild()
+		g.clear()
+
+		g.ann.Send(g.game, &messages.Request{Id: 71, Key: 70, Player: "ann", Message: pause})
+		actortest.ExpectNone[*messages.Commit](g.Journal)
+		if answer := actortest.Expect[*messages.Deliver](g.ann); answer.Answers != 71 || len(answer.Messages) > 0 {
+			t.Errorf("answered with %v", answer)
+		}
+	})
+}
+
 func TestAJournalThatBreaksTheRulesIsReported(t *testing.T) {
 	actortest.Run(t, nil, func(t *testing.T, k *actortest.Kit) {
 		ann := k.Probe("ann")
-		_, lobby := k.Game(actortest.Deal{Hands: []string{"red_7", "red_7", "blue_2"}, Turned: "green_5"}, ann, nil, nil)
+		events := k.Events(actortest.Deal{Hands: []string{"red_7", "red_8", "blue_2"}, Turned: "green_5"})
+		events[1].GetDeal().Hands[1].Cards[0] = messages.Card_CARD_RED_7
+		lobby := k.Probe("lobby")
+		game := k.Spawn(actors.Game(k.Env, actors.GameSetup{Lobby: lobby.PID, Code: actortest.Code, Number: 1, Seats: 3}))
+		lobby.Send(game, actortest.Roster(ann, nil, nil))
+		k.Journal.Reply(&messages.GameLoaded{Id: actortest.Expect[*messages.LoadGame](k.Journal).Id, Events: events})
 		if reason := actortest.Expect[*messages.GameBroken](lobby).Reason; reason != "event 1: refused as bad_deal" {
 			t.Errorf("broken by %q", reason)
 		}

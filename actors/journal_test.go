@@ -46,7 +46,9 @@ func TestTheBacklogOutlivesTheJournalsActor(t *testing.T) {
 		events := k.Events(actortest.Deal{Hands: []string{"red_1", "red_2", "red_3"}, Turned: "blue_4"})
 		game.Send(pid, &messages.Commit{Id: 1, Code: actortest.Code, Game: 1, Events: events})
 		actortest.Expect[*messages.Committed](game)
-		actortest.Expect[*messages.Alarm](k.Admission) // so that it refuses new games at once
+		if told := actortest.All[*messages.StorageStatus](k.Admission); !told[len(told)-1].Degraded {
+			t.Error("admission has not heard at once that it must refuse new games")
+		}
 
 		k.Crash("journal")
 		game.Send(pid, &messages.Probe{})

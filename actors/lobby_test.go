@@ -119,7 +119,7 @@ func TestOfTwoSocketsTheLaterOneStays(t *testing.T) {
 	})
 }
 
-func TestAFencedLobbyRetiresAndHandsItsLettersBack(t *testing.T) {
+func TestAFencedLobbyRetiresAndHandsItsRequestsBack(t *testing.T) {
 	actortest.Run(t, nil, func(t *testing.T, k *actortest.Kit) {
 		lobby, ann := storedLobby(k, messages.Stage_STAGE_GATHERING)
 		ann.Request(lobby, &messages.AddBot{})

@@ -11,12 +11,16 @@ import (
 
 	"github.com/wizard/wizard/internal/bots/agent"
 	"github.com/wizard/wizard/internal/play/clean"
+	"github.com/wizard/wizard/internal/play/refuse"
 	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
 )
 
 // maxSecretBytes is far more than any token or password has, and keeps what waits for an actor small.
 const maxSecretBytes = 1024
+
+// maxIDBytes is far more than the id of any seat, watcher or claim has.
+const maxIDBytes = 64
 
 // decode returns either a message whose fields are present, in range and clean, or its refusal.
 // No refusal quotes what the client sent.
@@ -33,17 +37,21 @@ func decode(payload []byte, binaryFrame, wantProto bool) (*messages.ClientMessag
 	case proto.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(payload, m) != nil:
 		err = errors.New("the message is not a protobuf ClientMessage")
 	}
+	if m.RequestId != nil && *m.RequestId < 1 {
+		m.RequestId, err = nil, fmt.Errorf("request_id must be from 1 to %d", math.MaxInt32)
+	}
 	if err == nil {
 		err = validate(m)
 	}
-	switch {
-	case err == nil:
+	if err == nil {
 		return m, nil
-	case errors.Is(err, clean.ErrNoSuchCode):
-		return nil, &messages.Error{Code: messages.ErrorCode_ERROR_CODE_NOT_FOUND, Message: "No lobby has this code."}
-	default:
-		return nil, &messages.Error{Code: messages.ErrorCode_ERROR_CODE_BAD_MESSAGE, Message: err.Error()}
 	}
+	refusal := refuse.With(refuse.BadMessage, clean.Cause(err), err.Error())
+	if errors.Is(err, clean.ErrNoSuchCode) {
+		refusal = refuse.With(refuse.NotFound, "no_such_table", "No lobby has this code.")
+	}
+	refusal.RequestId = m.RequestId
+	return nil, refusal
 }
 
 func validate(m *messages.ClientMessage) error {
@@ -53,6 +61,9 @@ func validate(m *messages.ClientMessage) error {
 	case *messages.ClientMessage_Hello:
 		if len(kind.Hello.GetToken()) > maxSecretBytes {
 			kind.Hello.Token = nil // unknown, like any other that was never issued
+		}
+		if len(kind.Hello.GetDevice()) > maxIDBytes {
+			return fmt.Errorf("device must have at most %d bytes", maxIDBytes)
 		}
 	case *messages.ClientMessage_CreateLobby:
 		if len(kind.CreateLobby.GetPassword()) > maxSecretBytes {
@@ -68,11 +79,29 @@ func validate(m *messages.ClientMessage) error {
 			return errors.New("agent must be one of " + strings.Join(agent.Names(), ", "))
 		}
 	case *messages.ClientMessage_RemoveSeat:
-		return number("seat", kind.RemoveSeat.Seat, rules.MaxSeats-1)
+		return seat(kind.RemoveSeat.SeatId, kind.RemoveSeat.Seat)
 	case *messages.ClientMessage_CoverSeat:
-		return number("seat", kind.CoverSeat.Seat, rules.MaxSeats-1)
+		return seat(kind.CoverSeat.SeatId, kind.CoverSeat.Seat)
+	case *messages.ClientMessage_MakeHost:
+		return identifier("seat_id", kind.MakeHost.SeatId)
+	case *messages.ClientMessage_RemoveWatcher:
+		return identifier("watcher_id", kind.RemoveWatcher.WatcherId)
+	case *messages.ClientMessage_PeekLobby:
+		return tidy(&kind.PeekLobby.Code, clean.Code)
+	case *messages.ClientMessage_ClaimSeat:
+		return both(identifier("seat_id", kind.ClaimSeat.SeatId), tidy(&kind.ClaimSeat.Code, clean.Code))
+	case *messages.ClientMessage_AnswerClaim:
+		if kind.AnswerClaim.Allow == nil {
+			return errors.New("allow is missing")
+		}
+		return identifier("claim", kind.AnswerClaim.Claim)
+	case *messages.ClientMessage_Chat:
+		return tidy(&kind.Chat.Text, clean.Chat)
 	case *messages.ClientMessage_SetOptions:
 		o := kind.SetOptions
+		if messages.Pace_name[int32(o.GetPace())] == "" {
+			return errors.New("pace is unknown")
+		}
 		return both(number("rounds", new(o.GetRounds()), rules.MaxCards), number("turn_seconds", new(o.GetTurnSeconds()), rules.MaxTurnSeconds))
 	case *messages.ClientMessage_ChooseTrump:
 		return both(sequence(kind.ChooseTrump.Seq), choice("suit", int32(kind.ChooseTrump.Suit), messages.Suit_name))
@@ -98,6 +127,23 @@ func both(a, b error) error {
 func tidy(field *string, cleaned func(string) (string, error)) (err error) {
 	*field, err = cleaned(*field)
 	return err
+}
+
+func seat(id *string, seatNumber *int32) error {
+	if id != nil {
+		return identifier("seat_id", *id)
+	}
+	return number("seat", seatNumber, rules.MaxSeats-1)
+}
+
+func identifier(name, value string) error {
+	switch {
+	case value == "":
+		return errors.New(name + " is missing")
+	case len(value) > maxIDBytes:
+		return fmt.Errorf("%s must have at most %d bytes", name, maxIDBytes)
+	}
+	return nil
 }
 
 func sequence(seq *int32) error { return number("seq", seq, math.MaxInt32) }

@@ -37,6 +37,14 @@ func (c *Client) Send(message proto.Message) {
 	synctest.Wait()
 }
 
+// SendNumbered sends a client's message with a request_id.
+func (c *Client) SendNumbered(requestID int32, message proto.Message) {
+	numbered := envelope.Wrap(message)
+	numbered.RequestId = &requestID
+	c.deliver(numbered)
+	synctest.Wait()
+}
+
 // Close closes the socket from the client's side.
 func (c *Client) Close() {
 	c.deliver(&messages.SocketClosed{})

@@ -26,10 +26,10 @@ type Probe struct {
 	requests uint64
 
 	mu    sync.Mutex
-	inbox []letter
+	inbox []received
 }
 
-type letter struct {
+type received struct {
 	message proto.Message
 	sender  *actor.PID
 }
@@ -111,12 +111,12 @@ func take[M proto.Message](p *Probe, most int) []M {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var found []M
-	p.inbox = slices.DeleteFunc(p.inbox, func(l letter) bool {
-		message, ok := l.message.(M)
+	p.inbox = slices.DeleteFunc(p.inbox, func(r received) bool {
+		message, ok := r.message.(M)
 		if !ok || len(found) == most {
 			return false
 		}
-		found, p.Sender = append(found, message), l.sender
+		found, p.Sender = append(found, message), r.sender
 		return true
 	})
 	return found
@@ -124,7 +124,7 @@ func take[M proto.Message](p *Probe, most int) []M {
 
 func (p *Probe) keep(message proto.Message, sender *actor.PID) {
 	p.mu.Lock()
-	p.inbox = append(p.inbox, letter{message, sender})
+	p.inbox = append(p.inbox, received{message, sender})
 	p.mu.Unlock()
 
 	switch wrapper := message.(type) {
@@ -143,8 +143,8 @@ func (p *Probe) describe() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	types := make([]string, len(p.inbox))
-	for i, l := range p.inbox {
-		types[i] = fmt.Sprintf("%T", l.message)
+	for i, r := range p.inbox {
+		types[i] = fmt.Sprintf("%T", r.message)
 	}
 	return fmt.Sprint(types)
 }

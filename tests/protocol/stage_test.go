@@ -126,6 +126,8 @@ func (p *person) drain() (names []string) {
 		_ = json.Unmarshal(p.client.Frame, &frame) // the client has read it already
 		name := frame.Type
 		switch m := message.(type) {
+		case *messages.Notice:
+			continue // as a client of the first release does
 		case *messages.Welcome:
 			p.welcome = m
 		case *messages.LobbyState:

@@ -28,11 +28,12 @@ type person struct {
 	server *rig.Inside
 	token  string
 
-	lobby  *messages.LobbyState
-	game   *messages.GameState
-	left   *messages.Left
-	errors []*messages.Error
-	heard  []string // the types of all messages since the last hello
+	lobby   *messages.LobbyState
+	game    *messages.GameState
+	left    *messages.Left
+	errors  []*messages.Error
+	notices []*messages.Notice
+	heard   []string // the types of all other messages since the last hello
 }
 
 func virtual(t *testing.T, settings rig.Settings, test func(t *testing.T, s *rig.Inside)) {
@@ -65,6 +66,10 @@ func (p *person) catchUp() *person {
 		message, err := p.Next(50 * time.Millisecond)
 		if err != nil {
 			return p
+		}
+		if notice, ok := message.(*messages.Notice); ok {
+			p.notices = append(p.notices, notice)
+			continue
 		}
 		p.heard = append(p.heard, string(proto.MessageName(message).Name()))
 		switch m := message.(type) {

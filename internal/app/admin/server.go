@@ -97,7 +97,7 @@ func (s *server) tree(w http.ResponseWriter, _ *http.Request) error {
 
 // list sends one page, so that the server's memory does not grow with its database.
 func (s *server) list(w http.ResponseWriter, r *http.Request) error {
-	page, err := ask[*messages.TablesListed](r.Context(), s.env.System.Root, s.env.Journal,
+	page, err := askActor[*messages.TablesListed](r.Context(), s.env.System.Root, s.env.Journal,
 		&messages.ListTables{Id: rand.Uint64(), After: r.FormValue("after")})
 	if err != nil {
 		return err
@@ -107,7 +107,7 @@ func (s *server) list(w http.ResponseWriter, r *http.Request) error {
 
 func (s *server) close(_ http.ResponseWriter, r *http.Request) error {
 	code := r.PathValue("code")
-	closed, err := ask[*messages.LobbyClosed](r.Context(), s.env.System.Root, s.env.Directory, &messages.CloseLobby{Code: code})
+	closed, err := askActor[*messages.LobbyClosed](r.Context(), s.env.System.Root, s.env.Directory, &messages.CloseLobby{Code: code})
 	if err != nil {
 		return err
 	}
@@ -121,7 +121,7 @@ func (s *server) close(_ http.ResponseWriter, r *http.Request) error {
 // bug report needs, so they are sent with the fault in a header.
 func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 	code := r.PathValue("code")
-	game, err := ask[*messages.GameLoaded](r.Context(), s.env.System.Root, s.env.Journal, &messages.ExportGame{Id: rand.Uint64(), Code: code})
+	game, err := askActor[*messages.GameLoaded](r.Context(), s.env.System.Root, s.env.Journal, &messages.ExportGame{Id: rand.Uint64(), Code: code})
 	if err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ const damageHeader = "Wizard-Damage"
 
 func (s *server) drain(w http.ResponseWriter, r *http.Request) error {
 	on := r.Method == http.MethodPut
-	if _, err := ask[*messages.ServerStatus](r.Context(), s.env.System.Root, s.env.Admission, &messages.Drain{On: on}); err != nil {
+	if _, err := askActor[*messages.ServerStatus](r.Context(), s.env.System.Root, s.env.Admission, &messages.Drain{On: on}); err != nil {
 		return err
 	}
 	s.env.Log.Info().Bool("draining", on).Int64("active_games", s.env.Board.ActiveGames.Load()).Msg("an operator set draining")

@@ -33,3 +33,11 @@ func (s *Server) joinCluster() error {
 	})
 	return s.node.Join()
 }
+
+// peers gives the other nodes' addresses. It is nil on a single server.
+func (s *Server) peers() func() []string {
+	if s.node == nil {
+		return nil
+	}
+	return s.node.Peers
+}

@@ -20,6 +20,7 @@ import (
 	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/ops/metrics"
 	"github.com/wizard/wizard/internal/ops/status"
+	"github.com/wizard/wizard/internal/ops/steady"
 	"github.com/wizard/wizard/internal/ops/version"
 	"github.com/wizard/wizard/internal/protect/load"
 	"github.com/wizard/wizard/internal/protect/token"
@@ -182,6 +183,9 @@ func (s *Server) startActors(seams Seams) (accept func(socket.Socket) bool, err 
 	env := s.Env
 	system := supervision.NewSystem(supervision.Options{Log: env.Log, OnPanic: env.Metrics.Restarted, Intercept: seams.Intercept})
 	env.System = system
+	clock, stopClock := steady.Start()
+	env.Steady = clock
+	s.onStop(stopClock)
 	if env.Config.RemoteAddr != "" {
 		endpoint, err := system.StartRemote(env.Config.Remote)
 		if err != nil {
@@ -203,6 +207,7 @@ func (s *Server) startActors(seams Seams) (accept func(socket.Socket) bool, err 
 		system.Spawn(aiworker.Pool(aiworker.Options{System: system, Settings: env.Config.Pool, Log: env.Log, Metrics: env.Metrics, SharedCPUs: load.Cores()}))
 	}
 	system.Spawn(actors.Bridge(env))
+	system.Spawn(actors.Listing(s.peers()))
 	system.Spawn(actors.Lobbies(env))
 	system.Spawn(connections)
 	system.Spawn(actors.Admission(env))

@@ -47,6 +47,8 @@ type Host interface {
 	CutOff()
 	// Relink says that messages and watches between this node and that one may have been lost.
 	Relink(address string)
+	// RoomElsewhere says, at each beat, whether another node would admit a new game.
+	RoomElsewhere(found bool)
 }
 
 // Options configure a Node.
@@ -69,6 +71,8 @@ type Node struct {
 	queries chan query
 	// standing is written by the heartbeat's goroutine alone.
 	standing atomic.Int32
+	// status is what admission has last said of this node, or nil.
+	status atomic.Pointer[messages.NodeStatus]
 
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -99,6 +103,20 @@ func (n *Node) Leave() error {
 	n.stop()
 	n.workers.Wait()
 	return n.cluster.Config.ClusterProvider.Shutdown(true)
+}
+
+// Observe takes this node's status, which the next heartbeat shares with the others.
+func (n *Node) Observe(status *messages.NodeStatus) { n.status.Store(status) }
+
+// Peers returns the addresses of the other members that can be reached.
+func (n *Node) Peers() (addresses []string) {
+	others, _ := n.roster.others()
+	for _, m := range others {
+		if n.links.usable(m.Address) {
+			addresses = append(addresses, m.Address)
+		}
+	}
+	return addresses
 }
 
 // Hear takes another node's beat.

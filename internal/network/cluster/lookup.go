@@ -71,7 +71,7 @@ type lookup struct{ *Node }
 // Get returns the activator on the owner's node, which wakes the lobby under the same supervision as
 // on a single server. It returns nil if there is no such lobby, or the database is away.
 func (l lookup) Get(identity *protocluster.ClusterIdentity) *actor.PID {
-	if l.Board.StorageDegraded.Load() {
+	if l.status.Load().GetStorageDegraded() {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(l.ctx, callLimit)

@@ -69,10 +69,11 @@ func (p *provider) Shutdown(bool) error {
 }
 
 func (p *provider) self() store.Member {
-	lobbies := int(p.Board.Lobbies.Load())
+	status := p.status.Load()
+	lobbies := int(status.GetLobbies())
 	serves := p.judge.standing == serving
-	return store.Member{ID: p.id, Address: p.System.Address(), Draining: p.Board.Draining.Load() || !serves,
-		Accepting: serves && p.Board.AcceptingGames.Load() && lobbies < p.Config.MaxLobbies, Lobbies: lobbies, Capacity: p.Config.MaxActiveGames}
+	return store.Member{ID: p.id, Address: p.System.Address(), Draining: status.GetDraining() || !serves,
+		Accepting: serves && status.GetAcceptingGames() && lobbies < p.Config.MaxLobbies, Lobbies: lobbies, Capacity: p.Config.MaxActiveGames}
 }
 
 // join takes a new id, and so owns nothing. If it fails, the next heartbeat misses that id and joins again.
@@ -112,7 +113,7 @@ func (p *provider) heartbeat() {
 	for _, dead := range p.roster.update(p.id, members, time.Now()) {
 		_ = p.Members.Evict(ctx, dead) // the next heartbeat tries again
 	}
-	p.Board.RoomElsewhere.Store(p.roster.hasOther(func(m store.Member) bool { return m.Accepting }))
+	p.Host.RoomElsewhere(p.roster.hasOther(func(m store.Member) bool { return m.Accepting }))
 	p.publish(members)
 
 	before := p.judge.standing
@@ -127,7 +128,7 @@ func (p *provider) heartbeat() {
 // handOver gives the lobbies of a draining or withdrawn node to the others. If no other node wants
 // any, this one keeps them: the games must go on somewhere.
 func (p *provider) handOver() {
-	draining, lobbies := p.Board.Draining.Load(), p.Board.Lobbies.Load()
+	draining, lobbies := p.status.Load().GetDraining(), p.status.Load().GetLobbies()
 	if !draining && p.judge.standing != withdrawn {
 		p.handedOver = false
 		return
@@ -139,7 +140,7 @@ func (p *provider) handOver() {
 	if draining {
 		reason = "draining"
 	}
-	p.Log.Info().Int64("lobbies", lobbies).Msg(reason + ": handing the lobbies over to other nodes")
+	p.Log.Info().Int32("lobbies", lobbies).Msg(reason + ": handing the lobbies over to other nodes")
 	p.handedOver = true
 	p.startOver()
 }

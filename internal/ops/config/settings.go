@@ -49,6 +49,8 @@ type Server struct {
 	TrustedProxies []netip.Prefix `setting:"TRUSTED_PROXIES" unset:"none" help:"Only these addresses or ranges may name the client by X-Forwarded-For."`
 	// AllowedOrigins holds "*" or lower-case scheme://host[:port], without a default port.
 	AllowedOrigins []string `setting:"ALLOWED_ORIGINS" unset:"the same origin" form:"origin" help:"Other sites whose pages may connect, or * for any. A request with no Origin is a program, and is allowed."`
+	Chat           string   `setting:"CHAT" default:"on" words:"on,off" help:"Whether players can write to their table. Chat is never stored or logged."`
+	OpenTables     string   `setting:"OPEN_TABLES" default:"on" words:"on,off" help:"Whether a host may list a table on the start page, for strangers to join."`
 	CreatePassword string   `setting:"CREATE_PASSWORD" unset:"none" secret:"" help:"Needed to create a lobby, never to join one."`
 }
 

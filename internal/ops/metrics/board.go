@@ -28,14 +28,14 @@ func (m *Metrics) Watch(board *status.Board, settings config.Serve) {
 	}
 
 	gauge("wizard_load_level", "0 normal, 1 busy, 2 overloaded.", func() float64 {
-		level := messages.Load(board.Load.Load())
+		level := board.Level()
 		return oneIf(level == messages.Load_LOAD_BUSY) + 2*oneIf(level == messages.Load_LOAD_OVERLOADED)
 	})
 	gauge("wizard_load_lag_seconds", "The worst lag of timers, shared actors and the journal.", board.Lag.Load)
 	gauge("wizard_load_cpu_ratio", "CPU time used, as a share of the quota.", board.CPU.Load)
 	gauge("wizard_load_throttled_ratio", "The share of scheduler periods that were throttled.", board.Throttled.Load)
 	gauge("wizard_load_memory_ratio", "Live heap and stacks, as a share of the garbage collector's limit.", board.Memory.Load)
-	flag("wizard_accepting_games", "1 while new lobbies and games are admitted.", &board.AcceptingGames)
+	gauge("wizard_accepting_games", "1 while new lobbies and games are admitted.", func() float64 { return oneIf(board.Accepting()) })
 	flag("wizard_draining", "1 while an operator has stopped new games.", &board.Draining)
 	watchStorage(board, with)
 	watchCluster(board, gauge)
@@ -61,7 +61,7 @@ func (m *Metrics) Watch(board *status.Board, settings config.Serve) {
 func (m *Metrics) startAtZero() {
 	for counter, labels := range map[*prometheus.CounterVec]string{
 		m.games:    "started finished failed parked woken",
-		m.restarts: "admission bridge connection connections directory game journal lobbies lobby monitor pool thinker",
+		m.restarts: "admission bridge connection connections directory game journal listing lobbies lobby monitor pool thinker",
 		m.closes:   "client_closed lost flood slow_reader crashed",
 		m.refusals: "max_connections max_connections_per_ip connect_rate message_rate lobby_create_rate max_lobbies " +
 			"max_lobbies_per_ip max_active_games max_games_per_ip game_start_rate overloaded draining storage_degraded",

@@ -7,14 +7,18 @@ package status
 import (
 	"math"
 	"sync/atomic"
+
+	"github.com/wizard/wizard/messages"
 )
 
 // Board is safe for concurrent use, and its zero value is ready.
 type Board struct {
 	// Written by the load monitor. Lag is in seconds; the others are shares of 1.
 	Lag, CPU, Throttled, Memory Float
+	// AdmissionStuck says that the server is overloaded, and that admission, which would say so, does not answer.
+	AdmissionStuck atomic.Bool
 
-	// Written by admission. While that is stuck, the monitor writes an overload into Load and AcceptingGames.
+	// Written by admission.
 	Load           atomic.Int32 // a messages.Load
 	AdmissionReady atomic.Bool  // it has counted the games and read the quotas, once
 	AcceptingGames atomic.Bool
@@ -31,8 +35,7 @@ type Board struct {
 	storageProblem   atomic.Pointer[string]
 
 	// Written by the cluster.
-	RoomElsewhere atomic.Bool             // another node would admit a new game
-	Cluster       atomic.Pointer[Cluster] // nil on a single server
+	Cluster atomic.Pointer[Cluster] // nil on a single server
 
 	// Written by the gateway.
 	Connections atomic.Int64
@@ -45,10 +48,16 @@ type Board struct {
 	AIBreaker     Word
 }
 
-// OffersGames is what clients are told, since a new lobby goes to any node that has room.
-func (b *Board) OffersGames() bool {
-	return b.AcceptingGames.Load() || b.RoomElsewhere.Load() && !b.StorageDegraded.Load()
+// Level is the load level. It does not say that all is well while the actor that would say otherwise is stuck.
+func (b *Board) Level() messages.Load {
+	if b.AdmissionStuck.Load() {
+		return messages.Load_LOAD_OVERLOADED
+	}
+	return messages.Load(b.Load.Load())
 }
+
+// Accepting reports whether a new game would be admitted.
+func (b *Board) Accepting() bool { return b.AcceptingGames.Load() && !b.AdmissionStuck.Load() }
 
 // Float is an atomic float64.
 type Float struct{ bits atomic.Uint64 }

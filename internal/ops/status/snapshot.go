@@ -32,14 +32,14 @@ func (b *Board) Snapshot() Snapshot {
 	s := Snapshot{
 		Load: "normal", Storage: "ok",
 		Lag: b.Lag.Load(), CPU: b.CPU.Load(), Throttled: b.Throttled.Load(), Memory: b.Memory.Load(),
-		AcceptingGames: b.AcceptingGames.Load(), Draining: b.Draining.Load(), Admission: b.Admission.Load(),
+		AcceptingGames: b.Accepting(), Draining: b.Draining.Load(), Admission: b.Admission.Load(),
 		Lobbies: b.Lobbies.Load(), ActiveGames: b.ActiveGames.Load(),
 		Sessions: b.Sessions.Load(), Connections: b.Connections.Load(),
 		AIAvailable: b.AIAvailable.Load(), Cluster: b.Cluster.Load(),
 	}
 	s.AI.Connections, s.AI.Pending = b.AIConnections.Load(), b.AIPending.Load()
 	s.AI.Paused, s.AI.Breaker = b.AIPaused.Load(), b.AIBreaker.Load()
-	switch messages.Load(b.Load.Load()) {
+	switch b.Level() {
 	case messages.Load_LOAD_BUSY:
 		s.Load = "busy"
 	case messages.Load_LOAD_OVERLOADED:

@@ -143,7 +143,10 @@ func (j *Journal) SaveQuotas(quotas []*messages.Quota) {
 	j.nudge()
 }
 
-// OnDegraded sets a function that is called whenever Board.StorageDegraded has changed. It must not wait.
+// Degraded reports whether the store is in so much trouble that no new game should start.
+func (j *Journal) Degraded() bool { return j.Board.StorageDegraded.Load() }
+
+// OnDegraded sets a function that is called whenever Degraded has changed. It must not wait.
 func (j *Journal) OnDegraded(notify func()) { j.notify.Store(&notify) }
 
 // OnClockStep sets a function that is called after the wall clock has stepped. The lobbies in memory

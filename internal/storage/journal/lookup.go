@@ -208,8 +208,13 @@ func (j *Journal) findSeat(ctx context.Context, m *messages.FindSeat) (*messages
 		seats = append(seats, store.SeatsIn(lobby, m.Player)...)
 	}
 	found := &messages.SeatFound{Id: m.Id}
-	if len(seats) > 0 {
-		found.Code = slices.MaxFunc(seats, func(a, b store.Seat) int { return cmp.Compare(a.SinceMs, b.SinceMs) }).Code
+	if len(seats) == 0 {
+		return found, nil
+	}
+	if latest := slices.MaxFunc(seats, func(a, b store.Seat) int { return cmp.Compare(a.SinceMs, b.SinceMs) }); latest.SinceMs == store.Removed {
+		found.RemovedFrom = latest.Code
+	} else {
+		found.Code = latest.Code
 	}
 	return found, nil
 }

@@ -217,10 +217,8 @@ func covered(runs []Run, i int) bool {
 
 func playersOf(lobby *messages.LobbyRecord) []string {
 	players := []string{}
-	for _, seat := range lobby.GetSeats() {
-		if seat.Player != "" {
-			players = append(players, seat.Player)
-		}
+	for _, seat := range indexed(lobby) {
+		players = append(players, seat.Player)
 	}
 	return players
 }

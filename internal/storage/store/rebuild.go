@@ -164,7 +164,7 @@ func (r *rebuilder) complete(report *Repaired) error {
 }
 
 func (r *rebuilder) completeLobby(lobby *messages.LobbyRecord, report *Repaired) error {
-	if err := insertSeats(r.to, lobby.Code, lobby.Seats); err != nil || lobby.Game == 0 {
+	if err := insertSeats(r.to, lobby.Code, indexed(lobby)); err != nil || lobby.Game == 0 {
 		return err
 	}
 	if err := r.to.exec("REPLACE INTO games VALUES (?, ?, ?)", lobby.Code, int64(lobby.Game), lobby.GameExpiresMs); err != nil {

@@ -161,10 +161,25 @@ func storedTable(code, node string, sealed []byte) *messages.StoredTable {
 	return &messages.StoredTable{Lobby: cmp.Or(lobby, &messages.LobbyRecord{Code: code}), Node: node}
 }
 
+// Removed is the SinceMs of somebody whom a lobby has yet to tell that they have lost their seat.
+// It lies before that of any real seat.
+const Removed = -1
+
+// indexed returns those who must be able to find a lobby by their token. The lobby may be nil.
+func indexed(lobby *messages.LobbyRecord) []*messages.SeatRecord {
+	seats := slices.DeleteFunc(slices.Clone(lobby.GetSeats()), func(seat *messages.SeatRecord) bool { return seat.Player == "" })
+	for _, removed := range lobby.GetRemoved() {
+		if removed.Untold {
+			seats = append(seats, &messages.SeatRecord{Player: removed.Player, SinceMs: Removed})
+		}
+	}
+	return seats
+}
+
 // SeatsIn returns the player's seat in a lobby, or none. The lobby may be nil.
 func SeatsIn(lobby *messages.LobbyRecord, player string) []Seat {
-	for _, seat := range lobby.GetSeats() {
-		if seat.Player == player && player != "" {
+	for _, seat := range indexed(lobby) {
+		if seat.Player == player {
 			return []Seat{{Code: lobby.Code, SinceMs: seat.SinceMs}}
 		}
 	}

@@ -101,7 +101,7 @@ func (s *sqlite) writeLobby(change *Change) error {
 const rememberedLobbies = 4096
 
 func (s *sqlite) writeSeats(code string, lobby *messages.LobbyRecord) error {
-	humans := slices.DeleteFunc(slices.Clone(lobby.Seats), func(seat *messages.SeatRecord) bool { return seat.Player == "" })
+	humans := indexed(lobby)
 	same := func(a, b *messages.SeatRecord) bool { return a.Player == b.Player && a.SinceMs == b.SinceMs }
 	if stored, known := s.seated[code]; known && slices.EqualFunc(stored, humans, same) {
 		return nil
@@ -121,9 +121,6 @@ func (s *sqlite) writeSeats(code string, lobby *messages.LobbyRecord) error {
 
 func insertSeats(to *connections, code string, seats []*messages.SeatRecord) error {
 	for _, seat := range seats {
-		if seat.Player == "" {
-			continue
-		}
 		if err := to.exec("REPLACE INTO seats VALUES (?, ?, ?)", code, seat.Player, seat.SinceMs); err != nil {
 			return err
 		}
