@@ -61,7 +61,7 @@ func TestByName(t *testing.T) {
 func TestTheSameSeedGivesTheSameMove(t *testing.T) {
 	differs := false
 	for _, v := range viewsOfGame(t, rules.Options{Rounds: 6}) {
-		for _, a := range []Agent{Random{}, Search{Budget: 1000}} {
+		for _, a := range []Agent{Random{}, Beginner{}, Search{Budget: 1000}, Master{Budget: 500}} {
 			first := a.Decide(&v, 1, time.Time{})
 			if again := a.Decide(&v, 1, time.Now().Add(time.Hour)); again != first {
 				t.Fatalf("%T plays %s and then %s", a, first, again)
@@ -94,14 +94,25 @@ func TestSearchStopsAtItsDeadline(t *testing.T) {
 	}
 }
 
-func TestSearchPlaysFromOneGameStateAsTheHeuristic(t *testing.T) {
+func TestMasterWithNoTimeLeftPlaysItsFavouriteMove(t *testing.T) {
+	for _, v := range viewsOfGame(t, rules.Options{Quick: true})[200:260] {
+		late, unsearched := Master{}.Decide(&v, 1, time.Now().Add(-time.Hour)), Master{Budget: 1}.Decide(&v, 1, time.Time{})
+		if late != unsearched {
+			t.Fatalf("with no time it plays %s, and with no budget %s", late, unsearched)
+		}
+	}
+}
+
+func TestSearchAndMasterPlayFromOneGameStateAsTheHeuristic(t *testing.T) {
 	for _, v := range viewsOfGame(t, rules.Options{Rounds: 5}) {
 		if v.Played.Len == 0 {
 			continue
 		}
 		v.Played = rules.Played{}
-		if got, want := (Search{}).Decide(&v, 1, time.Time{}), (Heuristic{}).Decide(&v, 1, time.Time{}); got != want {
-			t.Fatalf("plays %s, want %s", got, want)
+		for _, a := range []Agent{Search{}, Master{}} {
+			if got, want := a.Decide(&v, 1, time.Time{}), (Heuristic{}).Decide(&v, 1, time.Time{}); got != want {
+				t.Fatalf("%T plays %s, want %s", a, got, want)
+			}
 		}
 	}
 }

@@ -67,7 +67,9 @@ func TestNoBlunders(t *testing.T) {
 		for word := range strings.FieldsSeq(c.good) {
 			good = append(good, rulestest.Move(word))
 		}
-		for _, a := range []Agent{Heuristic{}, Search{}, Search{Budget: 1}} {
+		// So far ahead, Master has no reason to give up its bid for the sake of breaking another.
+		v.Scores[v.Seat] = 1000
+		for _, a := range []Agent{Heuristic{}, Search{}, Search{Budget: 1}, Master{}} {
 			for seed := range uint64(3) {
 				if move := a.Decide(&v, seed, time.Time{}); !slices.Contains(good, move) {
 					t.Errorf("%s: %#v with seed %d plays %s, want one of %q", c.name, a, seed, move, c.good)
@@ -85,7 +87,7 @@ func TestABidIsNeverUnderTheWizardsNorOverTheOtherCards(t *testing.T) {
 			if v.Phase != rules.Bidding || (least == most && v.BarredBid() == least) {
 				continue
 			}
-			for _, a := range []Agent{Heuristic{}, Search{Budget: 500}} {
+			for _, a := range []Agent{Beginner{}, Heuristic{}, Search{Budget: 500}, Master{Budget: 200}} {
 				if bid := a.Decide(&v, 1, time.Time{}).Bid; bid < least || bid > most {
 					t.Errorf("%T bids %d on %s after %v", a, bid, v.Hand, v.Bids)
 				}
@@ -103,7 +105,7 @@ func TestNobodyWhoNeedsEveryTrickLeadsALowTrump(t *testing.T) {
 			hand = hand.With([...]rules.Card{rules.Wizard, rules.NewCard(rules.Green, 12), rules.NewCard(rules.Green, 11)}[rng.IntN(3)])
 		}
 		v := position(t, hand.String(), "green_1", fmt.Sprint(hand.Len(), rng.IntN(2), rng.IntN(2), rng.IntN(2)))
-		for _, a := range []Agent{Heuristic{}, Search{Budget: 5000}} {
+		for _, a := range []Agent{Beginner{}, Heuristic{}, Search{Budget: 5000}, Master{Budget: 1000}} {
 			if a.Decide(&v, 1, time.Time{}).Card == low {
 				t.Errorf("%T leads %s from %s after bids %v", a, low, hand, v.Bids[:4])
 			}

@@ -27,7 +27,7 @@ type guesser struct {
 	held    int
 	holders [stock + 1]holder
 
-	then        playout.Table // before the latest plays
+	earlier     playout.Table // before the latest plays
 	latest      []rules.Card
 	latestBy    playout.Hands
 	fitSum      float32
@@ -90,13 +90,13 @@ func newGuesser(model *playout.Model, v *rules.View, rng *rand.Rand) *guesser {
 	return g
 }
 
-// replay sets the tables of then and now, and returns the cards that each seat has played.
+// replay sets the tables earlier and now, and returns the cards that each seat has played.
 func (g *guesser) replay(t playout.Table, plays []rules.Card) (playedBy playout.Hands) {
 	first := max(len(plays)-latestTricks*t.Seats, 0)
 	g.latest = plays[first:]
 	for i, c := range plays {
 		if i == first {
-			g.then = t
+			g.earlier = t
 		}
 		if i >= first {
 			g.latestBy[t.Turn] = g.latestBy[t.Turn].With(c)
@@ -213,7 +213,7 @@ func (g *guesser) next(scratch *playout.Choices) (playout.Hands, float32) {
 // fitOfPlays is the chance that the other seats would have made their latest plays from these hands,
 // or 0 if that is less than least.
 func (g *guesser) fitOfPlays(hands *playout.Hands, least float32, scratch *playout.Choices) float32 {
-	t, fit := g.then, float32(1)
+	t, fit := g.earlier, float32(1)
 	for seat := range t.Seats {
 		t.Hands[seat] = hands[seat].Plus(g.latestBy[seat])
 	}

@@ -82,7 +82,7 @@ func TestGuessesFitThePlays(t *testing.T) {
 
 func TestTheRaceHalvesItsFieldAndDropsWhatIsClearlyBehind(t *testing.T) {
 	run := func(scores func(id, guess int) float32, spent float32) (left []int) {
-		r := newRace([]*candidate{{}, {}, {}, {}})
+		r := newRace([]*candidate{{}, {}, {}, {}}, effort{clearLead: 3})
 		for guess := range 100 {
 			for _, c := range r.field {
 				c.latest = scores(c.id, guess)
@@ -100,6 +100,19 @@ func TestTheRaceHalvesItsFieldAndDropsWhatIsClearlyBehind(t *testing.T) {
 	for want, got := range map[string][]int{"[3 2 1 0]": run(near, 0.4), "[3 2]": run(near, 0.6), "[3]": run(far, 0.1)} {
 		if fmt.Sprint(got) != want {
 			t.Errorf("%v are left, want %s", got, want)
+		}
+	}
+}
+
+func TestAToleranceEndsARaceThatIsTooCloseToMatter(t *testing.T) {
+	for tolerance, want := range map[float32]int{0: 2, 3: 1} {
+		r := newRace([]*candidate{{}, {}}, effort{clearLead: 2, tolerance: tolerance})
+		for guess := range 200 {
+			r.field[guess%2].latest, r.field[1-guess%2].latest = 10, 0
+			r.record()
+		}
+		if r.narrow(0); len(r.field) != want {
+			t.Errorf("a tolerance of %v leaves %d moves, want %d", tolerance, len(r.field), want)
 		}
 	}
 }

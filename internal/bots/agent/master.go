@@ -12,23 +12,13 @@ import (
 // chance of winning from the totals that it ends in, and its own seat in a playout is played by a
 // spoiler, which breaks the bids of the seats that stand in its way.
 type Master struct {
-	// Budget is the work for a decision of usual importance, in the units of Search.Budget. A decision gets
-	// from a quarter of it to four times as much. 0 is DefaultMasterBudget.
+	// Budget is the most work for a decision of usual importance, in the units of Search.Budget. Other
+	// decisions get from a quarter of it to three times as much. 0 is DefaultMasterBudget.
 	Budget int
 }
 
-// DefaultMasterBudget takes about twice as long as DefaultBudget, over a game.
-const DefaultMasterBudget = 45_000
-
-const (
-	// spoilerHeadStart is in points for each unit of the spoiler's merit.
-	spoilerHeadStart float32 = 60
-)
-
-const (
-	// mostPlayouts are plenty for any decision, so those of a short round leave most of the budget unspent.
-	mostPlayouts = 1500
-)
+// DefaultMasterBudget is seldom spent, since Master stops once more thought is unlikely to gain much.
+const DefaultMasterBudget = 70_000
 
 // Decide implements Agent.
 func (m Master) Decide(v *rules.View, seed uint64, deadline time.Time) rules.Move {
@@ -40,9 +30,12 @@ func (m Master) Decide(v *rules.View, seed uint64, deadline time.Time) rules.Mov
 		sim.model.Rate(&sim.guesser.now, &sim.choices)
 		spoiler.Adjust(&sim.guesser.now, &goal.stakes, &sim.choices, nil)
 	}
-	usual := min(cmp.Or(m.Budget, DefaultMasterBudget), mostPlayouts*sim.playoutCost())
-	budget := int(float32(usual) * min(max(goal.importance(), 0.25), 4))
-	return sim.best(sim.candidates(spoilerHeadStart), budget, deadline, func(t *playout.Table) float32 {
+	importance := min(max(goal.importance(), 0.25), 3)
+	limits := effort{
+		budget:    int(float32(cmp.Or(m.Budget, DefaultMasterBudget)) * importance),
+		clearLead: 2, tolerance: 1.5 / importance,
+	}
+	return sim.best(limits, deadline, func(t *playout.Table) float32 {
 		spoiler.Finish(sim.model, t, v.Seat, &goal.stakes, &sim.choices)
 		return goal.value(t)
 	})

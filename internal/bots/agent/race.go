@@ -22,23 +22,28 @@ func byTotal(a, b *candidate) int { return cmp.Compare(b.total, a.total) }
 // race compares moves on the same guesses by successive halving, and also drops a move as soon as it is
 // clearly behind. The field is sorted, best first.
 type race struct {
+	effort
 	field   []*candidate
 	entries int
 	guesses int
 }
 
-const (
-	// clearLead is in standard errors of the difference.
-	clearLead = 3
-	// sameAfter guesses on which two moves have never scored differently, they count as one.
-	sameAfter = 160
-)
+// effort says when a race ends.
+type effort struct {
+	budget int // in the units of Search.Budget
+	// A move is dropped when it would beat the leader by less than tolerance points, even if it were
+	// clearLead standard errors better than it looks.
+	clearLead, tolerance float32
+}
 
-func newRace(field []*candidate) *race {
+// Two moves count as one when they have scored the same on this many guesses, and never differently.
+const sameAfter = 160
+
+func newRace(field []*candidate, e effort) *race {
 	for id, c := range field {
 		c.id = id
 	}
-	return &race{field: field, entries: len(field)}
+	return &race{effort: e, field: field, entries: len(field)}
 }
 
 // record takes in each candidate's latest score.
@@ -57,9 +62,9 @@ func (r *race) narrow(spent float32) {
 	slices.SortStableFunc(r.field, byTotal)
 	leader := r.field[0]
 	r.field = slices.DeleteFunc(r.field, func(c *candidate) bool {
-		lead, spread := leader.total-c.total, leader.spread[c.id]
+		lead, spread := leader.total-c.total+r.tolerance*float32(r.guesses), leader.spread[c.id]
 		// The constant stands for differences that a few guesses have had no chance to show.
-		behind := lead*lead > clearLead*clearLead*(spread+10_000)
+		behind := lead*lead > r.clearLead*r.clearLead*(spread+10_000)
 		return c != leader && (behind || (spread == 0 && r.guesses >= sameAfter))
 	})
 	stages := bits.Len(uint(r.entries - 1))

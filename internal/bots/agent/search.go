@@ -28,7 +28,8 @@ func (s Search) Decide(v *rules.View, seed uint64, deadline time.Time) rules.Mov
 	if v.Phase == rules.Playing {
 		sim.model.Rate(&sim.guesser.now, &sim.choices)
 	}
-	return sim.best(sim.candidates(cardHeadStart), cmp.Or(s.Budget, DefaultBudget), deadline, func(t *playout.Table) float32 {
+	limits := effort{budget: cmp.Or(s.Budget, DefaultBudget), clearLead: 3}
+	return sim.best(limits, deadline, func(t *playout.Table) float32 {
 		sim.model.Finish(t, &sim.choices)
 		return float32(t.Score(v.Seat))
 	})

@@ -3,7 +3,7 @@ package agent
 import "github.com/wizard/wizard/internal/play/rules"
 
 // Some moves look absurd to a player, and gain next to nothing even where an estimate favours them.
-// Both Heuristic and Search leave them out.
+// Beginner, Heuristic, Search and Master all leave them out.
 
 // sensibleBids returns the range from a trick for each Wizard to one for each card but the Jesters.
 func sensibleBids(v *rules.View) (least, most int) {

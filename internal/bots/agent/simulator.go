@@ -46,13 +46,12 @@ func (s *simulator) setUp(hands playout.Hands, move rules.Move) *playout.Table {
 	return &s.table
 }
 
-// playoutCost is the work of one playout, in the units of Search.Budget.
-func (s *simulator) playoutCost() int { return s.view.Seats*s.view.Cards - s.view.Played.Len }
-
-// best races the field on the same guesses. The value function plays a table out and scores it in points.
-func (s *simulator) best(field []*candidate, budget int, deadline time.Time, value func(*playout.Table) float32) rules.Move {
-	race := newRace(field)
-	for work := 0; len(race.field) > 1 && work+s.guesser.work < budget; {
+// best races the candidates on the same guesses. The value function plays a table out and scores it in points.
+// During the play, s.choices must hold the seat's rated cards.
+func (s *simulator) best(e effort, deadline time.Time, value func(*playout.Table) float32) rules.Move {
+	race := newRace(s.candidates(), e)
+	cardsLeft := s.view.Seats*s.view.Cards - s.view.Played.Len
+	for work := 0; len(race.field) > 1 && work+s.guesser.work < e.budget; {
 		if !deadline.IsZero() && !time.Now().Before(deadline) {
 			break
 		}
@@ -63,15 +62,14 @@ func (s *simulator) best(field []*candidate, budget int, deadline time.Time, val
 			}
 			race.record()
 		}
-		work += batchGuesses * len(race.field) * s.playoutCost()
-		race.narrow(float32(work+s.guesser.work) / float32(budget))
+		work += batchGuesses * len(race.field) * cardsLeft
+		race.narrow(float32(work+s.guesser.work) / float32(e.budget))
 	}
 	return race.field[0].move
 }
 
-// candidates lists the moves that are worth trying, the favourite first. During the play, s.choices must
-// hold the seat's rated cards, each of which gets a head start of perMerit for each unit of its merit.
-func (s *simulator) candidates(perMerit float32) []*candidate {
+// candidates lists the moves that are worth trying, the favourite first.
+func (s *simulator) candidates() []*candidate {
 	v, t := s.view, &s.guesser.now
 	var field []*candidate
 	switch v.Phase {
@@ -85,7 +83,7 @@ func (s *simulator) candidates(perMerit float32) []*candidate {
 	case rules.Bidding:
 		field = candidateBids(s.model, v, t)
 	default:
-		field = candidateCards(v, &s.choices, perMerit)
+		field = candidateCards(v, &s.choices)
 	}
 	slices.SortStableFunc(field, byTotal)
 	return field[:min(len(field), widestField)]
@@ -109,7 +107,7 @@ func candidateBids(model *playout.Model, v *rules.View, t *playout.Table) (field
 	return field
 }
 
-func candidateCards(v *rules.View, rated *playout.Choices, perMerit float32) (field []*candidate) {
+func candidateCards(v *rules.View, rated *playout.Choices) (field []*candidate) {
 	var merits [64]float32
 	for i, c := range rated.Cards[:rated.Len] {
 		merits[c] = rated.Merit[i]
@@ -121,7 +119,7 @@ func candidateCards(v *rules.View, rated *playout.Choices, perMerit float32) (fi
 	}
 	previous := rules.NoCard
 	for c := range sensibleCards(v).All() {
-		this := &candidate{move: rules.PlayCard(c), total: perMerit * merits[c]}
+		this := &candidate{move: rules.PlayCard(c), total: cardHeadStart * merits[c]}
 		if c.Suit() == rules.NoSuit || c.Suit() != previous.Suit() || live&(1<<c-1<<previous) != 0 {
 			field = append(field, this)
 		} else if twin := field[len(field)-1]; this.total > twin.total {

@@ -103,7 +103,10 @@ func readParts(r io.Reader, parts []part) error {
 
 // Finish makes the bids that are missing, and plays each seat's best card until the round is over.
 // The choices are scratch space.
-func (m *Model) Finish(t *Table, scratch *Choices) {
+func (m *Model) Finish(t *Table, scratch *Choices) { m.playUntil(t, rules.Nobody, scratch) }
+
+// playUntil does the same, but stops and returns true when that seat has a choice, which it leaves rated.
+func (m *Model) playUntil(t *Table, seat int, ch *Choices) bool {
 	if t.Left == t.Cards && t.played == 0 {
 		m.finishBids(t)
 	}
@@ -113,7 +116,10 @@ func (m *Model) Finish(t *Table, scratch *Choices) {
 			t.Play(legal.First())
 			continue
 		}
-		m.Rate(t, scratch)
-		t.Play(scratch.Cards[scratch.Best])
+		if m.Rate(t, ch); t.Turn == seat {
+			return true
+		}
+		t.Play(ch.Cards[ch.Best])
 	}
+	return false
 }

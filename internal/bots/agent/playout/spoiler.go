@@ -23,13 +23,14 @@ type Stakes [rules.MaxSeats]float32
 
 // The aspects that the spoiler's patterns pair with a card, and how many values each one has.
 const (
-	plans    = 8 // see planOf
-	wants    = 5 // see wantOf
-	balances = 5 // the table needs two tricks fewer than are left, and so on up to two more
-	phases   = 3 // up to 3 tricks are left, up to 6, or more
-	places   = 7 // see placeOf
-	turns    = 4 // an opponent waits for the lead, waits to follow, holds the trick, or has lost it
-	supplies = 5 // the unseen cards of a suit: none, up to 2, 4, 7, or more
+	plans    = 8         // see planOf
+	wants    = 5         // see wantOf
+	balances = 5         // the table needs two tricks fewer than are left, and so on up to two more
+	phases   = 3         // up to 3 tricks are left, up to 6, or more
+	places   = 7         // see placeOf
+	turns    = 4         // an opponent waits for the lead, waits to follow, holds the trick, or has lost it
+	supplies = 5         // the unseen cards of a suit: none, up to 2, 4, 7, or more
+	threats  = 3 * 3 * 2 // see threat
 )
 
 // Where each pattern starts in Spoiler.Weights.
@@ -37,8 +38,9 @@ const (
 	// The seat's own prospects.
 	byBalance = 0
 	bySupply  = byBalance + plans*balances*3*roughLooks
+	byThreats = bySupply + plans*2*phases*supplies*4*roughLooks
 	// The table as a whole, which counts by the sum of the stakes.
-	byTableWants = bySupply + plans*2*phases*supplies*4*roughLooks
+	byTableWants = byThreats + plans*3*threats*roughLooks
 	byTableShape = byTableWants + plans*balances*2*looks
 	// One opponent.
 	byPlace        = byTableShape + plans*3*2*suitShapes
@@ -72,18 +74,8 @@ func (s *Spoiler) Write(w io.Writer) error { return writeParts(w, s.parts()) }
 
 // Finish is Model.Finish with the spoiler in that seat.
 func (s *Spoiler) Finish(m *Model, t *Table, seat int, stakes *Stakes, scratch *Choices) {
-	if t.Left == t.Cards && t.played == 0 {
-		m.finishBids(t)
-	}
-	for t.Left > 0 {
-		legal := t.Legal()
-		if legal&(legal-1) == 0 {
-			t.Play(legal.First())
-			continue
-		}
-		if m.Rate(t, scratch); t.Turn == seat {
-			s.Adjust(t, stakes, scratch, nil)
-		}
+	for m.playUntil(t, seat, scratch) {
+		s.Adjust(t, stakes, scratch, nil)
 		t.Play(scratch.Cards[scratch.Best])
 	}
 }
@@ -97,27 +89,10 @@ func (s *Spoiler) Adjust(t *Table, stakes *Stakes, ch *Choices, terms *[rules.Ma
 	follows := bit(t.played > 0)
 	position := follows + bit(t.played == t.Seats-1)
 
-	var opponents [rules.MaxSeats - 1]opponent
-	count, allStakes := 0, float32(0)
-	for step, seat := 1, t.after(t.Turn); step < t.Seats; step, seat = step+1, t.after(seat) {
-		theirs := int(t.Need[seat])
-		if theirs < 0 || theirs > left {
-			continue // that bid is lost already
-		}
-		place, turn := t.placeOf(seat, step)
-		want := wantOf(theirs, left)
-		mayRuff := bit(unseen.Suit(t.Trump) != 0 && t.voids[seat]>>(t.Trump&7)&1 == 0)
-		// Making a bid, and not missing it by one, is worth 10 points for each trick and 30 more.
-		stake := stakes[seat] * float32(3+t.Bids[seat]) / float32(3+t.Bids[t.Turn])
-		opponents[count] = opponent{
-			stake: stake, voids: t.voids[seat],
-			byPlace: byPlace + ((place*wants+want)*plans+plan)*roughLooks,
-			byWant:  byWant + (((turn*wants+want)*balances+balance)*phases+phase)*roughLooks,
-			byVoid:  byVoid + (((turn*wants+want)*phases+phase)*2+mayRuff)*2*roughLooks,
-		}
-		count++
-		allStakes += stake
-	}
+	threat := t.threat()
+
+	var room [rules.MaxSeats - 1]opponent
+	opponents, allStakes := t.opponents(room[:0], stakes, plan, balance, phase)
 
 	w := &s.Weights
 	for i, c := range ch.Cards[:ch.Len] {
@@ -126,13 +101,14 @@ func (s *Spoiler) Adjust(t *Table, stakes *Stakes, ch *Choices, terms *[rules.Ma
 		rough, supply := role*tiers+int(tierOf[traits.height&15]), int(supplyOf[unseen.Suit(suit).Len()&15])
 		own0 := byBalance + ((plan*balances+balance)*3+position)*roughLooks + rough
 		own1 := bySupply + ((((plan*2+follows)*phases+phase)*supplies+supply)*4+int(traits.shape/4))*roughLooks + rough
+		own2 := byThreats + ((plan*3+position)*threats+threat)*roughLooks + rough
 		all0 := byTableWants + ((plan*balances+balance)*2+follows)*looks + role*heights + int(traits.height)
 		all1 := byTableShape + ((plan*3+bit(balance > 1)+bit(balance > 2))*2+follows)*suitShapes + role*16 + int(traits.shape)
-		merit := w[own0] + w[own1] + allStakes*(w[all0]+w[all1])
+		merit := w[own0] + w[own1] + w[own2] + allStakes*(w[all0]+w[all1])
 		if terms != nil {
-			terms[i] = append(terms[i][:0], Term{own0, 1}, Term{own1, 1}, Term{all0, allStakes}, Term{all1, allStakes})
+			terms[i] = append(terms[i][:0], Term{own0, 1}, Term{own1, 1}, Term{own2, 1}, Term{all0, allStakes}, Term{all1, allStakes})
 		}
-		for k := range count {
+		for k := range opponents {
 			o := &opponents[k]
 			one0, one1, one2 := o.byPlace+rough, o.byWant+rough, o.byVoid+int(o.voids>>(suit&7)&1)*roughLooks+rough
 			merit += o.stake * (w[one0] + w[one1] + w[one2])
@@ -150,6 +126,38 @@ type opponent struct {
 	stake                   float32
 	voids                   uint8
 	byPlace, byWant, byVoid int
+}
+
+// opponents appends those of the seat in turn to list, and sums their stakes.
+func (t *Table) opponents(list []opponent, stakes *Stakes, plan, balance, phase int) (_ []opponent, allStakes float32) {
+	trumpsOut := (t.open &^ t.Hands[t.Turn]).Suit(t.Trump) != 0
+	for step, seat := 1, t.after(t.Turn); step < t.Seats; step, seat = step+1, t.after(seat) {
+		need := int(t.Need[seat])
+		if need < 0 || need > t.Left {
+			continue // that bid is lost already
+		}
+		place, turn := t.placeOf(seat, step)
+		want := wantOf(need, t.Left)
+		mayRuff := bit(trumpsOut && t.voids[seat]>>(t.Trump&7)&1 == 0)
+		// Making a bid, and not missing it by one, is worth 10 points for each trick and 30 more.
+		stake := stakes[seat] * float32(3+t.Bids[seat]) / float32(3+t.Bids[t.Turn])
+		list = append(list, opponent{
+			stake: stake, voids: t.voids[seat],
+			byPlace: byPlace + ((place*wants+want)*plans+plan)*roughLooks,
+			byWant:  byWant + (((turn*wants+want)*balances+balance)*phases+phase)*roughLooks,
+			byVoid:  byVoid + (((turn*wants+want)*phases+phase)*2+mayRuff)*2*roughLooks,
+		})
+		allStakes += stake
+	}
+	return list, allStakes
+}
+
+// threat grades how many Wizards, trumps and Jesters the seat in turn has not seen.
+func (t *Table) threat() int {
+	hand := t.Hands[t.Turn]
+	wizards := min(t.wizards-(hand&rules.Wizards).Len(), 2)
+	trumps := min(((t.open&^hand).Suit(t.Trump).Len()+2)/3, 2)
+	return (wizards*3+trumps)*2 + bit(t.jesters > (hand&rules.Jesters).Len())
 }
 
 var supplyOf = [16]uint8{0, 1, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, 4, 4}

@@ -23,8 +23,9 @@ type Table struct {
 	HiddenBids   bool
 	UnevenBids   bool
 
-	open  rules.Hand            // suit cards that were neither turned nor played
-	voids [rules.MaxSeats]uint8 // a bit for each suit that the seat is known to lack
+	open             rules.Hand            // suit cards that were neither turned nor played
+	wizards, jesters int                   // how many were neither turned nor played
+	voids            [rules.MaxSeats]uint8 // a bit for each suit that the seat is known to lack
 
 	// The trick on the table.
 	played  int
@@ -40,6 +41,7 @@ func NewTable(seats, cards, dealer int, turned rules.Card, options rules.Options
 		Seats: seats, Cards: cards, Left: cards, Turn: (dealer + 1) % seats, Trump: turned.Suit(),
 		HiddenBids: options.HiddenBids, UnevenBids: options.UnevenBids,
 		open: rules.SuitCards &^ (1 << turned), beaters: rules.Deck,
+		wizards: rules.Copies - bit(turned == rules.Wizard), jesters: rules.Copies - bit(turned == rules.Jester),
 	}
 	for seat := range t.Bids {
 		t.Bids[seat] = rules.NoBid
@@ -68,6 +70,8 @@ func (t *Table) Play(c rules.Card) {
 	seat, suit := t.Turn, c.Suit()
 	t.Hands[seat] = t.Hands[seat].Without(c)
 	t.open &^= 1 << (c & 63)
+	t.wizards -= bit(c == rules.Wizard)
+	t.jesters -= bit(c == rules.Jester)
 	if !t.settled {
 		t.follow, t.settled = suit, c != rules.Jester
 	} else if suit != t.follow && suit != rules.NoSuit {

@@ -70,7 +70,7 @@ func (c *mingleCmd) Run() error {
 
 type spoilerCmd struct {
 	Seed   uint64 `default:"3" help:"Seed of the deals."`
-	Rounds int    `default:"5000000" help:"Rounds to play."`
+	Rounds int    `default:"2500000" help:"Rounds to play."`
 	Out    string `default:"internal/bots/agent/playout/spoiler.gz" help:"File to write."`
 }
 

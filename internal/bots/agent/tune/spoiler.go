@@ -10,13 +10,11 @@ import (
 )
 
 const (
-	spoilerRate float32 = 0.06
+	spoilerRate = 0.05
 	// spoilerSharpness flattens the model's merits, or the cards that it dislikes would never be tried.
-	spoilerSharpness float32 = 0.6
-	spoilerEntropy   float32 = 0.006
-)
-
-const (
+	spoilerSharpness = 0.6
+	// spoilerEntropy does what entropyBonus does for the model.
+	spoilerEntropy = 0.006
 	// A card is played out with this many times the chance that the spoiler gives it.
 	tryFactor = 3
 	// The spoiler bids more loosely than its opponents, since a search will also ask it about odd bids.
@@ -29,7 +27,7 @@ type spoilerTrainer struct {
 	model   *playout.Model
 	spoiler *playout.Spoiler
 	rng     *rand.Rand
-	dealer  *trainer
+	dealer  *trainer // only deals
 	adam    *adam
 
 	// The round being played.

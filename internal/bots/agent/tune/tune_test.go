@@ -10,6 +10,7 @@ import (
 
 	"github.com/wizard/wizard/internal/bots/agent"
 	"github.com/wizard/wizard/internal/bots/agent/playout"
+	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/internal/play/rules/rulestest"
 )
 
@@ -36,19 +37,48 @@ func TestTrainingImprovesTheModel(t *testing.T) {
 	}
 }
 
+func TestTheSpoilerLearnsToBreakItsRivalsBid(t *testing.T) {
+	// Seat 0 needs both tricks, and gets them unless seat 3, which has bid none, takes the first.
+	table := playout.NewTable(4, 2, 3, rules.Jester, rules.Options{})
+	for seat, hand := range []string{"red_9 wizard", "red_7 blue_1", "red_3 blue_2", "red_10 red_2"} {
+		table.Hands[seat] = rulestest.Hand(hand)
+		table.Bid(seat, [...]int{2, 0, 0, 0}[seat])
+	}
+	for _, c := range rulestest.Must(rules.ParseCards("red_9 red_7 red_3")) {
+		table.Play(c)
+	}
+	tr := newSpoilerTrainer(playout.Trained(), new(playout.Spoiler), 1)
+	tr.seat, tr.stakes = 3, playout.Stakes{1}
+	before := tr.playOut(table)
+	for range 300 {
+		for range 100 {
+			tr.learn(table)
+		}
+		tr.adam.step(1)
+		if tr.playOut(table) != before {
+			break
+		}
+	}
+	if after := tr.playOut(table); before != 20-40 || after != -10+10 {
+		t.Errorf("its lead went from %v to %v", before, after)
+	}
+}
+
 func TestTheSameSeedWritesTheSameFiles(t *testing.T) {
-	run := func(seed uint64) (files [2][]byte) {
+	run := func(seed uint64) (files [3][]byte) {
 		weights, model := filepath.Join(t.TempDir(), "tuned.go"), filepath.Join(t.TempDir(), "model.gz")
+		spoiler := filepath.Join(t.TempDir(), "spoiler.gz")
 		for _, cmd := range []interface{ Run() error }{
 			&heuristicCmd{Seed: seed, Steps: 3, Out: weights},
 			&modelCmd{Seed: seed, Rounds: 1, Out: model},
 			&mingleCmd{Seed: seed, Rounds: 1, File: model},
+			&spoilerCmd{Seed: seed, Rounds: 1, Out: spoiler},
 		} {
 			if err := cmd.Run(); err != nil {
 				t.Fatal(err)
 			}
 		}
-		return [2][]byte{rulestest.Must(os.ReadFile(weights)), rulestest.Must(os.ReadFile(model))}
+		return [3][]byte{rulestest.Must(os.ReadFile(weights)), rulestest.Must(os.ReadFile(model)), rulestest.Must(os.ReadFile(spoiler))}
 	}
 	first, again, other := run(1), run(1), run(2)
 	for i := range first {
