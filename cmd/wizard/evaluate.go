@@ -93,6 +93,9 @@ func (c *evaluateCmd) plan() (evaluate.Plan, error) {
 		Games: c.Games, Seed: c.Seed, Programs: c.programs(), TimeLeft: c.AIDecisionTimeout,
 		Options: rules.Options{Rounds: c.Rounds, Quick: c.Quick, UnevenBids: c.UnevenBids, HiddenBids: c.HiddenBids},
 	}
+	if c.Record == "-" {
+		return plan, errors.New("--record needs the name of a file, since standard output has the report")
+	}
 	for _, name := range c.Agents {
 		entrant, err := c.entrant(strings.ToLower(strings.TrimSpace(name)), plan.Programs)
 		if err != nil {

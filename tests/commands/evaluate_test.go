@@ -75,6 +75,7 @@ func TestEvaluateRefusesWrongUsage(t *testing.T) {
 		"--agents random,random,random":                                       "--games",
 		"--agents random,random --games 4":                                    "3 to 6 seats, not 2",
 		"--agents random,random,clever --games 4":                             `unknown agent "clever": choose from random, beginner, heuristic, search, master`,
+		"--agents random,random,random --games 1 --record=-":                  "the name of a file",
 		"--agents random,random,random --games 0":                             "1 or more",
 		"--agents random,random,random --games=1x":                            "--games",
 		"--agents random,random,random --games 1 --uneven-bids --hidden-bids": "exclude each other",
