@@ -69,10 +69,11 @@ func TestAChangeThatCannotBeWrittenCostsNoOtherTableAMove(t *testing.T) {
 	second := deal(t, &server.Site)
 	healthy.play(20)
 	second.play(5)
-	wantDegraded(t, server, "wizard admin repair")
+	awaitStorage(&server.Site, "degraded")
 	before := *server
 	killAndReturn(server, healthy, second)
 	awaitLine(t, &before, "set aside", second.Code)
+	wantDegraded(t, server, "wizard admin repair")
 
 	// A start and a stop fold the tail, and the game that cannot be folded must stay in it.
 	second.play(2)

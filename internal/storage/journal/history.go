@@ -7,7 +7,7 @@ import (
 )
 
 // history is a game's events from the first on, packed. Games repeat the same few hundred moves, so a
-// short event is kept as its number in a dictionary. Any other is a 0, its length and itself.
+// move is kept as its number in a dictionary. Any other event is a 0, its length and itself.
 type history struct {
 	count  uint32
 	packed []byte
@@ -16,13 +16,14 @@ type history struct {
 }
 
 const (
-	longestWord = 16
-	maxWords    = 4096
+	// moveField is that of a move in messages.Event. Short deals would fill the dictionary, and never come again.
+	moveField = 3
+	maxWords  = 4096
 	// A history grows by this much at a time. Doubling would leave a third of the room unused.
 	historyStep = 256
 )
 
-// dictionary numbers short events from 1. Its zero value is ready.
+// dictionary numbers moves from 1. Its zero value is ready.
 type dictionary struct {
 	numbers map[string]uint64
 	words   []string
@@ -30,7 +31,7 @@ type dictionary struct {
 
 // number returns 0 for an event that the dictionary does not take.
 func (d *dictionary) number(event []byte) uint64 {
-	if len(event) > longestWord {
+	if field, _, _ := protowire.ConsumeTag(event); field != moveField {
 		return 0
 	}
 	if number, known := d.numbers[string(event)]; known || len(d.words) == maxWords {
