@@ -10,6 +10,7 @@ package actors
 
 import (
 	"sync"
+	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
 	"github.com/rs/zerolog"
@@ -38,6 +39,8 @@ type Env struct {
 	Version string
 	// Steady measures turns. Without it they are measured in ordinary time.
 	Steady *steady.Clock
+	// WallClock turns a reading of time.Now into wall time. Without it the reading's own is used.
+	WallClock func(now time.Time) time.Time
 
 	// The shared actors of this node.
 	Admission, Journal, Bridge, Lobbies, Connections *actor.PID

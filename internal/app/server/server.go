@@ -53,7 +53,6 @@ type Seams struct {
 type Server struct {
 	Env *actors.Env
 
-	clock   *store.Clock
 	store   store.Store
 	journal *journal.Journal
 	members store.Membership // nil on SQLite
@@ -163,8 +162,8 @@ func (s *Server) fail(err error) {
 func (s *Server) openJournal(ctx context.Context, seams Seams) (err error) {
 	env := s.Env
 	// A present player's seat is stamped for half as long again as it is kept.
-	s.clock = &store.Clock{Wall: seams.WallClock, LongestLife: 2 * max(env.Config.GameTTL, env.Config.SessionTTL)}
-	options := store.Options{Dir: env.Config.DataDir, URL: env.Config.DatabaseURL, Cluster: env.Config.ClusterName, Log: env.Log, Clock: s.clock}
+	clock := &store.Clock{Wall: seams.WallClock, LongestLife: 2 * max(env.Config.GameTTL, env.Config.SessionTTL)}
+	options := store.Options{Dir: env.Config.DataDir, URL: env.Config.DatabaseURL, Cluster: env.Config.ClusterName, Log: env.Log, Clock: clock}
 	if s.store, err = store.Open(ctx, options); err != nil {
 		return err
 	}
@@ -174,7 +173,7 @@ func (s *Server) openJournal(ctx context.Context, seams Seams) (err error) {
 		s.store = seams.WrapStore(s.store)
 	}
 	env.Tokens = token.NewSigner(s.store.Secret())
-	s.journal = journal.New(s.store, journal.Options{Log: env.Log, Board: env.Board, Metrics: env.Metrics, Clock: s.clock})
+	s.journal = journal.New(s.store, journal.Options{Log: env.Log, Board: env.Board, Metrics: env.Metrics, Clock: clock})
 	s.onStopWithin(journalStopTime, s.journal.Close)
 	return nil
 }
@@ -184,7 +183,7 @@ func (s *Server) startActors(seams Seams) (accept func(socket.Socket) bool, err 
 	system := supervision.NewSystem(supervision.Options{Log: env.Log, OnPanic: env.Metrics.Restarted, Intercept: seams.Intercept})
 	env.System = system
 	clock, stopClock := steady.Start()
-	env.Steady = clock
+	env.Steady, env.WallClock = clock, seams.WallClock
 	s.onStop(stopClock)
 	if env.Config.RemoteAddr != "" {
 		endpoint, err := system.StartRemote(env.Config.Remote)

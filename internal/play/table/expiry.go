@@ -10,10 +10,17 @@ import (
 // In memory, every deadline is on the monotonic clock, so that nothing in use expires when the wall
 // clock steps. Only a record holds wall time, and these two functions convert.
 
-func (t *Table) toWall(at, now time.Time) int64 { return now.Add(at.Sub(now)).UnixMilli() }
+func (t *Table) toWall(at, now time.Time) int64 { return t.wall(now).Add(at.Sub(now)).UnixMilli() }
 
 func (t *Table) fromWall(ms int64, now time.Time) time.Time {
-	return now.Add(time.UnixMilli(ms).Sub(now))
+	return now.Add(time.UnixMilli(ms).Sub(t.wall(now)))
+}
+
+func (t *Table) wall(now time.Time) time.Time {
+	if t.settings.WallClock == nil {
+		return now
+	}
+	return t.settings.WallClock(now)
 }
 
 // keepsSeatsFor is how long an absent player's seat is kept.

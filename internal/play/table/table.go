@@ -26,6 +26,8 @@ type Settings struct {
 	Agent string
 	// OpenTables lets a host list the table.
 	OpenTables bool
+	// WallClock, if set, turns a time into the wall time of that moment. Tests make it step.
+	WallClock func(now time.Time) time.Time
 }
 
 // Table is not safe for concurrent use.
