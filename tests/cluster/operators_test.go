@@ -17,6 +17,7 @@ func TestTheLogNamesAnAddressThatTwoNodesClaim(t *testing.T) {
 	a.Start()
 	b.Start()
 	rig.Eventually(t, "the log names the cause", func() bool { return strings.Contains(a.Log(), "its own REMOTE_ADVERTISE") })
+	awaitText(t, a.URL("health"), `"state":"degraded"`)
 }
 
 // Prometheus sees no increase in a counter that appears with the value 1.

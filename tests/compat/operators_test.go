@@ -89,6 +89,7 @@ func fromServer(t *testing.T, use binary) (found []string) {
 	server := rig.NewServer(t, rig.Fast, rig.Roomy, rig.Settings{"METRICS_ADDR": rig.FreeAddr(t)})
 	server.Prepare = use
 	server.Start()
+	server.AwaitHealth("the pool answers", func(h rig.Health) bool { return h.AIAvailable })
 	rig.Play(t, rig.Plan{Humans: []rig.Dialer{server.Dialer()}, Bots: 2, Options: &messages.SetOptions{Rounds: new(int32(2))}}).Wait()
 
 	for _, route := range []string{"", "health", "ready"} {

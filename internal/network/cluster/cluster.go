@@ -69,8 +69,11 @@ type Node struct {
 	roster  roster
 	links   links
 	queries chan query
-	// standing is written by the heartbeat's goroutine alone.
+
+	// Only the heartbeat's goroutine writes these.
 	standing atomic.Int32
+	twinSeen atomic.Pointer[time.Time] // when another node last joined with this one's address
+
 	// status is what admission has last said of this node, or nil.
 	status atomic.Pointer[messages.NodeStatus]
 

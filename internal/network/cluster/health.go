@@ -3,10 +3,17 @@ package cluster
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/rs/zerolog"
 
 	"github.com/wizard/wizard/internal/ops/status"
+)
+
+const (
+	twinProblem = "another node has joined with this one's address: give each its own REMOTE_ADVERTISE"
+	// Two nodes with one address replace each other about once a second, so after this long the other has gone.
+	twinGoneAfter = 10 * time.Second
 )
 
 // health is how the node stands now.
@@ -18,6 +25,9 @@ func (n *Node) health() *status.Cluster {
 		if state := n.links.state(m.Address); state == linkParted || state == linkDown && !serves {
 			health.Problems[m.Address] = n.links.problem(m.Address)
 		}
+	}
+	if seen := n.twinSeen.Load(); seen != nil && time.Since(*seen) < twinGoneAfter {
+		health.Problems[n.System.Address()] = twinProblem
 	}
 	switch health.Unreachable = len(health.Problems); {
 	case !serves:

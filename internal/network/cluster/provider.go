@@ -105,7 +105,8 @@ func (p *provider) heartbeat() {
 	if !slices.ContainsFunc(members, func(m store.Member) bool { return m.ID == p.id }) {
 		p.Log.Warn().Msg("evicted from the cluster: this node's lobbies have moved, and it joins again")
 		if p.joined && slices.ContainsFunc(members, func(m store.Member) bool { return m.Address == self.Address }) {
-			p.Log.Error().Str("node", self.Address).Msg("another node has joined with this one's address: give each its own REMOTE_ADVERTISE")
+			p.Log.Error().Str("node", self.Address).Msg(twinProblem)
+			p.twinSeen.Store(new(time.Now()))
 		}
 		p.startOver()
 		return

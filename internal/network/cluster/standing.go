@@ -34,15 +34,17 @@ type judge struct {
 }
 
 // review is called after each heartbeat, with the members in the order in which all nodes read them.
-func (j *judge) review(self string, members []store.Member, links interface{ state(string) linkState }) {
+func (j *judge) review(self string, members []store.Member, links *links) {
 	ours, theirs := 0, 0
 	var firstIsSelf, firstIsOurs bool
 	for _, m := range members {
-		if m.ID != self && (m.Draining || m.Silent >= evictAfter) {
+		state := links.state(m.Address)
+		// After a stall of the database every row is old, but a parted member is known to have been alive.
+		dead := m.Silent >= evictAfter && state == linkDown
+		if m.ID != self && (m.Draining || dead) {
 			continue
 		}
 		// It takes a parted link to stop serving, and a link that is up to start.
-		state := links.state(m.Address)
 		together := m.ID == self || state == linkUp || state == linkDown && j.standing == serving
 		if ours+theirs == 0 {
 			firstIsSelf, firstIsOurs = m.ID == self, together
