@@ -54,28 +54,11 @@ type System struct {
 
 // NewSystem returns a system with no actors.
 func NewSystem(options Options) *System {
-	system := actor.NewActorSystem(actor.WithLoggerFactory(libraryLogger(options.Log)))
-	shrinkRegistry(system)
 	return &System{
-		ActorSystem: system,
+		ActorSystem: actor.NewActorSystem(actor.WithLoggerFactory(libraryLogger(options.Log))),
 		options:     options,
 		scheduler:   scheduler.New(),
 		nodes:       map[*node]struct{}{},
-	}
-}
-
-// shrinkRegistry keeps 256 of the 32,768 maps over which Proto.Actor spreads its actors. The rest
-// would be a third of an idle server's heap, and work for every garbage collection.
-func shrinkRegistry(system *actor.ActorSystem) {
-	registry := system.ProcessRegistry.LocalPIDs
-	all := registry.LocalPIDs
-	registry.LocalPIDs = slices.Clone(all[:8])
-	for _, bucket := range all {
-		if !bucket.IsEmpty() {
-			for id, process := range bucket.Items() {
-				registry.GetBucket(id).Set(id, process)
-			}
-		}
 	}
 }
 

@@ -25,10 +25,8 @@ const (
 const (
 	// maxHighInARow keeps high-priority tasks from starving the others.
 	maxHighInARow = 4
-	// A worker's time slice is at least tasksPerSlice, which take about half a millisecond. Left to the
-	// runtime, it would keep its thread for up to longestSlice.
+	// tasksPerSlice take about half a millisecond. Left to the runtime, a worker would keep its thread for 20 ms.
 	tasksPerSlice = 32
-	longestSlice  = 20 * time.Millisecond
 	// longestYield is more than the garbage collector takes at a time. A worker that is away for longer is
 	// stuck behind very many goroutines, so another is called.
 	longestYield = 30 * time.Millisecond
@@ -48,8 +46,6 @@ type Scheduler struct {
 	workerComing bool
 	// yieldedAt is when a worker gave up its thread, and zero once it is back. It too counts as coming.
 	yieldedAt time.Time
-	// averageYield is how long other goroutines have lately kept a thread that was yielded to them.
-	averageYield time.Duration
 
 	idleWorkers int
 	wake        chan bool // true tells an idle worker to work, and false to end
@@ -92,18 +88,14 @@ func (s *Scheduler) work() {
 	for again := true; again; again = <-s.wake {
 		s.mu.Lock()
 		s.workerComing = false
-		var sliceEnds time.Time
 		if s.waiting() > tasksPerSlice && s.yieldedAt.IsZero() {
-			sliceEnds = s.yield()
+			s.yield()
 		}
-		for done := 1; s.waiting() > 0; done++ {
+		for done := 0; done < tasksPerSlice && s.waiting() > 0; done++ {
 			task := s.next()
 			s.mu.Unlock()
 			task()
 			s.mu.Lock()
-			if done%tasksPerSlice == 0 && !time.Now().Before(sliceEnds) {
-				break
-			}
 		}
 		s.idleWorkers++
 		if !s.trimPending {
@@ -115,17 +107,13 @@ func (s *Scheduler) work() {
 }
 
 // yield lets the sockets' readers and the journal have the thread. The runtime prefers a goroutine that was
-// just woken, so the workers would otherwise pass the thread among themselves. It returns the end of a
-// time slice as long as the others have lately taken, so that the actors keep half of the thread.
-func (s *Scheduler) yield() (sliceEnds time.Time) {
+// just woken, so the workers would otherwise pass the thread among themselves.
+func (s *Scheduler) yield() {
 	s.yieldedAt = time.Now()
 	s.mu.Unlock()
 	runtime.Gosched()
 	s.mu.Lock()
-	now := time.Now()
-	s.averageYield += (min(now.Sub(s.yieldedAt), longestSlice) - s.averageYield) / 8
 	s.yieldedAt = time.Time{}
-	return now.Add(s.averageYield)
 }
 
 // next takes the task whose turn it is, and calls a worker for the rest in case that task blocks.

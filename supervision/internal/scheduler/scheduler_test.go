@@ -2,7 +2,6 @@ package scheduler
 
 import (
 	"runtime"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -87,28 +86,4 @@ func TestActorsDoNotWaitForAGoroutineThatHasYieldedTooLong(t *testing.T) {
 		}
 		time.Sleep(2 * idleFor)
 	})
-}
-
-// A mailbox takes 10 µs, so 20 µs for each means that they get half of the thread.
-func BenchmarkMailboxesBesideABusyGoroutine(b *testing.B) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	var stop atomic.Bool
-	defer stop.Store(true)
-	go func() {
-		for !stop.Load() {
-			continue
-		}
-	}()
-	s := New()
-	var all sync.WaitGroup
-	all.Add(b.N)
-	for range b.N {
-		s.Schedule(func() {
-			for began := time.Now(); time.Since(began) < 10*time.Microsecond; {
-				continue
-			}
-			all.Done()
-		}, Normal)
-	}
-	all.Wait()
 }
