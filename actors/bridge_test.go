@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -34,7 +35,8 @@ type bridgeRig struct {
 type handWorker struct {
 	*actortest.Probe
 	address string
-	silent  chan struct{} // holds a value while it ignores heartbeats
+	silent  chan struct{}            // holds a value while it ignores heartbeats
+	agents  atomic.Pointer[[]string] // unset, as for a worker of the first release
 }
 
 // withBridge starts one worker for each instance name.
@@ -64,6 +66,9 @@ func newHandWorker(k *actortest.Kit, address, instance string) *handWorker {
 				ctx.Send(w.PID, job)
 			} else if beat := envelope.GetHeartbeat(); beat != nil && len(w.silent) == 0 {
 				beat.Instance = instance
+				if agents := w.agents.Load(); agents != nil {
+					beat.Agents = *agents
+				}
 				ctx.Respond(envelope)
 			}
 		})

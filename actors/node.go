@@ -8,6 +8,7 @@ import (
 	"github.com/wizard/wizard/actors/internal/directory"
 	journalactor "github.com/wizard/wizard/actors/internal/journal"
 	"github.com/wizard/wizard/actors/internal/monitor"
+	"github.com/wizard/wizard/internal/bots/agent"
 	"github.com/wizard/wizard/internal/network/cluster"
 	"github.com/wizard/wizard/internal/protect/load"
 	"github.com/wizard/wizard/internal/storage/journal"
@@ -17,6 +18,7 @@ import (
 // Admission returns the AdmissionActor. It sets Board.AdmissionReady once it can say yes for the first time.
 func Admission(env *Env) supervision.Spec {
 	deps := admission.Deps{Journal: env.Journal, Lobbies: env.Lobbies, Limits: env.Config.Limits, Load: env.Config.Load,
+		Bridge: env.Bridge, Agents: localAgents(env), DefaultAgent: env.Config.AIAgent,
 		Clients: env.shared().clients, Board: env.Board, Log: env.Log, Metrics: env.Metrics}
 	if env.Config.ClusterName != "" {
 		deps.Directory = env.Directory
@@ -42,8 +44,17 @@ func monitorDeps(env *Env, oldestUncommitted func() time.Duration) monitor.Deps 
 // Bridge returns the AIBridgeActor, the only way from a game to a worker. Without AI_WORKER_ADDRS it
 // asks this node's aiworker.Pool.
 func Bridge(env *Env) supervision.Spec {
-	return bridge.Spec(bridge.Deps{System: env.System, Settings: env.Config.Bridge, DefaultAgent: env.Config.AIAgent,
+	return bridge.Spec(bridge.Deps{System: env.System, Admission: env.Admission,
+		Settings: env.Config.Bridge, DefaultAgent: env.Config.AIAgent, LocalAgents: localAgents(env),
 		Board: env.Board, Log: env.Log, Metrics: env.Metrics, Fallbacks: env.shared().fallbacks})
+}
+
+// localAgents are the agents that a node can offer before any worker has answered.
+func localAgents(env *Env) []string {
+	if len(env.Config.AIWorkerAddrs) > 0 {
+		return agent.Names()
+	}
+	return append(agent.Names(), env.Config.ProgramNames()...)
 }
 
 // Journal returns the actor through which all others read and write the store.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wizard/wizard/internal/bots/agent"
 	"github.com/wizard/wizard/internal/ops/logging"
+	"github.com/wizard/wizard/internal/play/convert"
 	"github.com/wizard/wizard/messages"
 )
 
@@ -63,9 +64,10 @@ func (p *pool) degrade(ctx actor.Context, j *job, why string) {
 	p.degrading.Log(why, func(e *zerolog.Event) {
 		e.Str("reason", why).Str("agent", j.agent).Int("waiting", p.waiting()).Stringer("decision_time", p.pace[j.agent].at(time.Now()))
 	})
-	result := p.decideNow(agent.HeuristicName, j.WorkerJob)
-	if result.Outcome == messages.WorkerOutcome_WORKER_OUTCOME_DECIDED {
-		result.Outcome = messages.WorkerOutcome_WORKER_OUTCOME_DEGRADED
+	result := &messages.WorkerResult{Id: j.Id, Outcome: messages.WorkerOutcome_WORKER_OUTCOME_UNREADABLE}
+	if view, err := convert.FromBotView(j.View); err == nil {
+		move, name := agent.Fallback(j.agent, &view)
+		result.Outcome, result.Move, result.Agent = messages.WorkerOutcome_WORKER_OUTCOME_DEGRADED, convert.Move(move), name
 	}
 	p.answer(ctx, j, result)
 }

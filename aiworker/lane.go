@@ -7,6 +7,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 
 	"github.com/wizard/wizard/internal/bots/program"
+	"github.com/wizard/wizard/internal/play/deadline"
 	"github.com/wizard/wizard/messages"
 )
 
@@ -44,6 +45,10 @@ func (l *lane) freeSlot() *slot {
 	return nil
 }
 
+// onBudget reports whether a job's time counts towards the pool's share of a server's CPU. A program's
+// does only while the server is busy, since it may well be spent waiting for a GPU or a network.
+func (l *lane) onBudget(j *job) bool { return l.program == "" || j.ServerBusy }
+
 func (l *lane) computing() (n int) {
 	for _, s := range l.slots {
 		if s.job != nil {
@@ -68,19 +73,12 @@ func (l *lane) removeExpired(now time.Time) (expired []*job) {
 // nextDeadline is when a waiting job expires or a running one is overdue, or zero.
 func (l *lane) nextDeadline() (next time.Time) {
 	for _, j := range l.waiting {
-		next = earlier(next, j.deadline)
+		next = deadline.Earliest(next, j.deadline)
 	}
 	for _, s := range l.slots {
 		if s.job != nil {
-			next = earlier(next, s.overdue)
+			next = deadline.Earliest(next, s.overdue)
 		}
 	}
 	return next
-}
-
-func earlier(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
 }

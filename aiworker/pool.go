@@ -16,8 +16,10 @@ import (
 
 	"github.com/wizard/wizard/internal/bots/agent"
 	"github.com/wizard/wizard/internal/bots/program"
+	"github.com/wizard/wizard/internal/network/ask"
 	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/ops/metrics"
+	"github.com/wizard/wizard/internal/play/deadline"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
 )
@@ -43,9 +45,6 @@ type Options struct {
 	// SharedCPUs is the CPU of a process that also runs games, in cores. The pool thinks for at most
 	// a quarter of it. Zero means that the pool has the process to itself.
 	SharedCPUs float64
-	// Busy, if set, reports that those games are short of CPU. Only then does the time of programs count
-	// towards the quarter, since a program may well spend it waiting for a GPU or a network.
-	Busy func() bool
 	// OnHung, if set, is called once when too many calls have hung. The pool stays on the heuristic.
 	OnHung func()
 	// Agents finds an agent by name, and defaults to the built-in ones.
@@ -86,7 +85,7 @@ type pool struct {
 	pace   map[string]average // by agent
 	budget budget
 	giveUp time.Time // set while too many calls are stuck
-	timer  *time.Timer
+	alarm  ask.Alarm
 }
 
 func (p *pool) Receive(ctx actor.Context) {
@@ -190,9 +189,9 @@ func (p *pool) advance(ctx actor.Context) {
 	next := p.giveUp
 	for _, l := range p.lanes {
 		p.dispatch(ctx, l, now)
-		next = earlier(next, l.nextDeadline())
+		next = deadline.Earliest(next, l.nextDeadline())
 	}
-	p.setTimer(ctx, next, now)
+	p.alarm.Set(ctx, next)
 }
 
 // dispatch starts or degrades the lane's oldest jobs, until one has to wait.
@@ -203,7 +202,7 @@ func (p *pool) dispatch(ctx actor.Context, l *lane, now time.Time) {
 		switch {
 		case l.program == "" && (p.gaveUp || !p.giveUp.IsZero()):
 			why = agentHung
-		case p.onBudget(l) && p.budget.spent(now):
+		case l.onBudget(j) && p.budget.spent(now):
 			why = cpuSpent
 		case free == nil && l.computing() == 0:
 			why = programDown
@@ -225,11 +224,6 @@ func (p *pool) dispatch(ctx actor.Context, l *lane, now time.Time) {
 		free.job, free.since, free.overdue = j, now, now.Add(left*5/6)
 		ctx.Send(free.thinker, &messages.WorkerJob{Id: j.Id, Agent: j.agent, View: j.View, TimeLeftUs: (left * 2 / 3).Microseconds()})
 	}
-}
-
-// onBudget reports whether the lane's time counts towards the pool's share of the CPU.
-func (p *pool) onBudget(l *lane) bool {
-	return l.program == "" || p.Busy != nil && p.Busy()
 }
 
 // finish takes a thinker's result. One from an abandoned thinker only shows that its call has returned.
@@ -288,9 +282,7 @@ func (p *pool) watchStuck(now time.Time) {
 }
 
 func (p *pool) shedAll(ctx actor.Context) {
-	if p.timer != nil {
-		p.timer.Stop()
-	}
+	p.alarm.Stop()
 	for _, l := range p.lanes {
 		for _, s := range l.slots {
 			if s.job != nil {
@@ -312,7 +304,7 @@ func (p *pool) spawnThinker(ctx actor.Context, s *slot) {
 func (p *pool) release(l *lane, s *slot, now time.Time) *job {
 	j := s.job
 	s.job = nil
-	if p.onBudget(l) {
+	if l.onBudget(j) {
 		// A job cannot run past its overdue time, unless the whole process was frozen.
 		p.budget.charge(min(now.Sub(s.since), s.overdue.Sub(s.since)), now)
 	}
@@ -328,14 +320,4 @@ func (p *pool) slotOf(thinker *actor.PID) (*lane, *slot) {
 		}
 	}
 	return nil, nil
-}
-
-func (p *pool) setTimer(ctx actor.Context, next, now time.Time) {
-	switch {
-	case next.IsZero():
-	case p.timer != nil:
-		p.timer.Reset(next.Sub(now))
-	default:
-		p.timer = supervision.SendAfter(ctx, next.Sub(now), &messages.Alarm{})
-	}
 }

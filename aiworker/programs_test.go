@@ -4,7 +4,6 @@ package aiworker_test
 
 import (
 	"context"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,7 +16,7 @@ import (
 )
 
 // programPool runs in real time, since virtual time cannot wait for a process. It returns a way to ask, and the results.
-func programPool(t *testing.T, options aiworker.Options) (ask func(agent string), results chan *messages.WorkerResult) {
+func programPool(t *testing.T, options aiworker.Options) (ask func(agent string, busy bool), results chan *messages.WorkerResult) {
 	settings, err := config.ParseServe(map[string]string{
 		"AI_PROGRAMS": `stuck=sleep 600; quick=sh -c 'id=0; while read -r _; do echo "{\"id\":$((id += 1)),\"move\":{\"bid\":0}}"; done'`,
 	})
@@ -34,16 +33,18 @@ func programPool(t *testing.T, options aiworker.Options) (ask func(agent string)
 			results <- e.GetResult()
 		}
 	}))
-	return func(agent string) {
-		system.Root.RequestWithCustomSender(pool, envelope(agent, firstTurn(), time.Minute), asker)
+	return func(agent string, busy bool) {
+		request := envelope(agent, firstTurn(), time.Minute)
+		request.GetJob().ServerBusy = busy
+		system.Root.RequestWithCustomSender(pool, request, asker)
 	}, results
 }
 
 func TestProgramThatHangsDelaysNoOtherAgent(t *testing.T) {
 	ask, results := programPool(t, aiworker.Options{})
-	ask("stuck")
+	ask("stuck", false)
 	for _, name := range []string{"search", "quick"} {
-		ask(name)
+		ask(name, false)
 		if result := <-results; result.Agent != name {
 			t.Errorf("%s was asked, and the next result is %v", name, result)
 		}
@@ -51,15 +52,13 @@ func TestProgramThatHangsDelaysNoOtherAgent(t *testing.T) {
 }
 
 func TestProgramGivesWayOnlyWhileTheServerIsBusy(t *testing.T) {
-	var busy atomic.Bool
 	// One decision uses up this share of the CPU for far longer than the test runs.
-	ask, results := programPool(t, aiworker.Options{SharedCPUs: 1e-7, Busy: busy.Load})
+	ask, results := programPool(t, aiworker.Options{SharedCPUs: 1e-7})
 	for i, step := range []struct {
 		busy bool
 		want string
 	}{{false, "quick"}, {false, "quick"}, {true, "quick"}, {true, "heuristic"}, {false, "quick"}} {
-		busy.Store(step.busy)
-		ask("quick")
+		ask("quick", step.busy)
 		if result := <-results; result.Agent != step.want {
 			t.Errorf("step %d: got %v, want a move by %s", i, result, step.want)
 		}

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/play/clean"
 	"github.com/wizard/wizard/internal/play/refuse"
 	"github.com/wizard/wizard/internal/play/rules"
@@ -75,8 +75,9 @@ func validate(m *messages.ClientMessage) error {
 	case *messages.ClientMessage_WatchLobby:
 		return tidy(&kind.WatchLobby.Code, clean.Code)
 	case *messages.ClientMessage_AddBot:
-		if name := kind.AddBot.Agent; name != nil && !slices.Contains(agent.Names(), *name) {
-			return errors.New("agent must be one of " + strings.Join(agent.Names(), ", "))
+		if name := kind.AddBot.Agent; name != nil && !config.IsAgentName(*name) {
+			// Only the connection knows which programs are on offer.
+			return errors.New("agent must be one of " + strings.Join(agent.Names(), ", ") + ", or a program in server_status")
 		}
 	case *messages.ClientMessage_RemoveSeat:
 		return seat(kind.RemoveSeat.SeatId, kind.RemoveSeat.Seat)

@@ -20,7 +20,7 @@ var badMessages = map[string]string{
 	`{"type":"join_lobby","name":"Ada"}`:       "code is missing",
 	`{"type":"join_lobby","code":"?!"}`:        "name must have 1 to 24 characters",
 	`{"type":"watch_lobby","code":" - "}`:      "code is missing",
-	`{"type":"add_bot","agent":"oracle"}`:      "agent must be one of random, beginner, heuristic, search, master",
+	`{"type":"add_bot","agent":"<oracle>"}`:    "agent must be one of random, beginner, heuristic, search, master, or a program in server_status",
 	`{"type":"remove_seat"}`:                   "seat is missing",
 	`{"type":"remove_seat","seat":6}`:          "seat must be from 0 to 5",
 	`{"type":"cover_seat","seat":-1}`:          "seat must be from 0 to 5",

@@ -573,7 +573,7 @@ func (x *RoomElsewhere) GetFound() bool {
 	return false
 }
 
-// Admission to this node's connections on a change, and to its directory every second too. No answer.
+// Admission to this node's connections on a change, and to its directory and bridge every second too. No answer.
 type NodeStatus struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What clients are told.

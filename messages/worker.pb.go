@@ -199,7 +199,9 @@ type WorkerJob struct {
 	Agent string   `protobuf:"bytes,2,opt,name=agent,proto3" json:"agent,omitempty"`
 	View  *BotView `protobuf:"bytes,3,opt,name=view,proto3" json:"view,omitempty"`
 	// A duration and not a time, since clocks differ.
-	TimeLeftUs    int64 `protobuf:"varint,4,opt,name=time_left_us,json=timeLeftUs,proto3" json:"time_left_us,omitempty"`
+	TimeLeftUs int64 `protobuf:"varint,4,opt,name=time_left_us,json=timeLeftUs,proto3" json:"time_left_us,omitempty"`
+	// The server's load is above normal. That matters only to a pool that shares the server's CPU.
+	ServerBusy    bool `protobuf:"varint,5,opt,name=server_busy,json=serverBusy,proto3" json:"server_busy,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -260,6 +262,13 @@ func (x *WorkerJob) GetTimeLeftUs() int64 {
 		return x.TimeLeftUs
 	}
 	return 0
+}
+
+func (x *WorkerJob) GetServerBusy() bool {
+	if x != nil {
+		return x.ServerBusy
+	}
+	return false
 }
 
 type WorkerResult struct {
@@ -439,6 +448,51 @@ func (x *AgentPanicked) GetReason() string {
 	return ""
 }
 
+// The bridge to admission: the agents that hosts may choose. No answer.
+type AgentsOffered struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Agents        []string               `protobuf:"bytes,1,rep,name=agents,proto3" json:"agents,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AgentsOffered) Reset() {
+	*x = AgentsOffered{}
+	mi := &file_wizard_v1_worker_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AgentsOffered) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AgentsOffered) ProtoMessage() {}
+
+func (x *AgentsOffered) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_worker_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AgentsOffered.ProtoReflect.Descriptor instead.
+func (*AgentsOffered) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_worker_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *AgentsOffered) GetAgents() []string {
+	if x != nil {
+		return x.Agents
+	}
+	return nil
+}
+
 // A lookup of AI_WORKER_ADDRS to the bridge.
 type WorkersFound struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -449,7 +503,7 @@ type WorkersFound struct {
 
 func (x *WorkersFound) Reset() {
 	*x = WorkersFound{}
-	mi := &file_wizard_v1_worker_proto_msgTypes[5]
+	mi := &file_wizard_v1_worker_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -461,7 +515,7 @@ func (x *WorkersFound) String() string {
 func (*WorkersFound) ProtoMessage() {}
 
 func (x *WorkersFound) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_worker_proto_msgTypes[5]
+	mi := &file_wizard_v1_worker_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -474,7 +528,7 @@ func (x *WorkersFound) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WorkersFound.ProtoReflect.Descriptor instead.
 func (*WorkersFound) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_worker_proto_rawDescGZIP(), []int{5}
+	return file_wizard_v1_worker_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *WorkersFound) GetAddresses() []string {
@@ -494,7 +548,7 @@ type WorkerLost struct {
 
 func (x *WorkerLost) Reset() {
 	*x = WorkerLost{}
-	mi := &file_wizard_v1_worker_proto_msgTypes[6]
+	mi := &file_wizard_v1_worker_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -506,7 +560,7 @@ func (x *WorkerLost) String() string {
 func (*WorkerLost) ProtoMessage() {}
 
 func (x *WorkerLost) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_worker_proto_msgTypes[6]
+	mi := &file_wizard_v1_worker_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -519,7 +573,7 @@ func (x *WorkerLost) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WorkerLost.ProtoReflect.Descriptor instead.
 func (*WorkerLost) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_worker_proto_rawDescGZIP(), []int{6}
+	return file_wizard_v1_worker_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *WorkerLost) GetAddress() string {
@@ -538,13 +592,15 @@ const file_wizard_v1_worker_proto_rawDesc = "" +
 	"\x03job\x18\x01 \x01(\v2\x14.wizard.v1.WorkerJobH\x00R\x03job\x121\n" +
 	"\x06result\x18\x02 \x01(\v2\x17.wizard.v1.WorkerResultH\x00R\x06result\x12:\n" +
 	"\theartbeat\x18\x03 \x01(\v2\x1a.wizard.v1.WorkerHeartbeatH\x00R\theartbeatB\x06\n" +
-	"\x04kind\"{\n" +
+	"\x04kind\"\x9c\x01\n" +
 	"\tWorkerJob\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12&\n" +
 	"\x04view\x18\x03 \x01(\v2\x12.wizard.v1.BotViewR\x04view\x12 \n" +
 	"\ftime_left_us\x18\x04 \x01(\x03R\n" +
-	"timeLeftUs\"\x8d\x01\n" +
+	"timeLeftUs\x12\x1f\n" +
+	"\vserver_busy\x18\x05 \x01(\bR\n" +
+	"serverBusy\"\x8d\x01\n" +
 	"\fWorkerResult\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x122\n" +
 	"\aoutcome\x18\x02 \x01(\x0e2\x18.wizard.v1.WorkerOutcomeR\aoutcome\x12#\n" +
@@ -555,7 +611,9 @@ const file_wizard_v1_worker_proto_rawDesc = "" +
 	"\binstance\x18\x02 \x01(\tR\binstance\x12\x16\n" +
 	"\x06agents\x18\x03 \x03(\tR\x06agents\"'\n" +
 	"\rAgentPanicked\x12\x16\n" +
-	"\x06reason\x18\x01 \x01(\tR\x06reason\",\n" +
+	"\x06reason\x18\x01 \x01(\tR\x06reason\"'\n" +
+	"\rAgentsOffered\x12\x16\n" +
+	"\x06agents\x18\x01 \x03(\tR\x06agents\",\n" +
 	"\fWorkersFound\x12\x1c\n" +
 	"\taddresses\x18\x01 \x03(\tR\taddresses\"&\n" +
 	"\n" +
@@ -583,7 +641,7 @@ func file_wizard_v1_worker_proto_rawDescGZIP() []byte {
 }
 
 var file_wizard_v1_worker_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_wizard_v1_worker_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_wizard_v1_worker_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_wizard_v1_worker_proto_goTypes = []any{
 	(WorkerOutcome)(0),      // 0: wizard.v1.WorkerOutcome
 	(*WorkerEnvelope)(nil),  // 1: wizard.v1.WorkerEnvelope
@@ -591,23 +649,24 @@ var file_wizard_v1_worker_proto_goTypes = []any{
 	(*WorkerResult)(nil),    // 3: wizard.v1.WorkerResult
 	(*WorkerHeartbeat)(nil), // 4: wizard.v1.WorkerHeartbeat
 	(*AgentPanicked)(nil),   // 5: wizard.v1.AgentPanicked
-	(*WorkersFound)(nil),    // 6: wizard.v1.WorkersFound
-	(*WorkerLost)(nil),      // 7: wizard.v1.WorkerLost
-	(*BotView)(nil),         // 8: wizard.v1.BotView
-	(*Move)(nil),            // 9: wizard.v1.Move
+	(*AgentsOffered)(nil),   // 6: wizard.v1.AgentsOffered
+	(*WorkersFound)(nil),    // 7: wizard.v1.WorkersFound
+	(*WorkerLost)(nil),      // 8: wizard.v1.WorkerLost
+	(*BotView)(nil),         // 9: wizard.v1.BotView
+	(*Move)(nil),            // 10: wizard.v1.Move
 }
 var file_wizard_v1_worker_proto_depIdxs = []int32{
-	2, // 0: wizard.v1.WorkerEnvelope.job:type_name -> wizard.v1.WorkerJob
-	3, // 1: wizard.v1.WorkerEnvelope.result:type_name -> wizard.v1.WorkerResult
-	4, // 2: wizard.v1.WorkerEnvelope.heartbeat:type_name -> wizard.v1.WorkerHeartbeat
-	8, // 3: wizard.v1.WorkerJob.view:type_name -> wizard.v1.BotView
-	0, // 4: wizard.v1.WorkerResult.outcome:type_name -> wizard.v1.WorkerOutcome
-	9, // 5: wizard.v1.WorkerResult.move:type_name -> wizard.v1.Move
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	2,  // 0: wizard.v1.WorkerEnvelope.job:type_name -> wizard.v1.WorkerJob
+	3,  // 1: wizard.v1.WorkerEnvelope.result:type_name -> wizard.v1.WorkerResult
+	4,  // 2: wizard.v1.WorkerEnvelope.heartbeat:type_name -> wizard.v1.WorkerHeartbeat
+	9,  // 3: wizard.v1.WorkerJob.view:type_name -> wizard.v1.BotView
+	0,  // 4: wizard.v1.WorkerResult.outcome:type_name -> wizard.v1.WorkerOutcome
+	10, // 5: wizard.v1.WorkerResult.move:type_name -> wizard.v1.Move
+	6,  // [6:6] is the sub-list for method output_type
+	6,  // [6:6] is the sub-list for method input_type
+	6,  // [6:6] is the sub-list for extension type_name
+	6,  // [6:6] is the sub-list for extension extendee
+	0,  // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_worker_proto_init() }
@@ -628,7 +687,7 @@ func file_wizard_v1_worker_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_worker_proto_rawDesc), len(file_wizard_v1_worker_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   7,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

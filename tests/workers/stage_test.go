@@ -34,6 +34,7 @@ type stage struct {
 	*rig.Server
 	t      *testing.T
 	tables []*rig.Table
+	agents []string // of each table's bots; empty for the server's choice
 
 	mu      sync.Mutex
 	slowest time.Duration // of the bot moves, as the players saw them
@@ -75,17 +76,22 @@ func awaitStart(t *testing.T, cmd *exec.Cmd) *rig.Process {
 }
 
 func (s *stage) play(tables int) {
-	for range tables {
-		s.tables = append(s.tables, s.newTable())
+	s.playAgainst(make([]string, tables)...)
+}
+
+// playAgainst adds one table for each agent.
+func (s *stage) playAgainst(agents ...string) {
+	for _, agent := range agents {
+		s.tables, s.agents = append(s.tables, s.newTable(agent)), append(s.agents, agent)
 	}
 	for _, table := range s.tables {
 		table.AwaitSeq(0)
 	}
 }
 
-func (s *stage) newTable() *rig.Table {
+func (s *stage) newTable(agent string) *rig.Table {
 	var botsTurnSince time.Time
-	return rig.Play(s.t, rig.Plan{Humans: []rig.Dialer{s.Dialer()}, Bots: 2, OnMessage: func(_ int, message proto.Message, _ *rig.Client) {
+	return rig.Play(s.t, rig.Plan{Humans: []rig.Dialer{s.Dialer()}, Bots: 2, Agent: agent, OnMessage: func(_ int, message proto.Message, _ *rig.Client) {
 		state, ok := message.(*messages.GameState)
 		if !ok {
 			return
@@ -107,7 +113,7 @@ func (s *stage) await(what string, holds func() bool) {
 	rig.Eventually(s.t, what, func() bool {
 		for i, table := range s.tables {
 			if table.Finished() {
-				s.tables[i] = s.newTable()
+				s.tables[i] = s.newTable(s.agents[i])
 			}
 		}
 		time.Sleep(50 * time.Millisecond) // a scrape is not cheap
@@ -143,7 +149,8 @@ func (s *stage) expectGamesGoOn() {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.slowest > timeout+slack || strings.Contains(s.Log(), "bridge_silent") {
+	limit, _ := time.ParseDuration(s.Settings["AI_DECISION_TIMEOUT"])
+	if s.slowest > limit+slack || strings.Contains(s.Log(), "bridge_silent") {
 		s.t.Errorf("a bot took %v, or the bridge did not answer", s.slowest)
 	}
 }

@@ -28,13 +28,16 @@ import (
 
 // Deps is what the actor is given.
 type Deps struct {
-	Journal, Lobbies *actor.PID
+	Journal, Lobbies, Bridge *actor.PID
 	// Directory is nil outside a cluster.
 	Directory *actor.PID
 
 	Limits  config.Limits
 	Load    config.Load
 	Clients *clients.List
+	// Agents are offered to hosts until the bridge knows better.
+	Agents       []string
+	DefaultAgent string
 
 	Board   *status.Board
 	Log     zerolog.Logger
@@ -47,6 +50,7 @@ func Spec(deps Deps) supervision.Spec {
 	kept := &memory{
 		Deps:    deps,
 		level:   unmeasured.Level().Message(),
+		agents:  deps.Agents,
 		starts:  limit.NewGate(deps.Load.GameStartRate, deps.Load.GameStartBurst(), deps.Load.AdmissionRamp),
 		shares:  newStartShares(deps.Limits, deps.Load),
 		quotas:  newLobbyQuotas(deps),
@@ -63,6 +67,7 @@ type memory struct {
 	// What others have last said.
 	level                                    messages.Load
 	draining, storageDegraded, roomElsewhere bool
+	agents                                   []string
 
 	starts  *limit.Gate
 	shares  *limit.Keyed
@@ -109,6 +114,8 @@ func (a *admission) Receive(ctx actor.Context) {
 		a.storageDegraded = msg.Degraded
 	case *messages.RoomElsewhere:
 		a.roomElsewhere = msg.Found
+	case *messages.AgentsOffered:
+		a.agents = msg.Agents
 	case *messages.Drain:
 		a.draining = msg.On
 		answer = &messages.ServerStatus{Load: a.level, AcceptingGames: a.accepting(now)}

@@ -16,18 +16,20 @@ const (
 	mostUnseated = 1000
 )
 
-// publish makes the node's status known: to /health, to the cluster, and on a change to the clients.
+// publish makes the node's status known: to /health, to the cluster and the bridge, and on a change to the clients.
 func (a *admission) publish(ctx actor.Context, now time.Time) {
 	before, status := a.published, a.status(now)
 	a.published = status
 	if !proto.Equal(status.Status, before.GetStatus()) || status.Crowded != before.GetCrowded() {
 		a.Clients.Retain(status)
 		a.announcer.changed()
+		ctx.Send(a.Bridge, status)
 	}
-	// A repeat makes up for one that a panic in the directory has dropped.
+	// A repeat makes up for one that a panic in the directory or the bridge has dropped.
 	if repeat := !now.Before(a.nextPublish); repeat || !proto.Equal(status, before) {
 		if repeat {
 			a.nextPublish = now.Add(publishEvery)
+			ctx.Send(a.Bridge, status)
 		}
 		if a.Directory != nil {
 			ctx.Send(a.Directory, status)
@@ -44,7 +46,8 @@ func (a *admission) status(now time.Time) *messages.NodeStatus {
 	}
 	return &messages.NodeStatus{
 		// A new lobby goes to any node that has room.
-		Status:         &messages.ServerStatus{Load: a.level, AcceptingGames: accepting || a.roomElsewhere && !a.storageDegraded},
+		Status: &messages.ServerStatus{Load: a.level, AcceptingGames: accepting || a.roomElsewhere && !a.storageDegraded,
+			Agents: a.agents, DefaultAgent: a.DefaultAgent},
 		AcceptingGames: accepting, Draining: a.draining, StorageDegraded: a.storageDegraded, Lobbies: lobbies, Crowded: a.crowded(),
 	}
 }

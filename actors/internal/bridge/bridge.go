@@ -28,10 +28,13 @@ import (
 
 // Deps is what the actor is given.
 type Deps struct {
-	System *supervision.System
+	System    *supervision.System
+	Admission *actor.PID
 	// Settings name the workers. Without any, this node's aiworker.Pool is asked.
 	Settings     config.Bridge
 	DefaultAgent string
+	// LocalAgents are those of this node's pool.
+	LocalAgents []string
 
 	Board     *status.Board
 	Log       zerolog.Logger
@@ -41,8 +44,9 @@ type Deps struct {
 
 // Spec returns the actor.
 func Spec(deps Deps) supervision.Spec {
+	labels := agentLabels{} // the metrics outlive a restart
 	return supervision.Spec{Kind: "bridge", Policy: supervision.Restart, New: func() actor.Actor {
-		return &bridge{Deps: deps, byJob: map[uint64]*decision{}, byGame: map[string]*decision{}}
+		return &bridge{Deps: deps, labels: labels, byJob: map[uint64]*decision{}, byGame: map[string]*decision{}}
 	}}
 }
 
@@ -55,6 +59,9 @@ type bridge struct {
 	// best is the state of the breaker that is closest to serving.
 	best  limit.State
 	watch workerWatch
+
+	labels agentLabels
+	load   messages.Load // as admission last said
 
 	// Both hold the decisions that are with a worker, which the in-flight budgets bound.
 	byJob  map[uint64]*decision
@@ -80,6 +87,7 @@ type decision struct {
 // The reasons for a fallback, in logs and metrics. These are shedding, and never count against a worker.
 const (
 	noWorker      = "no_worker"
+	noAgent       = "no_agent"
 	breakerOpen   = "breaker_open"
 	rampingUp     = "recovering"
 	inflightFull  = "inflight_full"
@@ -111,6 +119,8 @@ func (b *bridge) Receive(ctx actor.Context) {
 		b.setWorkers(ctx, msg.Addresses)
 	case *messages.WorkerLost:
 		b.loseWorker(ctx, msg.Address)
+	case *messages.NodeStatus:
+		b.load = msg.Status.GetLoad()
 	case *messages.Alarm:
 		b.expire(ctx)
 		b.review(ctx)
@@ -142,7 +152,7 @@ func (b *bridge) decide(ctx actor.Context, request *messages.DecideMove) {
 		b.fallBack(ctx, d, gameHasAsked)
 		return
 	}
-	if w, whyNot := b.choose(d.asked); w == nil {
+	if w, whyNot := b.choose(request.Agent, d.asked); w == nil {
 		b.fallBack(ctx, d, whyNot)
 	} else {
 		b.ask(ctx, w, d)
@@ -163,7 +173,8 @@ func (b *bridge) ask(ctx actor.Context, w *worker, d *decision) {
 	// The margin is for the way there and back, so that a worker's "expired" is not taken for silence.
 	patience := b.patience()
 	left := patience - min(patience/4, 500*time.Millisecond)
-	job := &messages.WorkerJob{Id: d.job, Agent: d.request.Agent, View: d.request.View, TimeLeftUs: left.Microseconds()}
+	job := &messages.WorkerJob{Id: d.job, Agent: d.request.Agent, View: d.request.View, TimeLeftUs: left.Microseconds(),
+		ServerBusy: b.load > messages.Load_LOAD_NORMAL}
 	if job.Agent == agent.SearchName && b.DefaultAgent == agent.SearchName {
 		job.Agent = "" // a server that names no other agent leaves it to each worker's own AI_AGENT
 	}
@@ -210,11 +221,7 @@ func (b *bridge) takeMove(ctx actor.Context, d *decision, result *messages.Worke
 	}
 	b.release(d)
 	d.worker.failures = 0
-	name := result.Agent
-	if _, err := agent.ByName(name); err != nil {
-		name = "other" // a worker's text must not become a metric's label
-	}
-	b.answer(ctx, d, move, name, outcome)
+	b.answer(ctx, d, move, b.labels.of(result.Agent, d.worker), outcome)
 }
 
 func (b *bridge) expire(ctx actor.Context) {
@@ -254,13 +261,13 @@ func (b *bridge) fallBack(ctx actor.Context, d *decision, why string) {
 		return
 	}
 	move, name := agent.Fallback(d.request.Agent, &d.view)
-	if why == inflightFull && name == d.request.Agent {
-		// A burst of simple bots has outrun the pool, and they have got just what they asked for.
+	if (why == inflightFull || why == noAgent) && name == d.request.Agent {
+		// No worker has failed, and a simple bot has got just what it asked for.
 		b.answer(ctx, d, move, name, "ok")
 		return
 	}
 	b.Fallbacks.Log(why, func(e *zerolog.Event) {
-		e.Str("reason", why).Str("agent", name).Stringer("waited", time.Since(d.asked)).Int("pending", len(b.byJob))
+		e.Str("reason", why).Str("agent", name).Str("wanted", d.request.Agent).Stringer("waited", time.Since(d.asked)).Int("pending", len(b.byJob))
 		if d.worker != nil {
 			e.Str("worker", d.worker.address)
 		}

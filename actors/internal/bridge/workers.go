@@ -27,6 +27,7 @@ type worker struct {
 	pid     *actor.PID
 
 	instance   string // empty until it first answers
+	agents     []string
 	reachable  bool
 	unanswered int // heartbeats
 
@@ -43,7 +44,7 @@ func (b *bridge) start(ctx actor.Context) {
 	b.Board.AIPending.Store(0)
 	if len(b.Settings.AIWorkerAddrs) == 0 {
 		w := b.addWorker(embeddedWorker, b.System.PID(aiworker.Name))
-		w.instance, w.reachable = embeddedWorker, true
+		w.instance, w.agents, w.reachable = embeddedWorker, b.LocalAgents, true
 	} else {
 		b.watch.start(b.Deps, ctx.Self())
 	}
@@ -90,8 +91,8 @@ func (b *bridge) setWorkers(ctx actor.Context, addresses []string) {
 	b.review(ctx)
 }
 
-// choose returns the least loaded worker that may be asked, or else why there is none.
-func (b *bridge) choose(now time.Time) (best *worker, whyNot string) {
+// choose returns the least loaded worker that has the agent and may be asked, or else why there is none.
+func (b *bridge) choose(agent string, now time.Time) (best *worker, whyNot string) {
 	whyNot = noWorker
 	b.turn++
 	for i := range b.workers {
@@ -99,11 +100,18 @@ func (b *bridge) choose(now time.Time) (best *worker, whyNot string) {
 		if !w.reachable {
 			continue
 		}
+		// A request that names no agent gets the worker's own AI_AGENT.
+		if agent != "" && !slices.Contains(w.agents, agent) {
+			if whyNot == noWorker {
+				whyNot = noAgent
+			}
+			continue
+		}
 		share := w.breaker.Share(now)
 		w.credit = min(w.credit+share, 1)
 		switch {
 		case share == 0:
-			if whyNot == noWorker {
+			if whyNot == noWorker || whyNot == noAgent {
 				whyNot = breakerOpen
 			}
 		case w.credit < 1:
@@ -144,7 +152,7 @@ func (b *bridge) takeHeartbeat(ctx actor.Context, beat *messages.WorkerHeartbeat
 	if w == nil || beat.Instance == "" {
 		return
 	}
-	w.unanswered = 0
+	w.unanswered, w.agents = 0, checkedAgents(beat.Agents)
 	if w.reachable {
 		w.instance = beat.Instance
 		return
@@ -160,7 +168,8 @@ func (b *bridge) takeHeartbeat(ctx actor.Context, beat *messages.WorkerHeartbeat
 		b.Metrics.SetBreaker(w.address, w.shown.String())
 	}
 	w.instance, w.reachable = beat.Instance, true
-	b.Log.Info().Str("worker", w.address).Msg("AI worker connected")
+	b.Log.Info().Str("worker", w.address).Strs("agents", w.agents).Msg("AI worker connected")
+	b.offerAgents(ctx)
 	b.review(ctx)
 }
 
@@ -218,6 +227,9 @@ func (b *bridge) review(ctx actor.Context) {
 			b.Metrics.SetBreaker(w.address, state.String())
 			w.shown = state
 		}
+	}
+	if beat {
+		b.offerAgents(ctx)
 	}
 	b.publish()
 	b.setAlarm(ctx)

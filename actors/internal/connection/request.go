@@ -1,10 +1,13 @@
 package connection
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
 
+	"github.com/wizard/wizard/internal/bots/agent"
 	"github.com/wizard/wizard/internal/play/refuse"
 	"github.com/wizard/wizard/internal/play/request"
 	"github.com/wizard/wizard/messages"
@@ -37,6 +40,8 @@ func (c *connection) whyNot(m *messages.ClientMessage) *messages.Error {
 	case m.GetListTables() != nil && !c.OpenTables:
 		return refuse.With(refuse.NotAllowed, "open_tables_off", "This server has no list of open tables.")
 	case m.GetListTables() != nil:
+	case m.GetAddBot().GetAgent() != "" && !slices.Contains(c.agents(), m.GetAddBot().GetAgent()):
+		return refuse.With(messages.ErrorCode_ERROR_CODE_BAD_MESSAGE, "no_such_agent", "agent must be one of "+strings.Join(c.agents(), ", "))
 	case m.GetChat() != nil && !c.Chat:
 		return refuse.With(refuse.NotAllowed, "chat_off", "This server has no chat.")
 	case c.table.code == "", !c.table.seated && m.GetLeaveLobby() == nil && m.GetGetRecord() == nil:
@@ -45,6 +50,14 @@ func (c *connection) whyNot(m *messages.ClientMessage) *messages.Error {
 		return refuse.For(5*time.Second, refuse.Busy, "overloaded", "The server is too busy for chat. Try again shortly.")
 	}
 	return nil
+}
+
+// agents are the names that the client has been offered. Before admission's first status, those are the built-in ones.
+func (c *connection) agents() []string {
+	if offered := c.status.Status.GetAgents(); len(offered) > 0 {
+		return offered
+	}
+	return agent.Names()
 }
 
 // route is where the current message's copies go. They all take one way, so that they keep their order.

@@ -8,11 +8,15 @@ import (
 )
 
 // Fallback decides in microseconds for an agent that could not be asked, and says who has decided:
-// the heuristic, or chance if that was wanted or the heuristic fails. The move is always legal.
+// the wanted agent if that is instant, else the heuristic, and chance if that fails. The move is always legal.
 func Fallback(wanted string, v *rules.View) (move rules.Move, name string) {
-	if wanted != RandomName {
-		if move, ok := attempt(Heuristic{}, v); ok {
-			return move, HeuristicName
+	name = HeuristicName
+	if IsInstant(wanted) {
+		name = wanted
+	}
+	if a, err := ByName(name); err == nil {
+		if move, ok := attempt(a, v); ok {
+			return move, name
 		}
 	}
 	moves := v.Moves()

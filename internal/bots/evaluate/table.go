@@ -105,6 +105,7 @@ func (t *table) decide(e Entrant, v *rules.View, seed uint64, r *result) rules.M
 	move, err := p.Decide(v, seed, t.plan.TimeLeft)
 	if err != nil {
 		r.fallbacks[v.Seat]++
+		// Unlike agent.Fallback, this takes the game's seed.
 		return agent.Heuristic{}.Decide(v, seed, time.Time{})
 	}
 	if p.asked { // the first answer's time is mostly loading

@@ -54,7 +54,9 @@ for count, line in enumerate(sys.stdin, 1):
     if fault == "spies":
         with (folder / "requests").open("a") as file:
             file.write(line)
-    if is_first and count == 3 and fault not in ("none", "spies", "loads_slowly"):
+    if fault == "dawdles":
+        time.sleep(0.3)
+    if is_first and count == 3 and fault not in ("none", "dawdles", "spies", "loads_slowly"):
         commit_fault(request["id"], answer)
     print(answer)
 
