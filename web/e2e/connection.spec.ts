@@ -155,21 +155,21 @@ test("a server that starts no games disables Create and Start, and changes nothi
 }) => {
   await server.start({ MAX_ACTIVE_GAMES: "1" });
   const { host } = await gather(server, { people: ["Ann"], bots: 2 });
-  const [visitor, ann] = [await device(), await takeOver(await device(), server, host)];
-  await visitor.goto(server.url);
-  await expect(button(visitor, "Create a table")).toBeEnabled();
+  const [newcomer, ann] = [await device(), await takeOver(await device(), server, host)];
+  await newcomer.goto(server.url);
+  await expect(button(newcomer, "Create a table")).toBeEnabled();
   const player = await device();
   await inMidTrick(server, player);
 
-  await expect(visitor.getByText("The server is busy and starts no new games")).toBeVisible();
-  await expect(button(visitor, "Create a table")).toBeDisabled();
-  await expect(button(visitor, "Play against bots")).toBeDisabled();
-  await expectAccessible(visitor);
+  await expect(newcomer.getByText("The server is busy and starts no new games")).toBeVisible();
+  await expect(button(newcomer, "Create a table")).toBeDisabled();
+  await expect(button(newcomer, "Play against bots")).toBeDisabled();
+  await expectAccessible(newcomer);
   await expect(ann.getByText("The server is busy and starts no new games")).toBeVisible();
   await expect(button(ann, "The server is busy")).toBeDisabled();
-  await visitor.getByLabel("Your name").fill("Ben");
-  await visitor.getByLabel("Table code").fill(host.code);
-  await button(visitor, "Join").click();
+  await newcomer.getByLabel("Your name").fill("Ben");
+  await newcomer.getByLabel("Table code").fill(host.code);
+  await button(newcomer, "Join").click();
   await expect(ann.getByRole("list", { name: "Players" })).toContainText("Ben");
   await expect(player.getByText("busy")).toHaveCount(0);
   await makeMove(player);
@@ -178,7 +178,7 @@ test("a server that starts no games disables Create and Start, and changes nothi
   await button(player, "Leave the table").click();
   await button(player, "Leave the table").click();
   await button(ann, "Start the game").click();
-  await expect(liveTable(visitor)).toBeVisible();
+  await expect(liveTable(newcomer)).toBeVisible();
 });
 
 test("a full server brings a red banner and slow retries, and the token is kept", async ({ server, device }) => {
@@ -243,7 +243,7 @@ test("a password is asked for where the server needs one, and a bad name is expl
   await create("Ann", "barley");
   await expect(page.getByText("That is not the password")).toBeVisible();
   await create("A".repeat(25), "open sesame");
-  await expect(page.getByText("A name has 1 to 24 characters")).toBeVisible();
-  await create("Ann", "open sesame");
+  await expect(page.getByText("That name is too long")).toBeVisible();
+  await create("Ann", "open sesame ");
   await expect(page.getByLabel("Invite link")).toBeVisible();
 });

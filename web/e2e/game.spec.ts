@@ -7,7 +7,6 @@ import {
   confirmButton,
   DESKTOP,
   expect,
-  expectAccessible,
   legalChoices,
   liveTable,
   makeMove,
@@ -15,7 +14,7 @@ import {
   takeOver,
   test,
 } from "./rig";
-import { bidding, gameAt, gather, midTrick, type Puppet } from "./rig/puppet";
+import { bidding, gameAt, gather } from "./rig/puppet";
 
 const ranking = (page: Page) => page.getByRole("list", { name: "Ranking" });
 
@@ -45,7 +44,7 @@ test("two people and a bot play from the invite link to a rematch, on plain HTTP
   await ben.getByLabel("Your name").fill("Ben");
   await button(ben, "Take a seat").click();
   await expect(ann.getByRole("list", { name: "Players" })).toContainText("BenHere");
-  await ann.getByLabel("Strength of the next bot").selectOption("random");
+  await ann.getByLabel("Strength of the next bot").selectOption("beginner");
   await button(ann, "Add a bot").dblclick();
   await ann.getByLabel("Rounds").selectOption("3");
   await ann.getByRole("switch", { name: "Hidden bids" }).click();
@@ -115,38 +114,6 @@ test("markup in a name stays text", async ({ server, device }) => {
   await expectText(".ranking");
   await button(page, "Score pad").click();
   await expectText("dialog");
-});
-
-test("an invitation to a table that is gone, full or playing explains itself", async ({ server, device }) => {
-  await server.start();
-  const full = (await gather(server, { people: ["Ann"], bots: 5 })).host;
-  const running = (await gameAt(server, { people: ["Ben"], bots: 2 }, midTrick)).host;
-  const page = await device();
-  const accept = async (code: string) => {
-    await page.goto(`${server.url}#join=${code}`);
-    if (await page.locator(".lobby").isVisible()) await button(page, "Leave and join").click();
-    await expect(page.getByRole("heading", { name: "You are invited" })).toContainText(code);
-    await page.getByLabel("Your name").fill("Cy");
-    await button(page, "Take a seat").click();
-  };
-
-  await accept("CCCCCC");
-  await expect(page.getByText("It may have expired")).toBeVisible();
-  await expect(button(page, "Watch the game")).toBeHidden();
-  await accept(full.code);
-  await expect(page.getByText("This table is full")).toBeVisible();
-  await expectAccessible(page);
-  await button(page, "Watch the game").click();
-  await expect(page.getByText("Waiting for Ann")).toBeVisible();
-  await accept(running.code);
-  await expect(page.getByText("A game is under way")).toBeVisible();
-  await button(page, "Watch the game").click();
-  await expect(liveTable(page)).toContainText("You are watching");
-  await page.reload();
-  await expect(liveTable(page)).toContainText("You are watching");
-  await expect(cards(page)).toHaveCount(0);
-  server.command("admin", "close", running.code);
-  await expect(page.getByText("Your table has closed")).toBeVisible();
 });
 
 test("a button is off for as long as its click would be ignored", async ({ server, device }) => {
@@ -221,23 +188,6 @@ test("the table shows the clock, a pause, and who is away and covered", async ({
   await expect(legalChoices(page).first()).toBeVisible();
   others[0]?.close();
   await expect(page.getByRole("region", { name: "Ben" })).toContainText("Away Bot covers");
-});
-
-test("the host, and nobody else, gives a player's seat to a bot in a running game", async ({ server, device }) => {
-  await server.start();
-  const { host, others } = await gameAt(server, { people: ["Ann", "Ben", "Cy"] }, bidding);
-  const [ann, ben] = [await takeOver(await device(), server, host), await device()];
-  await takeOver(ben, server, others[0] as Puppet);
-  await button(ben, "Menu").click();
-  await expect(button(ben, "Leave the table")).toBeVisible();
-  await expect(button(ben, "Remove a player")).toBeHidden();
-
-  await button(ann, "Menu").click();
-  await button(ann, "Remove a player").click();
-  await expect(button(ann, /^Remove /)).toHaveText(["Remove Ben", "Remove Cy"]);
-  await button(ann, "Remove Ben").click();
-  await expect(ben.getByText("The host has removed you")).toBeVisible();
-  await makeMove(ann);
 });
 
 test("after a minute on one turn, the others are offered the stand-in", async ({ server, device }) => {

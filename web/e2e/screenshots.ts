@@ -1,7 +1,7 @@
 // Takes a picture of every screen, for whoever changes the look. The pictures go to test-results/screens.
 import type { Page } from "@playwright/test";
 import { button, DESKTOP, expect, legalChoices, PHONE, takeOver, test } from "./rig";
-import { bidding, type Game, gameAt, gather, midTrick } from "./rig/puppet";
+import { bidding, type Game, gameAt, gather, midTrick, Puppet } from "./rig/puppet";
 
 const shapes = {
   small: { width: 320, height: 568 },
@@ -47,12 +47,40 @@ test("start and lobby", async ({ server, device }) => {
   await shoot(page, "device");
 });
 
+test("open tables, the host's controls and a claim, in German", async ({ server, device }) => {
+  const { host, others } = await gather(server, { ...four, options: { open: true, rounds: 10, hidden_bids: true } });
+  await gather(server, { people: ["Maximiliane von Hohenems"], options: { open: true, pace: "fast" } });
+  const [page, mira] = [await device({ ...DESKTOP, locale: "de-DE" }), await device({ ...DESKTOP, locale: "de-DE" })];
+  await takeOver(mira, server, host);
+  await page.goto(server.url);
+  await expect(button(page, /^Beitreten: /)).toHaveCount(2);
+  await shoot(page, "open-tables", true);
+  others[1]?.close();
+  await page.goto(`${server.url}#join=${host.code}`);
+  await expect(button(page, "Ich bin Aiko")).toBeVisible();
+  await shoot(page, "way-back", true);
+  await (await Puppet.connect(server)).request("watch_lobby", { code: host.code });
+  await shoot(mira, "host-lobby", true);
+
+  await button(mira, "Spiel starten").click();
+  await button(page, "Ich bin Aiko").click();
+  await shoot(page, "claiming");
+  await shoot(mira, "claim");
+  await button(mira, "Antworten").click();
+  await shoot(mira, "claim-answer");
+  await button(mira, "Nein").click();
+  await button(mira, "Menü").click();
+  await shoot(mira, "host-menu");
+  await button(mira, "Tisch verwalten").click();
+  await shoot(mira, "host-controls");
+  await button(mira, "Jonas entfernen").click();
+  await shoot(mira, "host-removal");
+});
+
 test("an invitation to a running game, in German", async ({ server, device }) => {
   const { host } = await gameAt(server, four, (game) => game.round > 3 && midTrick(game));
   const page = await device({ ...DESKTOP, locale: "de-DE" });
   await page.goto(`${server.url}#join=${host.code}`);
-  await page.getByRole("textbox").fill("Lena");
-  await button(page, "Platz nehmen").click();
   await expect(button(page, "Zuschauen")).toBeVisible();
   await shoot(page, "invite");
   await button(page, "Zuschauen").click();

@@ -1,5 +1,5 @@
 // The parts of the browser that may be missing or forbidden, on plain HTTP or with storage blocked.
-import { SUBPROTOCOL } from "./net/protocol";
+import type { Network } from "./net/connection";
 import { type Link, linkUrl } from "./session/links";
 import type { Platform } from "./session/session";
 
@@ -16,12 +16,20 @@ export function recall(what: Remembered): string | undefined {
   }
 }
 
-export function remember(what: Remembered, value: string): void {
+export function remember(what: Remembered, value: string | undefined): void {
   try {
-    localStorage.setItem(storageKey(what), value);
+    if (value === undefined) localStorage.removeItem(storageKey(what));
+    else localStorage.setItem(storageKey(what), value);
   } catch {
     // Storage is blocked or full, so the value lasts as long as the page.
   }
+}
+
+/** Tells when another tab of this browser has forgotten a token. */
+export function onTokenForgotten(listener: (token: string) => void): void {
+  addEventListener("storage", ({ key, oldValue, newValue }) => {
+    if (key === storageKey("token") && oldValue !== null && newValue === null) listener(oldValue);
+  });
 }
 
 let reloading = false;
@@ -43,11 +51,28 @@ export async function copyFrom(field: HTMLInputElement): Promise<boolean> {
   }
 }
 
-function openSocket(): WebSocket {
-  const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"), SUBPROTOCOL);
+function openSocket(subprotocols: string[]): WebSocket {
+  const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"), subprotocols);
   socket.binaryType = "arraybuffer";
   return socket;
 }
+
+const PROBE_WITHIN_MS = 10_000;
+
+/** A proxy answers for a server that is down, with a status from 500 up. */
+async function probe(): Promise<boolean> {
+  const timeout = new AbortController();
+  setTimeout(() => timeout.abort(), PROBE_WITHIN_MS);
+  try {
+    return (await fetch(".", { method: "HEAD", cache: "no-store", signal: timeout.signal })).status < 500;
+  } catch {
+    return false;
+  }
+}
+
+// randomUUID exists on HTTPS only.
+const device = Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("-");
+const network: Network = { device, openSocket, probe };
 
 function upgradeTo(version: string, seatToken?: string): void {
   const build = document.querySelector<HTMLMetaElement>("meta[name=build]")?.content ?? "";
@@ -68,7 +93,7 @@ function saveRecord(code: string, text: string): void {
 }
 
 export const platform: Platform = {
-  openSocket,
+  network,
   loadToken: () => recall("token"),
   saveToken: (token) => remember("token", token),
   upgradeTo,

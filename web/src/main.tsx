@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { platform, showLink } from "./browser";
+import { onTokenForgotten, platform, showLink } from "./browser";
 import { cueMyTurns } from "./cue";
 import { type Link, parseLink } from "./session/links";
 import { Session } from "./session/session";
@@ -11,7 +11,7 @@ import { surviveTranslation } from "./ui/translation";
 
 /** The link that leads back to where the player is. It is never a personal link, which is a secret. */
 function currentLink({ invite, lobby }: State): Link | undefined {
-  if (invite) return { to: "join", value: invite };
+  if (invite) return { to: "join", value: invite.code };
   return lobby && { to: lobby.you === undefined ? "watch" : "join", value: lobby.code };
 }
 
@@ -20,6 +20,7 @@ session.open(parseLink(location.hash));
 session.subscribe(() => session.state.synced && showLink(currentLink(session.state)));
 cueMyTurns(session);
 
+onTokenForgotten((token) => token === session.token && session.forgetSeat());
 addEventListener("hashchange", ({ newURL }) => {
   // By now a message from the server may have put the old link back in the address bar.
   const link = parseLink(new URL(newURL).hash);

@@ -43,6 +43,7 @@ export const test = base.extend<Fixtures>({
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
 export const liveTable = (page: Page) => page.locator("main.table[data-live=true]");
+export const players = (page: Page) => page.getByRole("list", { name: "Players" });
 export const confirmButton = (page: Page) => page.locator(".mine > button");
 export const cards = (page: Page) => page.locator(".hand button");
 export const legalChoices = (page: Page) =>

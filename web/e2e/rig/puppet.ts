@@ -19,6 +19,14 @@ export interface Game {
   legal_cards: string[];
 }
 
+interface Message {
+  type: string;
+  token: string;
+  code: string;
+  seats: unknown[];
+  request_id?: number | null;
+}
+
 const isAsked = (game: Game) => game.legal_suits.length + game.legal_bids.length + game.legal_cards.length > 0;
 
 /** A scripted player on the JSON protocol. It sits at the other seats, and plays a seat up to where a test begins. */
@@ -29,6 +37,8 @@ export class Puppet {
   game: Game | undefined;
   private stopsAt: (game: Game) => boolean = () => true;
   private stopped = false;
+  private requests = 0;
+  private readonly answers = new Map<number, Message>();
 
   private constructor(private readonly socket: WebSocket) {
     socket.on("message", (data) => this.read(JSON.parse(String(data))));
@@ -46,6 +56,14 @@ export class Puppet {
 
   send(type: string, fields: object = {}): void {
     this.socket.send(JSON.stringify({ type, ...fields }));
+  }
+
+  /** Sends a request, and waits until it is done. */
+  async request(type: string, fields: object = {}): Promise<void> {
+    const id = ++this.requests;
+    this.send(type, { ...fields, request_id: id });
+    await until(() => this.answers.has(id));
+    expect(this.answers.get(id)).toMatchObject({ type: "ack" });
   }
 
   async enter(name: string, code?: string): Promise<this> {
@@ -89,7 +107,8 @@ export class Puppet {
     this.socket.close();
   }
 
-  private read(message: { type: string; token: string; code: string; seats: unknown[] }): void {
+  private read(message: Message): void {
+    if (message.request_id) this.answers.set(message.request_id, message);
     if (message.type === "welcome") this.token = message.token;
     if (message.type === "lobby_state") [this.code, this.seats] = [message.code, message.seats.length];
     if (message.type !== "game_state") return;
@@ -124,11 +143,11 @@ interface Setting {
 
 /** A lobby of puppets and bots. */
 export async function gather(server: Server, { people, bots = 0, options = {} }: Setting) {
-  const [first = "", ...guests] = people;
+  const [first = "", ...rest] = people;
   const host = await (await Puppet.connect(server)).enter(first);
   const others: Puppet[] = [];
-  for (const name of guests) others.push(await (await Puppet.connect(server)).enter(name, host.code));
-  host.send("set_options", options);
+  for (const name of rest) others.push(await (await Puppet.connect(server)).enter(name, host.code));
+  await host.request("set_options", options);
   await until(() => host.seats === people.length);
   await host.addBots(bots);
   return { host, others };

@@ -1,8 +1,8 @@
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { retryDelay } from "./backoff";
 import { Connection, type Status } from "./connection";
 import { FakeNetwork } from "./fake";
-import { ErrorCode } from "./protocol";
+import { ErrorCode, subprotocols } from "./protocol";
 
 let network: FakeNetwork;
 let connection: Connection;
@@ -17,7 +17,7 @@ beforeEach(() => {
     status = next;
   };
   connection = new Connection(
-    network.open,
+    network,
     { token: () => "mine", isIdle: () => false, statusChanged, received() {} },
     () => 0.5,
   );
@@ -38,6 +38,49 @@ test("it says hello with the token, and nothing else before the welcome", () => 
   network.latest.onopen?.();
   connection.send({ case: "startGame", value: {} });
   expect(network.latest.sent).toMatchObject([{ case: "hello", value: { token: "mine" } }]);
+});
+
+test("the upgrade offers the token, unless that would make the browser throw", () => {
+  expect(network.latest.subprotocols).toEqual(["wizard.v1.proto", "wizard.token.mine"]);
+  expect([undefined, "", "two words"].map(subprotocols)).toEqual(Array(3).fill(["wizard.v1.proto"]));
+});
+
+describe("hello says that no person asked for the socket", () => {
+  const hello = () => {
+    network.latest.onopen?.();
+    return network.latest.sent[0]?.value;
+  };
+  const reconnect = () => waitsAfter(1, () => network.latest.drop());
+
+  test("after a welcome, until a person asks again", () => {
+    network.latest.welcome();
+    reconnect();
+    expect(hello()).toMatchObject({ device: "tab", automatic: true });
+    connection.connect();
+    expect(hello()).toMatchObject({ device: "tab", automatic: false });
+  });
+
+  test("not for a prompt retry, but once the person has had time to go elsewhere", () => {
+    reconnect();
+    expect(hello()).toMatchObject({ automatic: false });
+    vi.setSystemTime(Date.now() + 60_000);
+    reconnect();
+    expect(hello()).toMatchObject({ automatic: true });
+  });
+});
+
+test("a long outage costs two handshakes, and the socket is back within 8 s of the server", async () => {
+  network.answersProbes = false;
+  await vi.advanceTimersByTimeAsync(300_000);
+  expect(network.sockets).toHaveLength(2);
+  network.answersProbes = true;
+  await vi.advanceTimersByTimeAsync(8000);
+  expect(network.sockets).toHaveLength(3);
+});
+
+test("a limit on the player's address is told from a full server", () => {
+  network.latest.refuse(ErrorCode.BUSY, 12_000, "max_connections_per_ip");
+  expect([status, wait()]).toMatchObject([{ after: "addressFull" }, 15_000]);
 });
 
 test("a quiet socket that answers its pings stays live", () => {
@@ -75,7 +118,7 @@ test("waits double up to a ceiling, also when the server welcomes and then drops
     network.latest.welcome();
     network.latest.drop();
   };
-  expect(waitsAfter(6, fail)).toEqual([500, 1000, 2000, 4000, 5000, 5000]);
+  expect(waitsAfter(6, fail)).toEqual([500, 1000, 2000, 4000, 4000, 4000]);
   network.latest.welcome();
   vi.advanceTimersByTime(10_000);
   network.latest.drop();
@@ -90,8 +133,15 @@ test("jitter is full, and comes on top of the server's wait", () => {
 });
 
 test("a full server is tried again after 15, 30, 60 and 60 s, whatever failed before", () => {
-  waitsAfter(3, () => network.latest.drop());
-  expect(waitsAfter(4, () => network.latest.refuse(ErrorCode.BUSY, 12_000))).toEqual([15_000, 30_000, 60_000, 60_000]);
+  waitsAfter(3, () => {
+    network.latest.onopen?.();
+    network.latest.drop();
+  });
+  const refuse = () => {
+    network.latest.onopen?.();
+    network.latest.refuse(ErrorCode.BUSY, 12_000);
+  };
+  expect(waitsAfter(4, refuse)).toEqual([15_000, 30_000, 60_000, 60_000]);
 });
 
 test("a busy with a brief wait is no full server, before the welcome or after it", () => {
@@ -104,7 +154,7 @@ test("a busy with a brief wait is no full server, before the welcome or after it
   expect([status, wait()]).toMatchObject([{ after: "lost" }, 2000]);
 });
 
-test("waits grow too when a full server welcomes a visitor and then sends it away", () => {
+test("waits grow too when a full server welcomes a newcomer and then sends it away", () => {
   const fail = () => {
     network.latest.welcome();
     network.latest.refuse(ErrorCode.BUSY, 20_000);
@@ -118,6 +168,7 @@ test("the network's return ends a wait, but not one that the server asked for", 
   connection.check();
   expect(network.sockets).toHaveLength(2);
 
+  network.latest.onopen?.();
   network.latest.refuse(ErrorCode.RESTARTING, 3000);
   connection.check();
   expect(status).toMatchObject({ is: "waiting", after: "restarting" });

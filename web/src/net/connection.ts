@@ -1,5 +1,5 @@
-import { type Outage, retryDelay } from "./backoff";
-import { decode, ErrorCode, encode, type Incoming, type Outgoing, type Refusal } from "./protocol";
+import { isFull, type Outage, retryDelay } from "./backoff";
+import { decode, ErrorCode, encode, type Incoming, type Outgoing, type Refusal, subprotocols } from "./protocol";
 
 export type Status =
   | { is: "connecting"; after?: Outage }
@@ -12,6 +12,14 @@ export type Status =
 
 export type Socket = Pick<WebSocket, "send" | "close" | "onopen" | "onmessage" | "onclose">;
 
+export interface Network {
+  /** Names this tab to the server, which lets it take over from its own older socket. */
+  device: string;
+  openSocket(subprotocols: string[]): Socket;
+  /** Whether the server answers a plain HTTP request. */
+  probe(): Promise<boolean>;
+}
+
 export interface Listener {
   token(): string | undefined;
   /** The player is at no table and awaits no answer. */
@@ -22,13 +30,20 @@ export interface Listener {
 
 const WELCOME_WITHIN_MS = 10_000;
 const PING_AFTER_MS = 2500;
-/** Thousands of visitors who wait on the start page must cost a busy server little. */
+/** Thousands of people who wait on the start page must cost a busy server little. */
 const IDLE_PING_AFTER_MS = 15_000;
 const SILENT_AFTER_MS = 1500;
 const LOST_AFTER_MS = 3500;
 /** A socket that dies sooner counts as one more failure, so that a server which accepts and drops is not hammered. */
 const STABLE_AFTER_MS = 5000;
 const BRIEF_WAIT_MS = 3000;
+/** A socket that comes up later than this after a person asked for it may find them at another device. */
+const ASKED_FOR_MS = 15_000;
+/**
+ * Firefox delays each handshake after a failed one, in the end by a minute. So after this many sockets that never
+ * opened, the next waits until the server answers a probe.
+ */
+const PROBE_AFTER_FAILURES = 2;
 
 const CLOSE_RESTART = 1012;
 const CLOSE_TRY_LATER = 1013;
@@ -48,33 +63,31 @@ export class Connection {
   private pinging = false;
   private idle = false;
   private failures = 0;
+  /** Sockets made since one last opened. */
+  private unopened = 0;
+  /** Until then, or until the welcome, a socket counts as one that a person asked for. */
+  private askedUntil = 0;
   private lastOutage: Outage | undefined;
   private notBefore = 0;
-  /** The wait named by the latest message, if that was a refusal: it belongs to a close that follows. */
-  private retryAfterMs = 0;
+  /** The latest message, if that was a refusal: its wait and its cause belong to a close that follows. */
+  private refusal: Refusal | undefined;
 
   constructor(
-    private readonly open: () => Socket,
+    private readonly network: Network,
     private readonly listener: Listener,
     private readonly random: () => number = Math.random,
   ) {}
 
-  /** Opens a socket now, in place of any other. */
+  /** Opens a socket now, in place of any other, because a person asked. Only such a socket takes a seat from another device. */
   connect(): void {
-    this.hangUp();
-    this.setStatus({ is: "connecting", after: this.status.is === "waiting" ? this.status.after : undefined });
-    this.after(WELCOME_WITHIN_MS, () => this.retry("lost"));
-    const socket = this.open();
-    socket.onopen = () => socket.send(encode({ case: "hello", value: { token: this.listener.token() } }));
-    socket.onmessage = (event) => this.read(event.data);
-    socket.onclose = (event) => this.closed(event.code);
-    this.socket = socket;
+    this.askedUntil = Date.now() + ASKED_FOR_MS;
+    this.dial();
   }
 
   /** Sends nothing before the welcome. Whoever needs an answer sends again after the next one. */
-  send(message: Outgoing): void {
+  send(message: Outgoing, requestId?: number): void {
     if (this.welcomedAt === undefined) return;
-    this.socket?.send(encode(message));
+    this.socket?.send(encode(message, requestId));
     if (this.idle && !this.pinging) this.awaitSilence();
   }
 
@@ -82,11 +95,39 @@ export class Connection {
   check(): void {
     const now = Date.now();
     if (this.status.is === "waiting") {
-      if (this.status.after !== "full" && now >= this.notBefore) this.connect();
+      if (!isFull(this.status.after) && now >= this.notBefore) this.attempt();
     } else if (this.welcomedAt !== undefined) {
       if (now - this.heardAt > this.pingAfterMs() + SILENT_AFTER_MS) this.setStatus({ is: "silent" });
       if (!this.pinging) this.ping();
     }
+  }
+
+  private attempt(): void {
+    if (this.unopened < PROBE_AFTER_FAILURES) {
+      this.dial();
+      return;
+    }
+    // A probe may hang in a network that drops everything, so the next one does not wait for it.
+    this.retry("lost");
+    const { unopened } = this;
+    void this.network.probe().then((answered) => answered && this.unopened === unopened && this.dial());
+  }
+
+  private dial(): void {
+    this.hangUp();
+    this.unopened++;
+    this.setStatus({ is: "connecting", after: this.status.is === "waiting" ? this.status.after : undefined });
+    this.after(WELCOME_WITHIN_MS, () => this.retry("lost"));
+    const token = this.listener.token();
+    const socket = this.network.openSocket(subprotocols(token));
+    socket.onopen = () => {
+      this.unopened = 0;
+      const automatic = Date.now() > this.askedUntil;
+      socket.send(encode({ case: "hello", value: { token, device: this.network.device, automatic } }));
+    };
+    socket.onmessage = (event) => this.read(event.data);
+    socket.onclose = (event) => this.closed(event.code);
+    this.socket = socket;
   }
 
   private read(data: ArrayBuffer): void {
@@ -98,9 +139,9 @@ export class Connection {
       this.retry("lost");
       return;
     }
-    this.retryAfterMs = message.case === "error" ? message.value.retryAfterMs : 0;
+    this.refusal = message.case === "error" ? message.value : undefined;
     if (message.case === "error" && this.endedBy(message.value)) return;
-    if (message.case === "welcome") this.welcomedAt = Date.now();
+    if (message.case === "welcome") [this.welcomedAt, this.askedUntil] = [Date.now(), 0];
     if (this.welcomedAt === undefined) return;
 
     this.heardAt = Date.now();
@@ -129,7 +170,9 @@ export class Connection {
 
   /** A brief wait means a passing crush, which can befall a seated player too, and not a full server. */
   private turnedAway(): void {
-    this.retry(this.retryAfterMs > 0 && this.retryAfterMs <= BRIEF_WAIT_MS ? "lost" : "full");
+    const { retryAfterMs = 0, cause } = this.refusal ?? {};
+    if (retryAfterMs > 0 && retryAfterMs <= BRIEF_WAIT_MS) this.retry("lost");
+    else this.retry(cause === "max_connections_per_ip" ? "addressFull" : "full");
   }
 
   private pingAfterMs(): number {
@@ -153,12 +196,13 @@ export class Connection {
   private retry(outage: Outage): void {
     const now = Date.now();
     const wasStable = this.welcomedAt !== undefined && this.heardAt - this.welcomedAt >= STABLE_AFTER_MS;
-    if (wasStable || (outage === "full" && this.lastOutage !== "full")) this.failures = 0;
-    const delay = retryDelay(outage, this.failures++, this.retryAfterMs, this.random());
-    this.notBefore = now + this.retryAfterMs;
+    if (wasStable || (isFull(outage) && !isFull(this.lastOutage))) this.failures = 0;
+    const retryAfterMs = this.refusal?.retryAfterMs ?? 0;
+    const delay = retryDelay(outage, this.failures++, retryAfterMs, this.random());
+    this.notBefore = now + retryAfterMs;
     this.lastOutage = outage;
     this.hangUp();
-    this.after(delay, () => this.connect());
+    this.after(delay, () => this.attempt());
     this.setStatus({ is: "waiting", after: outage, until: now + delay });
   }
 
@@ -173,8 +217,7 @@ export class Connection {
       this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
       this.socket.close();
     }
-    this.socket = this.welcomedAt = undefined;
-    this.retryAfterMs = 0;
+    this.socket = this.welcomedAt = this.refusal = undefined;
   }
 
   private after(ms: number, act: () => void): void {

@@ -31,13 +31,19 @@ export {
   type Welcome,
 } from "../gen/wizard/v1/server_pb";
 
-export const SUBPROTOCOL = "wizard.v1.proto";
+/**
+ * What an upgrade offers. With a token that holds a seat, the server does not charge the socket to the player's
+ * address, which others may have used up. A token that is no valid subprotocol would make the browser throw.
+ */
+export function subprotocols(token: string | undefined): string[] {
+  return ["wizard.v1.proto", ...(token && /^[\w.~-]+$/.test(token) ? [`wizard.token.${token}`] : [])];
+}
 
 export type Outgoing = NonNullable<MessageInitShape<typeof ClientMessageSchema>["kind"]>;
 export type Incoming = ServerMessage["kind"];
 
-export function encode(kind: Outgoing): Uint8Array<ArrayBuffer> {
-  return toBinary(ClientMessageSchema, create(ClientMessageSchema, { kind }));
+export function encode(kind: Outgoing, requestId?: number): Uint8Array<ArrayBuffer> {
+  return toBinary(ClientMessageSchema, create(ClientMessageSchema, { kind, requestId }));
 }
 
 /** A message of a type that this client does not know has no `case`. Unreadable bytes throw. */

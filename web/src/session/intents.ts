@@ -1,105 +1,91 @@
-// Each intent, with the message from the server that shows it has been carried out.
-import { type GameState, type Incoming, type LobbyState, type Options, Stage } from "../net/protocol";
+// Every request that the client makes, other than a move.
+import type { Options } from "../net/protocol";
 import type { Intent } from "./outbox";
 
 export type OptionChange = Partial<Omit<Options, "$typeName" | "$unknown">>;
 
-const lobbyWhere = (holds: (lobby: LobbyState) => boolean) => (message: Incoming) =>
-  message.case === "lobbyState" && holds(message.value);
-const gameWhere = (holds: (game: GameState) => boolean) => (message: Incoming) =>
-  message.case === "gameState" && holds(message.value);
-const seated = lobbyWhere((lobby) => lobby.you !== undefined);
+/** The server gives a table two minutes to answer a claim, and then refuses it. */
+const CLAIM_ANSWERED_WITHIN_MS = 135_000;
 
 export const create = (name: string, password?: string): Intent => ({
   key: "enter",
   message: { case: "createLobby", value: { name, password } },
-  answeredBy: seated,
 });
 
 export const join = (code: string, name: string): Intent => ({
   key: "enter",
   message: { case: "joinLobby", value: { code, name } },
-  answeredBy: seated,
 });
 
-export const watch = (code: string): Intent => ({
-  key: "watch",
-  message: { case: "watchLobby", value: { code } },
-  answeredBy: lobbyWhere(() => true),
+export const watch = (code: string): Intent => ({ key: "watch", message: { case: "watchLobby", value: { code } } });
+
+export const peek = (code: string): Intent => ({ message: { case: "peekLobby", value: { code } }, once: true });
+
+export const listTables: Intent = { message: { case: "listTables", value: {} }, once: true };
+
+export const claim = (code: string, seatId: string): Intent => ({
+  key: "claim",
+  message: { case: "claimSeat", value: { code, seatId } },
+  answerWithinMs: CLAIM_ANSWERED_WITHIN_MS,
 });
 
-export const leave: Intent = {
-  key: "leave",
+/** A second copy could find the claim allowed meanwhile, and would then give the seat up. */
+export const withdrawClaim: Intent = {
+  key: "withdraw",
   message: { case: "leaveLobby", value: {} },
-  answeredBy: (message) => message.case === "left",
+  once: true,
+  doneAlready: "not_seated",
 };
 
-export const addBot = (before: LobbyState, agent?: string): Intent => ({
-  key: "addBot",
-  message: { case: "addBot", value: { agent } },
-  answeredBy: lobbyWhere((lobby) => lobby.seats.length > before.seats.length),
+export const answerClaim = (claim: string, allow: boolean): Intent => ({
+  key: "answerClaim",
+  message: { case: "answerClaim", value: { claim, allow } },
   once: true,
 });
 
-export const removeSeat = (before: LobbyState, seat: number): Intent => ({
+export const leave: Intent = { key: "leave", message: { case: "leaveLobby", value: {} }, doneAlready: "not_seated" };
+
+export const addBot = (agent?: string): Intent => ({
+  key: "addBot",
+  message: { case: "addBot", value: { agent } },
+  once: true,
+});
+
+export const removeSeat = (seatId: string): Intent => ({
   key: "removeSeat",
-  message: { case: "removeSeat", value: { seat } },
-  answeredBy: lobbyWhere((lobby) => lobby.seats.length < before.seats.length || lobby.seats[seat]?.bot === true),
+  message: { case: "removeSeat", value: { seatId } },
+  doneAlready: "no_such_seat",
+});
+
+export const removeWatcher = (watcherId: string): Intent => ({
+  key: "removeWatcher",
+  message: { case: "removeWatcher", value: { watcherId } },
+  doneAlready: "no_such_watcher",
+});
+
+export const makeHost = (seatId: string): Intent => ({
+  key: "makeHost",
+  message: { case: "makeHost", value: { seatId } },
   once: true,
 });
 
 export const setOptions = (change: OptionChange, key?: string): Intent => ({
   key,
   message: { case: "setOptions", value: change },
-  answeredBy: lobbyWhere(({ options }) =>
-    Object.entries(change).every(([name, value]) => options?.[name as keyof OptionChange] === value),
-  ),
 });
 
-export const start: Intent = {
-  key: "start",
-  message: { case: "startGame", value: {} },
-  answeredBy: gameWhere((game) => game.turn !== undefined),
-};
+export const start: Intent = { key: "start", message: { case: "startGame", value: {} } };
 
-export const pause: Intent = {
-  key: "pause",
-  message: { case: "pauseGame", value: {} },
-  answeredBy: gameWhere((game) => game.paused),
-};
+export const pause: Intent = { key: "pause", message: { case: "pauseGame", value: {} } };
 
-export const resume: Intent = {
-  key: "pause",
-  message: { case: "resumeGame", value: {} },
-  answeredBy: gameWhere((game) => !game.paused),
-};
+export const resume: Intent = { key: "pause", message: { case: "resumeGame", value: {} } };
 
-export const cover = (seat: number): Intent => ({
-  key: "cover",
-  message: { case: "coverSeat", value: { seat } },
-  answeredBy: gameWhere((game) => game.turn !== seat || game.seats[seat]?.standIn === true),
-});
+export const cover = (seatId: string): Intent => ({ key: "cover", message: { case: "coverSeat", value: { seatId } } });
 
-export const reclaim: Intent = {
-  key: "reclaim",
-  message: { case: "reclaimSeat", value: {} },
-  answeredBy: gameWhere((game) => game.you === undefined || !game.seats[game.you]?.standIn),
-};
+export const reclaim: Intent = { key: "reclaim", message: { case: "reclaimSeat", value: {} } };
 
-export const returnToLobby: Intent = {
-  key: "return",
-  message: { case: "returnToLobby", value: {} },
-  answeredBy: lobbyWhere((lobby) => lobby.stage !== Stage.FINISHED),
-};
+export const returnToLobby: Intent = { key: "return", message: { case: "returnToLobby", value: {} } };
 
-export const chat = (text: string): Intent => ({
-  message: { case: "chat", value: { text } },
-  answeredBy: (message) => message.case === "chatMessage" && !message.value.earlier,
-  once: true,
-});
+export const chat = (text: string): Intent => ({ message: { case: "chat", value: { text } }, once: true });
 
-export const getRecord: Intent = {
-  key: "record",
-  message: { case: "getRecord", value: {} },
-  answeredBy: (message) => message.case === "gameRecord",
-};
+export const getRecord: Intent = { key: "record", message: { case: "getRecord", value: {} } };

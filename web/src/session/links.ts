@@ -10,17 +10,10 @@ export function parseLink(fragment: string): Link | undefined {
   // Chat programs leave a sentence's last full stop or bracket on a link.
   const [, to, value] = /^#(join|watch|seat)=([\w.~-]{0,511}[\w-])/.exec(fragment) ?? [];
   if (!value) return undefined;
-  return { to: to as Link["to"], value: to === "seat" ? value : value.toUpperCase() };
+  return { to: to as Link["to"], value: to === "seat" ? value : value.replaceAll("-", "").toUpperCase() };
 }
 
 export function linkUrl(page: string, link?: Link): string {
   const base = page.replace(/[?#].*/, "");
   return link ? `${base}#${link.to}=${link.value}` : base;
-}
-
-/** Takes a code as it was typed, or out of a pasted invite link. */
-export function typedCode(text: string): string {
-  const link = parseLink(text.slice(Math.max(0, text.indexOf("#"))));
-  if (link && link.to !== "seat") return link.value;
-  return text.replace(/[\s-]/g, "").toUpperCase();
 }

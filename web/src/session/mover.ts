@@ -1,5 +1,5 @@
-import { type Card, type GameState, type Outgoing, Phase, type Suit } from "../net/protocol";
-import { DOUBLE_CLICK_MS } from "./outbox";
+import { type Card, ErrorCode, type GameState, type Outgoing, Phase, type Refusal, type Suit } from "../net/protocol";
+import { DOUBLE_CLICK_MS, type Intent, type Outcome } from "./outbox";
 
 export type Move = { suit: Suit } | { bid: number } | { card: Card };
 
@@ -9,7 +9,7 @@ export type Progress = "no" | "unanswered" | "settling";
 const RESEND_AFTER_MS = 3000;
 
 /**
- * Mover sends the player's move until a state shows that it was taken.
+ * Mover sends the player's move until it is refused for good, or a state shows that the game has moved on.
  *
  * A move names the seq that it answers, so a second copy can never become a second move.
  */
@@ -19,11 +19,12 @@ export class Mover {
   private settling = false;
 
   constructor(
-    private readonly send: (message: Outgoing) => void,
+    private readonly request: (intent: Intent) => Promise<Outcome>,
+    private readonly refused: (refusal: Refusal) => void,
     private readonly progressed: (progress: Progress) => void,
   ) {}
 
-  /** Returns false if the move is the echo of a click that has already made one. */
+  /** Returns false if the move comes from the second half of a double click. */
   move(seq: number, move: Move): boolean {
     if (this.pending || this.settling) return false;
     this.pending = { seq, message: messageFor(seq, move) };
@@ -62,9 +63,20 @@ export class Mover {
   }
 
   private transmit(): void {
-    if (!this.pending) return;
-    this.send(this.pending.message);
+    const move = this.pending;
+    if (!move) return;
     this.timer = setTimeout(() => this.transmit(), RESEND_AFTER_MS);
+    const copy = { message: move.message, once: true, answerWithinMs: RESEND_AFTER_MS };
+    void this.request(copy).then((outcome) => this.pending === move && this.answered(outcome));
+  }
+
+  private answered(outcome: Outcome): void {
+    if (outcome === "done") this.forget();
+    if (typeof outcome !== "object") return;
+    const mayPass = outcome.code === ErrorCode.BUSY || outcome.code === ErrorCode.RATE_LIMITED;
+    if (!mayPass) this.forget();
+    // The state that made a move stale says it all.
+    if (outcome.code !== ErrorCode.STALE) this.refused(outcome);
   }
 }
 

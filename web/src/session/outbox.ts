@@ -1,95 +1,110 @@
-import type { Incoming, Outgoing, Refusal } from "../net/protocol";
+import type { Outgoing, Refusal } from "../net/protocol";
 
-/** Something that the player wants of the server, other than a move. */
+/** Something that the player wants of the server. */
 export interface Intent {
+  message: Outgoing;
   /** While an intent is pending, another with its key is ignored, and so the control that asks for it must be off. */
   key?: string;
-  message: Outgoing;
-  answeredBy(message: Incoming): boolean;
   /** A second copy would do harm, so it is not sent again on a new socket. */
   once?: boolean;
+  /** The cause of a refusal which means that there was nothing left to do. A second copy gets it. */
+  doneAlready?: string;
+  answerWithinMs?: number;
 }
 
+/** After "unanswered" the request may have happened or not. After all the others but "done" it has not. */
 export type Outcome = "done" | "ignored" | "tooMany" | "unanswered" | Refusal;
 
-interface Entry {
+interface Request {
+  id: number;
   intent: Intent;
+  /** It has gone out on the present socket. */
   sent: boolean;
+  timer?: ReturnType<typeof setTimeout>;
   finish(outcome: Outcome): void;
 }
 
-const MAX_PENDING = 8;
+const MAX_PENDING = 16;
+/** The server answers every request but one that its rate limit has dropped unread. */
 const ANSWER_WITHIN_MS = 15_000;
 /** A near server answers between the two clicks of a double click, so a key stays pending at least this long. */
 export const DOUBLE_CLICK_MS = 400;
 
 export const isPending = (keys: string[], { key }: Intent): boolean => key !== undefined && keys.includes(key);
 
-/** For a request that does not come from a click, and so is never the echo of one. */
-export const unguarded = (intent: Intent): Intent => ({ ...intent, key: undefined });
+/** For a request that does not come from a click, and so is never the second half of a double click. */
+export const withoutKey = (intent: Intent): Intent => ({ ...intent, key: undefined });
 
-/** Outbox sends intents one at a time, since a refusal does not say what it refuses. */
+/** Outbox numbers each request, and keeps it until the ack or the error with that number has come. */
 export class Outbox {
-  private queue: Entry[] = [];
+  private readonly requests = new Map<number, Request>();
+  private lastId = 0;
   private keys: string[] = [];
-  private open = false;
+  private isOpen = false;
 
   constructor(
-    private readonly send: (message: Outgoing) => void,
+    private readonly send: (message: Outgoing, requestId: number) => void,
     private readonly pendingChanged: (keys: string[]) => void,
   ) {}
 
-  ask(intent: Intent): Promise<Outcome> {
+  /** An `urgent` request goes out though the outbox is closed, ahead of those that wait. */
+  ask(intent: Intent, urgent = false): Promise<Outcome> {
     if (isPending(this.keys, intent)) return Promise.resolve("ignored");
-    if (this.queue.length >= MAX_PENDING) return Promise.resolve("tooMany");
-    const outcome = new Promise<Outcome>((finish) => this.enqueue({ intent, sent: false, finish }));
+    if (this.requests.size >= MAX_PENDING && !urgent) return Promise.resolve("tooMany");
+    const outcome = new Promise<Outcome>((finish) => {
+      const request = { id: ++this.lastId, intent, sent: false, finish };
+      this.requests.set(request.id, request);
+      if (this.isOpen || urgent) this.transmit(request);
+      else this.startTimer(request);
+    });
     if (intent.key !== undefined) this.holdKey(intent.key, outcome);
     return outcome;
   }
 
   isEmpty(): boolean {
-    return this.queue.length === 0;
+    return this.requests.size === 0;
   }
 
-  /** Says whether the server can be asked. Reopening sends again what has had no answer. */
-  setOpen(open: boolean): void {
-    if (open === this.open) return;
-    this.open = open;
-    const [first] = this.queue;
-    if (open && first?.sent && first.intent.once) this.settle(first, "unanswered");
-    else this.sendFirst();
+  /** Sends what waits, in the order in which it was asked. */
+  open(): void {
+    this.isOpen = true;
+    for (const request of this.requests.values()) if (!request.sent) this.transmit(request);
   }
 
-  received(message: Incoming): void {
-    const [first] = this.queue;
-    if (first?.sent && first.intent.answeredBy(message)) this.settle(first, "done");
+  /** The socket has gone, and with it every answer that was still to come. */
+  close(): void {
+    this.isOpen = false;
+    for (const request of this.requests.values()) {
+      if (request.sent && request.intent.once) this.settle(request.id, "unanswered");
+      request.sent = false;
+    }
   }
 
-  /** Hands a refusal to the intent that awaits an answer, if there is one. */
-  refused(refusal: Refusal): boolean {
-    const [first] = this.queue;
-    if (!first?.sent) return false;
-    this.settle(first, refusal);
-    return true;
+  /** Forgets every request, so that none is made in the name of another token. */
+  clear(): void {
+    for (const id of this.requests.keys()) this.settle(id, "ignored");
   }
 
-  private enqueue(entry: Entry): void {
-    setTimeout(() => this.settle(entry, "unanswered"), ANSWER_WITHIN_MS);
-    if (this.queue.push(entry) === 1) this.sendFirst();
+  settle(id: number, outcome: Outcome): void {
+    const request = this.requests.get(id);
+    if (!request) return;
+    this.requests.delete(id);
+    clearTimeout(request.timer);
+    const { doneAlready } = request.intent;
+    const isDone = typeof outcome === "object" && doneAlready !== undefined && outcome.cause === doneAlready;
+    request.finish(isDone ? "done" : outcome);
   }
 
-  private settle(entry: Entry, outcome: Outcome): void {
-    const wasFirst = this.queue[0] === entry;
-    this.queue = this.queue.filter((other) => other !== entry);
-    entry.finish(outcome);
-    if (wasFirst) this.sendFirst();
+  private transmit(request: Request): void {
+    request.sent = true;
+    this.startTimer(request);
+    this.send(request.intent.message, request.id);
   }
 
-  private sendFirst(): void {
-    const [first] = this.queue;
-    if (!first || !this.open) return;
-    first.sent = true;
-    this.send(first.intent.message);
+  private startTimer(request: Request): void {
+    const { answerWithinMs = ANSWER_WITHIN_MS } = request.intent;
+    clearTimeout(request.timer);
+    request.timer = setTimeout(() => this.settle(request.id, "unanswered"), answerWithinMs);
   }
 
   private holdKey(key: string, outcome: Promise<Outcome>): void {

@@ -1,38 +1,27 @@
-import { ErrorCode, type Outgoing, type Refusal } from "../net/protocol";
-import type { Obstacle, State, Toast } from "./state";
+// From what came of a request to the key of the text that explains it.
+import { ErrorCode, type Outgoing } from "../net/protocol";
+import { refusals } from "../text/refusals";
+import type { Outcome } from "./outbox";
 
-type Obstacles = Partial<Record<ErrorCode, Obstacle["is"]>>;
+export type Reason = keyof typeof refusals.en;
 
-const obstacles: Partial<Record<NonNullable<Outgoing["case"]>, Obstacles>> = {
-  createLobby: { [ErrorCode.WRONG_PASSWORD]: "wrongPassword", [ErrorCode.BAD_MESSAGE]: "badName" },
-  joinLobby: {
-    [ErrorCode.NOT_FOUND]: "notFound",
-    [ErrorCode.LOBBY_FULL]: "full",
-    [ErrorCode.NOT_ALLOWED]: "running",
-    [ErrorCode.BAD_MESSAGE]: "badName",
-  },
-  watchLobby: { [ErrorCode.NOT_FOUND]: "notFound", [ErrorCode.LOBBY_FULL]: "noRoomToWatch" },
+/** For a refusal without a cause, or with one that a later server has added. */
+const byCode: Partial<Record<ErrorCode, Reason>> = {
+  [ErrorCode.NOT_FOUND]: "no_such_table",
+  [ErrorCode.LOBBY_FULL]: "table_full",
+  [ErrorCode.WRONG_PASSWORD]: "wrongPassword",
+  [ErrorCode.NOT_YOUR_TURN]: "notYourTurn",
+  [ErrorCode.ILLEGAL_MOVE]: "illegalMove",
+  [ErrorCode.RATE_LIMITED]: "slowDown",
+  [ErrorCode.BUSY]: "busy",
 };
 
-/** How a refusal is shown. `asked` is the message that it answers, where that is known. */
-export function explain(refusal: Refusal, asked?: Outgoing): Partial<State> {
-  const is = asked?.case && obstacles[asked.case]?.[refusal.code];
-  if (!is) return { toast: toastFor(refusal, asked) };
-  const code = asked.case === "joinLobby" || asked.case === "watchLobby" ? asked.value.code : undefined;
-  return { obstacle: { is, code: code ?? "" } };
-}
-
-function toastFor(refusal: Refusal, asked?: Outgoing): Toast {
-  switch (refusal.code) {
-    case ErrorCode.RATE_LIMITED: {
-      const wantsTable = asked?.case === "createLobby" || asked?.case === "startGame";
-      // The quotas on tables share their code with the message rate, which is over in a moment.
-      const isBrief = refusal.retryAfterMs > 0 && refusal.retryAfterMs <= 1000;
-      return { is: wantsTable && !isBrief ? "tooManyTables" : "slowDown" };
-    }
-    case ErrorCode.BUSY:
-      return { is: "busy" };
-    default:
-      return { is: "refused", detail: refusal.message };
-  }
+/** Why a request came to nothing, unless it is done or needs no words. */
+export function reasonFor(outcome: Outcome, asked?: Outgoing): Reason | undefined {
+  if (outcome === "done" || outcome === "ignored") return undefined;
+  if (outcome === "tooMany") return "slowDown";
+  if (outcome === "unanswered") return "unanswered";
+  const { cause = "", code } = outcome;
+  if (cause === "overloaded" && asked?.case === "chat") return "chatOverloaded";
+  return Object.hasOwn(refusals.en, cause) ? (cause as Reason) : (byCode[code] ?? "refused");
 }

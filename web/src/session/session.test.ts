@@ -1,57 +1,8 @@
-import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { FakeNetwork } from "../net/fake";
+import { beforeEach, describe, expect, test } from "vitest";
 import { Card, ErrorCode, LeftReason, Phase, Stage } from "../net/protocol";
+import { game, later, lobby, loseSocket, network, open, returnTo, seats, session, storage } from "./harness";
 import * as intents from "./intents";
-import { type Link, parseLink, typedCode } from "./links";
-import { Session } from "./session";
 import { isLive } from "./state";
-
-let network: FakeNetwork;
-let session: Session;
-let stored: string | undefined;
-
-const seats = [{ name: "Ann" }, { name: "Ben" }, { name: "Cy" }];
-const lobby = (stage: Stage, more = {}) => ({
-  case: "lobbyState" as const,
-  value: { code: "CDF234", you: 0, seats, stage, ...more },
-});
-const game = (seq: number, more = {}) => ({
-  case: "gameState" as const,
-  value: { seq, you: 0, round: 1, phase: Phase.PLAYING, seats: [{}, {}, {}], legalCards: [Card.RED_7], ...more },
-});
-const later = (ms: number) => vi.advanceTimersByTimeAsync(ms);
-
-function open(link?: Link): void {
-  const saveToken = (token: string) => {
-    stored = token;
-  };
-  session = new Session({
-    openSocket: network.open,
-    loadToken: () => stored,
-    saveToken,
-    upgradeTo() {},
-    saveRecord() {},
-  });
-  session.open(link);
-}
-
-function returnTo(...states: (ReturnType<typeof lobby> | ReturnType<typeof game>)[]): void {
-  network.latest.welcome({ token: "mine", code: "CDF234" });
-  network.latest.say(...states);
-}
-
-async function loseSocket(): Promise<void> {
-  network.latest.drop();
-  while (session.state.status.is === "waiting") await later(100);
-}
-
-beforeEach(() => {
-  vi.useFakeTimers();
-  network = new FakeNetwork();
-  stored = "mine";
-  open();
-});
-afterEach(() => void vi.clearAllTimers());
 
 describe("a move", () => {
   const move = () => session.move({ card: Card.RED_7 });
@@ -74,7 +25,8 @@ describe("a move", () => {
     await later(6000);
     expect(network.latest.count("playCard")).toBe(3);
     network.latest.say(game(6));
-    network.latest.refuse(ErrorCode.STALE);
+    network.latest.answer("playCard", { code: ErrorCode.STALE });
+    await later();
     expect(session.state.toast).toBeUndefined();
     await later(6000);
     expect(network.latest.count("playCard")).toBe(3);
@@ -97,11 +49,20 @@ describe("a move", () => {
     expect([session.state.toast?.is, network.latest.count("playCard")]).toEqual(["slowDown", 2]);
   });
 
+  test("is not given up for the refusal of another request, but for its own", async () => {
+    void session.ask(intents.pause);
+    network.latest.answer("pauseGame", { code: ErrorCode.NOT_ALLOWED });
+    await later(3000);
+    network.latest.answer("playCard", { code: ErrorCode.ILLEGAL_MOVE });
+    await later(3000);
+    expect([session.state.toast?.is, network.latest.count("playCard")]).toEqual(["illegalMove", 2]);
+  });
+
   test("is forgotten with a failed game", async () => {
     network.latest.refuse(ErrorCode.GAME_FAILED);
     network.latest.say(lobby(Stage.GATHERING));
     await later(6000);
-    expect([session.state.notice, session.state.game, network.latest.count("playCard")]).toEqual([
+    expect([session.state.alert, session.state.game, network.latest.count("playCard")]).toEqual([
       "gameFailed",
       undefined,
       1,
@@ -109,13 +70,13 @@ describe("a move", () => {
   });
 });
 
-describe("an intent", () => {
-  const addBot = () => session.state.lobby && void session.ask(intents.addBot(session.state.lobby));
+describe("a request", () => {
+  const addBot = () => void session.ask(intents.addBot());
   beforeEach(() => returnTo(lobby(Stage.GATHERING)));
 
   test("is sent once while it is unanswered, and once for a double click", async () => {
     addBot();
-    network.latest.say(lobby(Stage.GATHERING, { seats: [...seats, {}] }));
+    network.latest.answer("addBot");
     await later(200);
     addBot();
     expect(network.latest.count("addBot")).toBe(1);
@@ -126,38 +87,47 @@ describe("an intent", () => {
     expect(network.latest.count("addBot")).toBe(2);
   });
 
-  test("without a key is sent each time, and one too many brings a toast", async () => {
-    for (const rounds of [3, 4, 3]) {
-      void session.ask(intents.setOptions({ rounds }));
-      network.latest.say(lobby(Stage.GATHERING, { options: { rounds } }));
-    }
-    expect(network.latest.count("setOptions")).toBe(3);
-    for (let rounds = 1; rounds <= 9; rounds++) void session.ask(intents.setOptions({ rounds }));
-    await later(0);
-    expect(session.state.toast?.is).toBe("slowDown");
+  test("is settled by the answer with its number, and by no state or other error", async () => {
+    const outcomes = Promise.all([session.request(intents.addBot()), session.request(intents.start)]);
+    network.latest.say(lobby(Stage.GATHERING, { seats: [...seats, {}] }));
+    network.latest.refuse(ErrorCode.RATE_LIMITED);
+    network.latest.answer("startGame");
+    network.latest.answer("addBot", { code: ErrorCode.LOBBY_FULL });
+    expect(await outcomes).toMatchObject([{ code: ErrorCode.LOBBY_FULL }, "done"]);
   });
 
-  test("waits for the one before it, and gets its own refusal", async () => {
-    addBot();
-    const started = session.ask(intents.start);
-    expect(network.latest.count("startGame")).toBe(0);
-    network.latest.say(lobby(Stage.GATHERING, { seats: [...seats, {}] }));
-    network.latest.refuse(ErrorCode.BUSY);
-    expect([await started, session.state.toast?.is, stored]).toEqual([false, "busy", "mine"]);
+  test.each([
+    [ErrorCode.NOT_ALLOWED, "not_host", "not_host"],
+    [ErrorCode.RATE_LIMITED, "max_games_per_ip", "max_games_per_ip"],
+    [ErrorCode.RATE_LIMITED, "from_a_later_server", "slowDown"],
+    [ErrorCode.NOT_ALLOWED, "constructor", "refused"],
+  ])("refused with code %i and cause %s is explained as %s", async (code, cause, is) => {
+    void session.ask(intents.start);
+    network.latest.answer("startGame", { code, cause });
+    await later();
+    expect(session.state.toast).toEqual({ is });
+  });
+
+  test("one too many brings a toast", async () => {
+    for (let rounds = 1; rounds <= 17; rounds++) void session.ask(intents.setOptions({ rounds }));
+    await later();
+    expect([network.latest.count("setOptions"), session.state.toast?.is]).toEqual([16, "slowDown"]);
   });
 
   test("is repeated on a new socket only where that is harmless", async () => {
-    addBot();
-    void session.ask(intents.start);
+    const outcomes = Promise.all([session.request(intents.addBot()), session.request(intents.removeSeat("ben"))]);
     await loseSocket();
     returnTo(lobby(Stage.GATHERING));
+    expect(network.latest.sent.slice(1)).toMatchObject([{ case: "removeSeat", value: { seatId: "ben" } }]);
+    network.latest.answer("removeSeat", { code: ErrorCode.NOT_FOUND, cause: "no_such_seat" });
+    expect(await outcomes).toEqual(["unanswered", "done"]);
+  });
+
+  test("to leave, whose answer was lost, is not taken for a table that closed", async () => {
+    void session.ask(intents.leave);
     await loseSocket();
-    returnTo(lobby(Stage.GATHERING));
-    expect(network.sockets.map((socket) => [socket.count("addBot"), socket.count("startGame")])).toEqual([
-      [1, 0],
-      [0, 1],
-      [0, 1],
-    ]);
+    network.latest.welcome();
+    expect(session.state).toMatchObject({ lobby: undefined, alert: undefined });
   });
 
   test("is given up in the end", async () => {
@@ -176,7 +146,7 @@ describe("the token", () => {
       await later(20_000);
       network.latest.onopen?.();
       expect(network.sockets.length).toBeGreaterThan(1);
-      expect([stored, network.latest.sent[0]?.value]).toMatchObject(["mine", { token: "mine" }]);
+      expect([storage.token, network.latest.sent[0]?.value]).toMatchObject(["mine", { token: "mine" }]);
     },
   );
 
@@ -190,11 +160,15 @@ describe("the token", () => {
     network.latest.welcome({ token: "mine" });
     expect(greetedWith()).toMatchObject({ token: "old" });
     network.latest.welcome({ token: "fresh" });
-    expect([stored, session.state.notice, greetedWith()]).toMatchObject(["mine", "linkExpired", { token: "mine" }]);
+    expect([storage.token, session.state.alert, greetedWith()]).toMatchObject([
+      "mine",
+      "linkExpired",
+      { token: "mine" },
+    ]);
     open({ to: "seat", value: "good" });
     network.latest.welcome({ token: "mine" });
     network.latest.welcome({ token: "good", code: "CDF234" });
-    expect([stored, session.state.otherSeat]).toEqual(["good", false]);
+    expect([storage.token, session.state.otherSeat]).toEqual(["good", false]);
   });
 
   test("with a seat gives way to a personal link only if the player says so", async () => {
@@ -204,11 +178,21 @@ describe("the token", () => {
     session.forgetOtherSeat();
     await loseSocket();
     returnTo(lobby(Stage.GATHERING));
-    expect([stored, session.state.otherSeat, greetedWith()]).toMatchObject(["mine", false, { token: "mine" }]);
+    expect([storage.token, session.state.otherSeat, greetedWith()]).toMatchObject(["mine", false, { token: "mine" }]);
     session.open({ to: "seat", value: "good" });
     returnTo(lobby(Stage.GATHERING));
     session.takeOtherSeat();
     expect(greetedWith()).toMatchObject({ token: "good" });
+  });
+
+  test("that is forgotten is neither stored nor sent again, and nor is what it had asked", () => {
+    returnTo(lobby(Stage.RUNNING), game(5));
+    void session.ask(intents.pause);
+    session.forgetSeat();
+    expect([storage.token, session.state.game]).toEqual([undefined, undefined]);
+    network.latest.welcome({ token: "fresh" });
+    expect(network.latest.sent).toHaveLength(1);
+    expect(network.latest.sent[0]?.value).not.toHaveProperty("token", "mine");
   });
 
   test("that a full server turns away may have a seat, so the player chooses", () => {
@@ -246,7 +230,7 @@ test("the start page pings every 15 s, and sooner once it awaits an answer", asy
   await later(31_000);
   expect(network.latest.count("ping")).toBe(2);
   network.latest.answersPings = false;
-  void session.enter(intents.create("Ann"));
+  void session.joining.create("Ann");
   await later(4000);
   expect(session.state.status.is).toBe("silent");
 });
@@ -265,38 +249,32 @@ test("a watcher watches again on each socket, until the table is gone", async ()
   await loseSocket();
   network.latest.welcome();
   expect(network.latest.count("watchLobby")).toBe(1);
-  network.latest.refuse(ErrorCode.NOT_FOUND);
+  network.latest.answer("watchLobby", { code: ErrorCode.NOT_FOUND });
   await later(0);
-  expect(session.state).toMatchObject({ lobby: undefined, obstacle: { is: "notFound" }, synced: true });
+  expect(session.state).toMatchObject({ lobby: undefined, obstacle: "no_such_table", synced: true });
 });
 
 test("a seat that is lost is explained", async () => {
   returnTo(lobby(Stage.GATHERING));
   await loseSocket();
   network.latest.welcome();
-  expect(session.state).toMatchObject({ lobby: undefined, notice: "closed" });
+  expect(session.state).toMatchObject({ lobby: undefined, alert: "closed" });
   network.latest.say(lobby(Stage.GATHERING), { case: "left", value: { reason: LeftReason.REMOVED } });
-  expect(session.state).toMatchObject({ lobby: undefined, notice: "removed" });
-});
-
-test("codes are found in links and in what people type", () => {
-  expect(parseLink("#join=cdf234).")).toEqual({ to: "join", value: "CDF234" });
-  expect(["", "#", "#join=", "#other=1"].map(parseLink)).toEqual([undefined, undefined, undefined, undefined]);
-  expect([" cdf-234 ", "http://cards.test/#join=CDF234"].map(typedCode)).toEqual(["CDF234", "CDF234"]);
+  expect(session.state).toMatchObject({ lobby: undefined, alert: "removed" });
 });
 
 describe("a token that another tab has stored", () => {
   beforeEach(() => {
-    stored = "other";
+    storage.token = "other";
     network.latest.welcome({ token: "mine" });
   });
 
-  test("is not displaced by one without a seat", () => expect(stored).toBe("other"));
+  test("is not displaced by one without a seat", () => expect(storage.token).toBe("other"));
 
   test("gives way when this tab takes a seat", () => {
-    stored = "other";
+    storage.token = "other";
     network.latest.say(lobby(Stage.GATHERING));
-    expect(stored).toBe("mine");
+    expect(storage.token).toBe("mine");
   });
 });
 

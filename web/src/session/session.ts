@@ -1,17 +1,20 @@
-import { Connection, type Socket, type Status } from "../net/connection";
-import { ErrorCode, type Incoming, type Refusal, Stage, type Welcome } from "../net/protocol";
+import { isFull } from "../net/backoff";
+import { Connection, type Network, type Status } from "../net/connection";
+import { ErrorCode, type Incoming, type Outgoing, type Refusal, Stage, type Welcome } from "../net/protocol";
 import * as intents from "./intents";
+import { Joining } from "./joining";
 import type { Link } from "./links";
 import { type Move, Mover } from "./mover";
-import { type Intent, isPending, Outbox, type Outcome, unguarded } from "./outbox";
-import { explain } from "./refusals";
+import { type Intent, isPending, Outbox, type Outcome } from "./outbox";
+import { reasonFor } from "./refusals";
 import { changes, initialState, isLive, noTable, type State } from "./state";
 
 /** What a session needs of the browser. */
 export interface Platform {
-  openSocket(): Socket;
+  network: Network;
   loadToken(): string | undefined;
-  saveToken(token: string): void;
+  /** With no token, removes the stored one. */
+  saveToken(token: string | undefined): void;
   /** Reloads the page if the server that has this version serves another client. */
   upgradeTo(version: string, seatToken?: string): void;
   saveRecord(code: string, text: string): void;
@@ -20,12 +23,12 @@ export interface Platform {
 /** How long a finished trick lies on the table. The server's own pause is a little longer by default. */
 export const CLOSING_MS = 1450;
 const TOAST_MS = 5000;
-const SEATS_AGAINST_BOTS = 4;
 
 /** Session joins the connection, the player's intents and the state that the screens show. */
 export class Session {
   state = initialState;
   token: string | undefined;
+  readonly joining: Joining;
 
   private readonly subscribers = new Set<() => void>();
   private readonly connection: Connection;
@@ -37,11 +40,10 @@ export class Session {
   private waitingToken: string | undefined;
   /** The server forgets a watcher with the socket. */
   private watching: string | undefined;
-  private sockets = 0;
 
   constructor(private readonly platform: Platform) {
     this.token = platform.loadToken();
-    this.connection = new Connection(() => platform.openSocket(), {
+    this.connection = new Connection(platform.network, {
       token: () => this.offeredToken ?? this.token,
       isIdle: () => this.state.synced && !this.state.lobby && this.outbox.isEmpty(),
       statusChanged: (status) => this.statusChanged(status),
@@ -49,7 +51,14 @@ export class Session {
     });
     const send = this.connection.send.bind(this.connection);
     this.outbox = new Outbox(send, (pending) => this.update({ pending }));
-    this.mover = new Mover(send, (moving) => this.update({ moving }));
+    const request = this.request.bind(this);
+    this.mover = new Mover(
+      request,
+      (refusal) => this.explain(refusal),
+      (moving) => this.update({ moving }),
+    );
+    const update = this.update.bind(this);
+    this.joining = new Joining({ state: () => this.state, update, request, ask: this.ask.bind(this) });
   }
 
   subscribe(subscriber: () => void): () => void {
@@ -62,7 +71,7 @@ export class Session {
     if (link?.to === "seat" && (this.token ?? link.value) === link.value) this.offeredToken = link.value;
     else if (link?.to === "seat") this.waitingToken = link.value;
     if (link?.to === "watch") this.watching = link.value;
-    if (link?.to === "join") this.update({ invite: link.value, obstacle: undefined });
+    if (link?.to === "join") this.update({ invite: { code: link.value }, obstacle: undefined });
     this.update({ arriving: (this.offeredToken ?? this.watching ?? this.token) !== undefined });
     this.connection.connect();
   }
@@ -76,41 +85,16 @@ export class Session {
     return this.outbox.ask(intent);
   }
 
-  /** Resolves to whether it was carried out. If not, the state says why. */
+  /** Resolves to whether it was carried out. If not, a toast says why. */
   async ask(intent: Intent): Promise<boolean> {
     const outcome = await this.request(intent);
-    if (outcome === "unanswered") this.update({ toast: { is: "unanswered" } });
-    else if (outcome === "tooMany") this.update({ toast: { is: "slowDown" } });
-    else if (typeof outcome === "object") this.update(explain(outcome, intent.message));
+    this.explain(outcome, intent.message);
     return outcome === "done";
-  }
-
-  /** Creates, joins or watches a table. */
-  enter(intent: Intent): Promise<boolean> {
-    if (!isPending(this.state.pending, intent)) this.update({ notice: undefined, obstacle: undefined });
-    return this.ask(intent);
-  }
-
-  async playBots(name: string, password?: string): Promise<void> {
-    if (this.state.preparing) return;
-    this.update({ preparing: true });
-    let going = await this.enter(intents.create(name, password));
-    while (going && this.state.lobby && this.state.lobby.seats.length < SEATS_AGAINST_BOTS) {
-      going = await this.ask(unguarded(intents.addBot(this.state.lobby)));
-    }
-    if (going) await this.ask(unguarded(intents.start));
-    this.update({ preparing: false });
   }
 
   move(move: Move): boolean {
     const { game } = this.state;
     return game !== undefined && isLive(this.state) && this.mover.move(game.seq, move);
-  }
-
-  /** Takes a watcher to the form that asks for a name. */
-  async sitDown(): Promise<void> {
-    const invite = this.state.lobby?.code;
-    if (await this.ask(intents.leave)) this.update({ invite });
   }
 
   async leaveResult(): Promise<void> {
@@ -123,6 +107,7 @@ export class Session {
   takeOtherSeat(): void {
     this.offeredToken = this.waitingToken;
     this.forgetOtherSeat();
+    this.outbox.clear();
     this.connection.connect();
   }
 
@@ -131,7 +116,17 @@ export class Session {
     this.update({ otherSeat: false });
   }
 
-  dismiss(what: "invite" | "notice"): void {
+  /** Takes the token off this device. The seat stays at its table, as that of a player who is away. */
+  forgetSeat(): void {
+    if (this.platform.loadToken() === this.token) this.platform.saveToken(undefined);
+    this.token = this.offeredToken = this.watching = undefined;
+    this.outbox.clear();
+    this.mover.forget();
+    this.update({ ...noTable, invite: undefined, alert: "forgotten", arriving: false });
+    this.connection.connect();
+  }
+
+  dismiss(what: "invite" | "alert"): void {
     this.update({ [what]: undefined, obstacle: undefined });
   }
 
@@ -140,10 +135,10 @@ export class Session {
       this.update({ status });
       return;
     }
-    this.outbox.setOpen(false);
+    this.outbox.close();
     this.mover.hold();
     // A full server lets a seated player in while it can, so whoever it turns away belongs on the start page.
-    const turnedAway = status.is === "waiting" && status.after === "full";
+    const turnedAway = status.is === "waiting" && isFull(status.after);
     if (turnedAway && this.waitingToken !== undefined) this.update({ otherSeat: true });
     this.update({ status, synced: false, arriving: this.state.arriving && !turnedAway });
   }
@@ -168,13 +163,15 @@ export class Session {
       case "gameRecord":
         this.platform.saveRecord(lobby?.code ?? "", message.value.text);
         break;
+      case "ack":
+        this.outbox.settle(message.value.requestId, "done");
+        break;
       case "error":
         this.refused(message.value);
         break;
     }
     if (!this.state.game) this.mover.forget();
-    this.outbox.received(message);
-    if (this.state.synced) this.outbox.setOpen(true);
+    if (this.state.synced) this.outbox.open();
   }
 
   private welcomed({ token, code, version, needsPassword }: Welcome): void {
@@ -184,7 +181,7 @@ export class Session {
     }
     const linkFailed = this.offeredToken !== undefined && code === undefined;
     this.offeredToken = undefined;
-    if (linkFailed) this.update({ notice: "linkExpired" });
+    if (linkFailed) this.update({ alert: "linkExpired" });
     if (linkFailed && this.token !== undefined) {
       this.connection.connect();
       return;
@@ -196,38 +193,37 @@ export class Session {
     this.platform.upgradeTo(version, code === undefined ? undefined : token);
     this.update({ needsPassword, otherSeat: this.waitingToken !== undefined });
     if (code !== undefined) {
-      // A link to watch another table gets the same question as an invitation to one.
-      if (this.watching) this.update({ invite: this.watching });
+      // A link to watch another table gets the same dialog as an invitation to one.
+      if (this.watching) this.update({ invite: { code: this.watching } });
       return;
     }
-    if (this.watching) void this.watchAgain(this.watching);
-    else this.update({ ...noTable, synced: true, notice: this.state.lobby ? "closed" : this.state.notice });
+    if (this.watching) {
+      void this.watchAgain(this.watching);
+      return;
+    }
+    const lostSeat = this.state.lobby !== undefined && !isPending(this.state.pending, intents.leave);
+    this.update({ ...noTable, synced: true, alert: lostSeat ? "closed" : this.state.alert });
   }
 
   private async watchAgain(code: string): Promise<void> {
-    const socket = ++this.sockets;
-    this.outbox.setOpen(true);
-    const watches = await this.ask(unguarded(intents.watch(code)));
-    if (watches || socket !== this.sockets || this.state.status.is !== "live") return;
+    const { message } = intents.watch(code);
+    const outcome = await this.outbox.ask({ message, once: true }, true);
+    // If the socket has gone meanwhile, the next one asks again.
+    const hasSocket = this.state.status.is === "live" || this.state.status.is === "silent";
+    if (outcome === "done" || outcome === "ignored" || !hasSocket) return;
     this.watching = undefined;
-    this.update({ ...noTable, synced: true, invite: code });
+    this.update({ ...noTable, synced: true, invite: { code }, obstacle: reasonFor(outcome, message) });
+    this.outbox.open();
   }
 
   private refused(refusal: Refusal): void {
-    switch (refusal.code) {
-      // The state that made a move stale, or that ended the game, says it all.
-      case ErrorCode.STALE:
-      case ErrorCode.GAME_FAILED:
-        return;
-      case ErrorCode.NOT_YOUR_TURN:
-      case ErrorCode.ILLEGAL_MOVE:
-        this.mover.forget();
-        break;
-      default:
-        if (this.outbox.refused(refusal)) return;
-        if (refusal.code !== ErrorCode.RATE_LIMITED && refusal.code !== ErrorCode.BUSY) this.mover.forget();
-    }
-    this.update(explain(refusal));
+    if (refusal.requestId !== undefined) this.outbox.settle(refusal.requestId, refusal);
+    else if (refusal.code !== ErrorCode.GAME_FAILED) this.explain(refusal);
+  }
+
+  private explain(outcome: Outcome, asked?: Outgoing): void {
+    const is = reasonFor(outcome, asked);
+    if (is) this.update({ toast: { is } });
   }
 
   private update(change: Partial<State>): void {

@@ -6,14 +6,17 @@ import {
   type GameState,
   type Incoming,
   LeftReason,
+  type LobbyInfo,
   type LobbySeat,
   type LobbyState,
+  type OpenTable,
   Phase,
   type RoundScore,
   Stage,
 } from "../net/protocol";
 import { type ChatLine, type TableNotice, withChatLine, withNotice } from "./history";
 import type { Progress } from "./mover";
+import type { Reason } from "./refusals";
 
 /** A finished game, kept for as long as the player reads it, whatever the others do meanwhile. */
 export interface Result {
@@ -23,18 +26,14 @@ export interface Result {
 }
 
 /** Something that happened to the player's seat, shown until they dismiss it or move on. */
-export type Notice = "removed" | "closed" | "gameFailed" | "linkExpired";
+export type Alert = "removed" | "closed" | "gameFailed" | "linkExpired" | "forgotten";
 
-/** Why a table could not be entered. */
-export interface Obstacle {
-  is: "notFound" | "full" | "running" | "noRoomToWatch" | "wrongPassword" | "badName";
+/** An invitation that has been neither taken nor declined. With only a code, it has not been checked yet. */
+export interface Invite {
   code: string;
-}
-
-export interface Toast {
-  is: "slowDown" | "tooManyTables" | "busy" | "unanswered" | "refused";
-  /** The server's own words, in English. */
-  detail?: string;
+  table?: LobbyInfo;
+  /** Why the latest check failed. */
+  problem?: Reason;
 }
 
 export interface State {
@@ -44,9 +43,15 @@ export interface State {
   /** The page has just opened, and may have a table to return to. */
   arriving: boolean;
   acceptingGames: boolean;
+  /** The bots that a host may add: the strengths, and then the outside programs. */
+  agents: string[];
+  defaultAgent: string;
   needsPassword: boolean;
   /** The server has chat switched on. */
   hasChat: boolean;
+  /** The server keeps a list of open tables. */
+  hasOpenTables: boolean;
+  openTables: OpenTable[];
   lobby?: LobbyState;
   game?: GameState;
   /** When `game` arrived, by performance.now, which does not leap when the device's clock is set. */
@@ -61,8 +66,9 @@ export interface State {
   chat: ChatLine[];
   /** The `serial` of the latest notice or chat line. */
   serial: number;
-  /** The code of an invitation that has been neither taken nor declined. */
-  invite?: string;
+  invite?: Invite;
+  /** The seat that this player has asked a table for. */
+  claiming?: LobbySeat;
   /** A personal link has been opened by a player who may have a seat already, and they have not yet chosen. */
   otherSeat: boolean;
   /** A game against bots is being set up. */
@@ -70,18 +76,25 @@ export interface State {
   /** The keys of intents that await an answer. */
   pending: string[];
   moving: Progress;
-  notice?: Notice;
-  obstacle?: Obstacle;
-  toast?: Toast;
+  alert?: Alert;
+  /** Why a table could not be entered. */
+  obstacle?: Reason;
+  toast?: { is: Reason };
 }
+
+const STRENGTHS = ["beginner", "heuristic", "search", "master"];
 
 export const initialState: State = {
   status: { is: "connecting" },
   synced: false,
   arriving: false,
   acceptingGames: true,
+  agents: STRENGTHS,
+  defaultAgent: "",
   needsPassword: false,
   hasChat: false,
+  hasOpenTables: false,
+  openTables: [],
   gameAt: 0,
   rounds: [],
   notices: [],
@@ -105,7 +118,7 @@ export const noTable = {
 
 export const isLive = (state: State): boolean => state.status.is === "live" && state.synced;
 
-const noticeByReason: Partial<Record<LeftReason, Notice>> = {
+const alertByReason: Partial<Record<LeftReason, Alert>> = {
   [LeftReason.REMOVED]: "removed",
   [LeftReason.CLOSED]: "closed",
 };
@@ -114,9 +127,17 @@ const noticeByReason: Partial<Record<LeftReason, Notice>> = {
 export function changes(state: State, message: Incoming, now: number): Partial<State> {
   switch (message.case) {
     case "welcome":
-      return { hasChat: message.value.chat };
-    case "serverStatus":
-      return { acceptingGames: message.value.acceptingGames };
+      return { hasChat: message.value.chat, hasOpenTables: message.value.openTables };
+    case "serverStatus": {
+      const { acceptingGames, agents, defaultAgent } = message.value;
+      return { acceptingGames, agents: offered(agents), defaultAgent };
+    }
+    case "tables":
+      return { openTables: message.value.tables };
+    case "lobbyInfo":
+      return message.value.code === state.invite?.code
+        ? { invite: { code: message.value.code, table: message.value } }
+        : {};
     case "lobbyState":
       return lobbyChanges(state, message.value);
     case "scoreboard":
@@ -132,13 +153,18 @@ export function changes(state: State, message: Incoming, now: number): Partial<S
       return { serial: line.serial, chat: withChatLine(state.chat, line) };
     }
     case "left":
-      return { ...noTable, synced: true, notice: noticeByReason[message.value.reason] };
+      return { ...noTable, synced: true, alert: alertByReason[message.value.reason] };
     case "error":
       if (message.value.code !== ErrorCode.GAME_FAILED) return {};
-      return { game: undefined, closing: undefined, notice: "gameFailed" };
+      return { game: undefined, closing: undefined, alert: "gameFailed" };
     default:
       return {};
   }
+}
+
+/** The bot that plays at random is there for tests, and is no fun to play against. */
+function offered(agents: string[]): string[] {
+  return agents.length > 0 ? agents.filter((agent) => agent !== "random") : STRENGTHS;
 }
 
 function stamp({ lobby, serial }: State, seatId: string | undefined) {
@@ -149,11 +175,11 @@ function stamp({ lobby, serial }: State, seatId: string | undefined) {
 function lobbyChanges(state: State, lobby: LobbyState): Partial<State> {
   const entered = lobby.code !== state.lobby?.code;
   return {
-    ...(entered && { ...(state.lobby && noTable), obstacle: undefined }),
+    ...(entered && { ...(state.lobby && noTable), obstacle: undefined, openTables: [] }),
     ...(lobby.stage === Stage.GATHERING && { game: undefined }),
     lobby,
     synced: state.synced || lobby.stage !== Stage.RUNNING,
-    invite: state.invite === lobby.code ? undefined : state.invite,
+    invite: state.invite?.code === lobby.code ? undefined : state.invite,
   };
 }
 
@@ -170,7 +196,7 @@ function gameChanges(state: State, game: GameState): Partial<State> {
   if (game.phase !== Phase.FINISHED) {
     // A new game brings no scoreboard, so the rounds of the one before are dropped here.
     const rounds = state.rounds.slice(0, game.round - 1);
-    return { game, closing, rounds, result: undefined, synced: true, notice: before && state.notice };
+    return { game, closing, rounds, result: undefined, synced: true, alert: before && state.alert };
   }
   const cameLate = lobby.you !== undefined && lobby.you >= game.seats.length;
   const isRepeat =

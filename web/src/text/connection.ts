@@ -1,24 +1,19 @@
-// The connection, refusals, and the loss of a seat.
+// The connection, and the loss of a seat.
 
 const en = {
-  notices: {
+  alerts: {
     removed: "The host has removed you from the table.",
-    closed: "Your table has closed, or your seat has expired.",
+    closed: "Your table has closed, or your seat has expired or moved to another device.",
     gameFailed: "The server could not go on with this game. Sorry! You can start a new one.",
+    forgotten: "This device has forgotten the seat.",
     linkExpired: "That personal link holds no seat any more.",
-  },
-  toasts: {
-    slowDown: "Please slow down a little.",
-    tooManyTables: "Too many tables from your network just now. Please slow down and try again shortly.",
-    busy: "The server is busy. Try again in a moment.",
-    unanswered: "The server did not answer. Please try again.",
-    refused: "That is not possible just now.",
   },
   connection: {
     connecting: "Connecting…",
     lost: "No connection. Reconnecting…",
     restarting: "The server is restarting. Back in a moment…",
     full: "The server is full.",
+    addressFull: "Too many connections from your network. Close a tab, or wait.",
     retryIn: (seconds: number) => `Trying again in ${seconds} s.`,
     replaced: "You are playing somewhere else",
     replacedDetail: "Wizard was opened in another tab or on another device, so this tab has stopped.",
@@ -27,24 +22,19 @@ const en = {
 };
 
 const de: typeof en = {
-  notices: {
+  alerts: {
     removed: "Der Gastgeber hat dich vom Tisch entfernt.",
-    closed: "Dein Tisch wurde geschlossen, oder dein Platz ist abgelaufen.",
+    closed: "Dein Tisch wurde geschlossen, oder dein Platz ist abgelaufen oder auf ein anderes Gerät umgezogen.",
     gameFailed: "Der Server konnte dieses Spiel leider nicht fortsetzen. Ihr könnt ein neues starten.",
+    forgotten: "Dieses Gerät hat den Platz vergessen.",
     linkExpired: "Zu diesem persönlichen Link gehört kein Platz mehr.",
-  },
-  toasts: {
-    slowDown: "Bitte etwas langsamer.",
-    tooManyTables: "Gerade zu viele Tische aus deinem Netz. Bitte versuch es gleich noch einmal.",
-    busy: "Der Server ist ausgelastet. Versuch es gleich noch einmal.",
-    unanswered: "Der Server hat nicht geantwortet. Bitte versuch es noch einmal.",
-    refused: "Das geht gerade nicht.",
   },
   connection: {
     connecting: "Verbinde …",
     lost: "Keine Verbindung. Verbinde neu …",
     restarting: "Der Server startet neu. Gleich geht es weiter …",
     full: "Der Server ist voll.",
+    addressFull: "Zu viele Verbindungen aus deinem Netz. Schließ einen Tab oder warte.",
     retryIn: (seconds) => `Neuer Versuch in ${seconds} s.`,
     replaced: "Du spielst woanders",
     replacedDetail: "Wizard wurde in einem anderen Tab oder auf einem anderen Gerät geöffnet. Dieser Tab ruht.",

@@ -3,7 +3,9 @@ import { Card, type LobbySeat, type Trump } from "../net/protocol";
 import { common } from "./common";
 import { company } from "./company";
 import { connection } from "./connection";
+import { host } from "./host";
 import { lobby } from "./lobby";
+import { refusals } from "./refusals";
 import { rules } from "./rules";
 import { start } from "./start";
 import { table } from "./table";
@@ -21,10 +23,12 @@ export const t = {
   ...common[language],
   ...company[language],
   ...connection[language],
+  ...host[language],
   ...lobby[language],
   ...rules[language],
   ...start[language],
   ...table[language],
+  refusals: refusals[language],
 };
 
 export function cardName(card: Card): string {

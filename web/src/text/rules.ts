@@ -6,9 +6,11 @@ const en = {
     aim: "The aim",
     aimText:
       "Say how many tricks you will take, then take exactly that many. Round 1 deals one card each, round 2 two, and so on until the deck runs out.",
+    deck: "The deck",
+    deckText: "It has 60 cards: 1 to 13 in each of four suits, four Wizards and four Jesters.",
     trick: "A trick",
     trickText:
-      "Everyone plays one card. Follow the suit that was played first if you can. Its highest card takes the trick, and the winner leads the next.",
+      "Everyone plays one card. Follow the suit that was played first if you can. If you have none of it, play any card. The highest trump, or else the highest card of that suit, takes the trick, and the winner leads the next.",
     trump: "Trump",
     trumpText:
       "After the deal one card is turned, and its suit beats all others. On a Wizard the dealer chooses the suit. On a Jester, or with no card left, there is no trump.",
@@ -27,9 +29,11 @@ const de: typeof en = {
     aim: "Das Ziel",
     aimText:
       "Sag an, wie viele Stiche du machst, und mach dann genau so viele. In Runde 1 gibt es eine Karte, in Runde 2 zwei, und so weiter, bis der Stapel aufgebraucht ist.",
+    deck: "Die Karten",
+    deckText: "Es gibt 60 Karten: 1 bis 13 in vier Farben, dazu vier Zauberer und vier Narren.",
     trick: "Ein Stich",
     trickText:
-      "Alle legen eine Karte. Bediene die zuerst gespielte Farbe, wenn du kannst. Ihre höchste Karte macht den Stich, und wer ihn macht, spielt wieder aus.",
+      "Alle legen eine Karte. Bediene die zuerst gespielte Farbe, wenn du kannst. Hast du sie nicht, darfst du jede Karte legen. Der höchste Trumpf, sonst die höchste Karte dieser Farbe, macht den Stich, und wer ihn macht, spielt wieder aus.",
     trump: "Trumpf",
     trumpText:
       "Nach dem Geben wird eine Karte aufgedeckt, deren Farbe alle anderen sticht. Bei einem Zauberer wählt der Geber die Farbe. Bei einem Narren oder leerem Stapel gibt es keinen Trumpf.",

@@ -4,11 +4,13 @@ import type { Session } from "../session/session";
 import type { State } from "../session/state";
 import { Announcer } from "./Announcer";
 import { Sprite } from "./art/Sprite";
+import { Claims } from "./Claims";
 import { Company } from "./company/Company";
 import { End } from "./end/End";
 import { SessionContext } from "./hooks";
 import { Lobby } from "./lobby/Lobby";
-import { ConnectionBanner, OtherSeat, OtherTable, Replaced, Toasts } from "./Notices";
+import { ConnectionBanner, OtherSeat, Replaced, Toasts } from "./Notices";
+import { OtherTable } from "./start/Invitation";
 import { Splash, Start } from "./start/Start";
 import { Table } from "./table/Table";
 
@@ -20,12 +22,13 @@ export function App({ session }: { session: Session }) {
     <SessionContext.Provider value={{ session, state }}>
       <Sprite />
       <ConnectionBanner />
+      {!replaced && state.lobby && <Claims lobby={state.lobby} />}
       <Company>
         {replaced ? <Replaced /> : <Screen state={state} />}
         <Announcer />
       </Company>
       {!replaced && state.synced && state.invite && state.lobby && (
-        <OtherTable here={state.lobby.code} there={state.invite} />
+        <OtherTable key={state.invite.code} here={state.lobby.code} invite={state.invite} />
       )}
       {!replaced && state.otherSeat && <OtherSeat />}
       <Toasts />

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { type Intent, isPending } from "../session/outbox";
 import { isLive } from "../session/state";
 import { Icon, type IconName } from "./art/Icon";
@@ -11,12 +12,37 @@ interface ButtonProps {
   label?: string;
   /** Unlike a disabled button, it keeps the focus. */
   off?: boolean;
+  /** For what cannot be undone: it is off until it has been on the screen for a moment in which nothing was tapped. */
+  guarded?: boolean;
   submit?: boolean;
   onClick?: () => void;
   children?: ComponentChildren;
 }
 
-export function Button({ look, icon, label, off, submit, onClick, children }: ButtonProps) {
+const GUARD_MS = 700;
+
+/** A button that appears under a tapping finger stays off for as long as the tapping goes on. */
+function useGuard(guarded: boolean): boolean {
+  const [guarding, setGuarding] = useState(guarded);
+  useLayoutEffect(() => {
+    if (!guarding) return undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const restart = () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => setGuarding(false), GUARD_MS);
+    };
+    restart();
+    addEventListener("pointerdown", restart);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("pointerdown", restart);
+    };
+  }, [guarding]);
+  return guarding;
+}
+
+export function Button({ look, icon, label, guarded = false, submit, onClick, children, ...props }: ButtonProps) {
+  const off = useGuard(guarded) || props.off;
   const click = (event: MouseEvent) => {
     // The second click of a double click would land on whatever the first one brought up.
     if (off || event.detail > 1) event.preventDefault();

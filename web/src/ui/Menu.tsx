@@ -2,29 +2,41 @@ import { useState } from "preact/hooks";
 import { isMuted, setMuted } from "../cue";
 import { type LobbyState, Stage } from "../net/protocol";
 import * as intents from "../session/intents";
+import { claimableSeats, isHost } from "../session/seats";
 import { t } from "../text";
+import type { IconName } from "./art/Icon";
 import { Button, IconButton, IntentButton, Switch } from "./Button";
+import { Confirm } from "./Confirm";
 import { Dialog } from "./Dialog";
 import { useSession } from "./hooks";
+import { ConfirmHostAction, type HostAction, Roster } from "./lobby/Roster";
+import { TableSettings } from "./lobby/TableSettings";
+import { ForgetSeat } from "./Notices";
 import { Share } from "./Share";
 import { Rules } from "./start/Rules";
 import { ForcedCardItem, HouseRulesItem, PauseItem } from "./table/MenuItems";
 
-type Page = "menu" | "rules" | "invite" | "device" | "remove" | "leave";
+type Page = "menu" | "rules" | "invite" | "device" | "forget" | "host" | "leave";
 
 const titles: Record<Page, string> = {
   menu: t.menu.title,
   rules: t.rules.title,
   invite: t.menu.invite,
   device: t.menu.device,
-  remove: t.menu.remove,
+  forget: t.menu.forget,
+  host: t.host.title,
   leave: t.menu.leave,
 };
 
 export function Menu({ lobby }: { lobby: LobbyState }) {
   const { session } = useSession();
   const [page, setPage] = useState<Page>();
+  const [action, setAction] = useState<HostAction>();
   const close = () => setPage(undefined);
+  const confirm = (chosen: HostAction) => {
+    close();
+    setAction(chosen);
+  };
   return (
     <>
       <IconButton icon="menu" label={t.menu.title} onClick={() => setPage("menu")} />
@@ -41,48 +53,27 @@ export function Menu({ lobby }: { lobby: LobbyState }) {
               <Share link={{ to: "seat", value: session.token }} label={t.menu.personalLink} />
             </>
           )}
-          {page === "remove" && <Removal lobby={lobby} onChosen={close} />}
-          {page === "leave" && (
+          {page === "host" && (
             <>
-              <p>{t.menu.leaveDetail}</p>
-              <div class="row">
-                <Button onClick={close}>{t.menu.stay}</Button>
-                <IntentButton look="danger" intent={intents.leave}>
-                  {t.menu.leave}
-                </IntentButton>
-              </div>
+              <Roster lobby={lobby} onChoose={confirm} />
+              <TableSettings lobby={lobby} />
             </>
+          )}
+          {page === "forget" && <ForgetSeat onNo={close} />}
+          {page === "leave" && (
+            <Confirm yes={t.menu.leave} no={t.menu.stay} intent={intents.leave} onNo={close}>
+              {lobby.stage === Stage.RUNNING ? t.menu.leaveDetail : t.menu.leaveLobbyDetail}
+            </Confirm>
           )}
         </Dialog>
       )}
-    </>
-  );
-}
-
-/** The other people at the table, if this player is its host. */
-function removable({ seats, you, host }: LobbyState) {
-  return seats.flatMap(({ name, bot }, seat) => (you === host && seat !== you && !bot ? { name, seat } : []));
-}
-
-function Removal({ lobby, onChosen }: { lobby: LobbyState; onChosen(): void }) {
-  const { session } = useSession();
-  const remove = (seat: number) => {
-    void session.ask(intents.removeSeat(lobby, seat));
-    onChosen();
-  };
-  return (
-    <>
-      <p>{t.menu.removeDetail}</p>
-      {removable(lobby).map(({ name, seat }) => (
-        <IntentButton key={seat} look="danger" intent={intents.removeSeat(lobby, seat)} onClick={() => remove(seat)}>
-          {t.lobby.remove(name)}
-        </IntentButton>
-      ))}
+      {action && <ConfirmHostAction action={action} onClose={() => setAction(undefined)} />}
     </>
   );
 }
 
 function Items({ lobby, open }: { lobby: LobbyState; open(page: Page | undefined): void }) {
+  const { session } = useSession();
   const [sound, setSound] = useState(!isMuted());
   const changeSound = (on: boolean) => {
     setMuted(!on);
@@ -90,7 +81,7 @@ function Items({ lobby, open }: { lobby: LobbyState; open(page: Page | undefined
   };
   const seated = lobby.you !== undefined;
   const running = lobby.stage === Stage.RUNNING;
-  const item = (page: Page, icon: "book" | "eye" | "phone" | "bot" | "leave") => (
+  const item = (page: Page, icon: IconName) => (
     <Button look="item" icon={icon} onClick={() => open(page)}>
       {titles[page]}
     </Button>
@@ -102,10 +93,16 @@ function Items({ lobby, open }: { lobby: LobbyState; open(page: Page | undefined
       {seated && <ForcedCardItem />}
       {item("rules", "book")}
       {running && <HouseRulesItem />}
+      {isHost(lobby) && item("host", "crown")}
       {running && item("invite", "eye")}
       {seated && item("device", "phone")}
-      {running && removable(lobby).length > 0 && item("remove", "bot")}
-      {seated && running ? (
+      {seated && item("forget", "close")}
+      {!seated && claimableSeats(lobby).length > 0 && (
+        <IntentButton look="item" icon="phone" intent={intents.leave} onClick={() => session.joining.stopWatching()}>
+          {t.claim.ask}
+        </IntentButton>
+      )}
+      {seated ? (
         item("leave", "leave")
       ) : (
         <IntentButton look="item" icon="leave" intent={intents.leave}>

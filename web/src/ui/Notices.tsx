@@ -1,27 +1,29 @@
-import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { isFull } from "../net/backoff";
 import type { Status } from "../net/connection";
-import * as intents from "../session/intents";
 import { isLive } from "../session/state";
-import { language, t } from "../text";
+import { t } from "../text";
 import { Icon } from "./art/Icon";
-import { Button, IconButton, IntentButton } from "./Button";
+import { Button } from "./Button";
+import { Confirm } from "./Confirm";
 import { Dialog } from "./Dialog";
 import { useNow, useSession } from "./hooks";
-import { Hero } from "./start/Start";
+import { Hero } from "./start/Hero";
 
 /** Stands at the top of the page whenever what is shown may be out of date. */
 export function ConnectionBanner() {
   const { state } = useSession();
   const { status } = state;
   const outage = outageOf(status);
+  const full = outage !== "connecting" && isFull(outage);
   const shown = !isLive(state) && status.is !== "replaced";
   return (
     <div class="banner-slot" role="status">
       {shown && (
-        <p class="banner" data-outage={outage}>
-          <Icon name={outage === "full" ? "alert" : "spinner"} />
+        <p class="banner" data-outage={outage} data-full={full}>
+          <Icon name={full ? "alert" : "spinner"} />
           <span>
-            {t.connection[outage]} {status.is === "waiting" && outage === "full" && <Countdown until={status.until} />}
+            {t.connection[outage]} {status.is === "waiting" && full && <Countdown until={status.until} />}
           </span>
         </p>
       )}
@@ -35,7 +37,8 @@ function outageOf(status: Status) {
 }
 
 function Countdown({ until }: { until: number }) {
-  const seconds = Math.max(1, Math.ceil((until - useNow()) / 1000));
+  useNow();
+  const seconds = Math.max(1, Math.ceil((until - Date.now()) / 1000));
   return <span aria-live="off">{t.connection.retryIn(seconds)}</span>;
 }
 
@@ -43,29 +46,15 @@ export function Toasts() {
   const { toast } = useSession().state;
   return (
     <div class="toast-slot" role="alert">
-      {toast && <p class="toast">{(language === "en" && toast.detail) || t.toasts[toast.is]}</p>}
+      {toast && <p class="toast">{t.refusals[toast.is]}</p>}
     </div>
   );
-}
-
-export function Note({ children, onClose }: { children: ComponentChildren; onClose?: () => void }) {
-  return (
-    <div class="note" role="alert">
-      <Icon name="alert" />
-      <div>{children}</div>
-      {onClose && <IconButton icon="close" label={t.close} onClick={onClose} />}
-    </div>
-  );
-}
-
-/** What has happened to the player's seat, if anything. */
-export function SeatNotice() {
-  const { session, state } = useSession();
-  return state.notice ? <Note onClose={() => session.dismiss("notice")}>{t.notices[state.notice]}</Note> : null;
 }
 
 export function Replaced() {
-  const { session } = useSession();
+  const { session, state } = useSession();
+  const [forgetting, setForgetting] = useState(false);
+  const close = () => setForgetting(false);
   return (
     <main class="start">
       <Hero />
@@ -75,26 +64,27 @@ export function Replaced() {
         <Button look="primary" onClick={() => session.open()}>
           {t.connection.playHere}
         </Button>
+        {state.lobby?.you !== undefined && (
+          <Button look="quiet" onClick={() => setForgetting(true)}>
+            {t.menu.forget}
+          </Button>
+        )}
       </section>
+      {forgetting && (
+        <Dialog title={t.menu.forget} onClose={close}>
+          <ForgetSeat onNo={close} />
+        </Dialog>
+      )}
     </main>
   );
 }
 
-/** Asks a player who has opened an invitation to one table while they are at another. */
-export function OtherTable({ here, there }: { here: string; there: string }) {
-  const { session, state } = useSession();
-  const stay = () => session.dismiss("invite");
+export function ForgetSeat({ onNo }: { onNo(): void }) {
+  const { session } = useSession();
   return (
-    <Dialog title={t.otherTable.title} onClose={stay}>
-      <p>{t.otherTable.detail(here, there)}</p>
-      {state.game?.you !== undefined && !state.result && <p>{t.menu.leaveDetail}</p>}
-      <div class="row">
-        <Button onClick={stay}>{t.menu.stay}</Button>
-        <IntentButton look="danger" intent={intents.leave}>
-          {t.otherTable.go}
-        </IntentButton>
-      </div>
-    </Dialog>
+    <Confirm yes={t.menu.forgetYes} onYes={() => session.forgetSeat()} onNo={onNo}>
+      {t.menu.forgetDetail}
+    </Confirm>
   );
 }
 
@@ -104,13 +94,9 @@ export function OtherSeat() {
   const stay = () => session.forgetOtherSeat();
   return (
     <Dialog title={t.otherSeat.title} onClose={stay}>
-      <p>{t.otherSeat.detail}</p>
-      <div class="row">
-        <Button onClick={stay}>{t.menu.stay}</Button>
-        <Button look="danger" onClick={() => session.takeOtherSeat()}>
-          {t.otherSeat.go}
-        </Button>
-      </div>
+      <Confirm yes={t.otherSeat.go} no={t.menu.stay} onYes={() => session.takeOtherSeat()} onNo={stay}>
+        {t.otherSeat.detail}
+      </Confirm>
     </Dialog>
   );
 }

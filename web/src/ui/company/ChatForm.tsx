@@ -31,7 +31,7 @@ export function ChatForm({ onReacted }: { onReacted(): void }) {
     type(`${text} ${unsent}`.trim());
     // The toast that gives the reason lies under this dialog.
     const { toast } = session.state;
-    setProblem(toast && t.toasts[toast.is]);
+    setProblem(toast && t.refusals[toast.is]);
   };
   const react = (emoji: string) => {
     void session.ask(intents.chat(emoji));

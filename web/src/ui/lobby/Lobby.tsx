@@ -1,15 +1,17 @@
 import { allRounds, MAX_SEATS, MIN_SEATS } from "../../game/view";
 import type { LobbyState } from "../../net/protocol";
 import * as intents from "../../session/intents";
+import { isHost, seatsThatStay } from "../../session/seats";
 import { isLive } from "../../session/state";
 import { seatName, t } from "../../text";
 import { IntentButton } from "../Button";
 import { useSession } from "../hooks";
-import { Note, SeatNotice } from "../Notices";
+import { Note, SeatAlert } from "../Note";
 import { PageHeader } from "../PageHeader";
 import { Share } from "../Share";
 import { HouseRules } from "./HouseRules";
 import { Seats } from "./Seats";
+import { TableSettings } from "./TableSettings";
 
 export function Lobby({ lobby }: { lobby: LobbyState }) {
   const { state } = useSession();
@@ -17,7 +19,7 @@ export function Lobby({ lobby }: { lobby: LobbyState }) {
     <main class="page lobby" data-live={isLive(state)}>
       <PageHeader lobby={lobby} />
       <h1 class="unseen">{t.lobby.title}</h1>
-      <SeatNotice />
+      <SeatAlert />
       {!state.acceptingGames && <Note>{t.lobby.busy}</Note>}
       <div class="columns">
         <section class="panel stack">
@@ -26,6 +28,10 @@ export function Lobby({ lobby }: { lobby: LobbyState }) {
         </section>
         <Seats lobby={lobby} />
         <HouseRules lobby={lobby} />
+        <section class="panel stack">
+          <h2>{t.settings.title}</h2>
+          <TableSettings lobby={lobby} />
+        </section>
       </div>
       <footer class="dock">
         <NextStep lobby={lobby} />
@@ -36,14 +42,14 @@ export function Lobby({ lobby }: { lobby: LobbyState }) {
 
 function NextStep({ lobby }: { lobby: LobbyState }) {
   const { session } = useSession();
-  const seats = lobby.seats.length;
-  if (lobby.you !== lobby.host) {
+  const seats = seatsThatStay(lobby);
+  if (!isHost(lobby)) {
     return (
       <>
         <p>{t.lobby.waitingFor(seatName(lobby.seats, lobby.host))}</p>
-        {lobby.you === undefined && seats < MAX_SEATS && (
-          <IntentButton look="primary" intent={intents.leave} onClick={() => session.sitDown()}>
-            {t.start.takeSeat}
+        {lobby.you === undefined && seats < MAX_SEATS && !lobby.options?.locked && (
+          <IntentButton look="primary" intent={intents.leave} onClick={() => session.joining.stopWatching()}>
+            {t.invite.takeSeat}
           </IntentButton>
         )}
       </>
@@ -60,10 +66,13 @@ function NextStep({ lobby }: { lobby: LobbyState }) {
 }
 
 export function StartButton({ lobby, label }: { lobby: LobbyState; label: string }) {
-  const { acceptingGames } = useSession().state;
+  const { acceptingGames, result } = useSession().state;
+  const tooFew = seatsThatStay(lobby) < MIN_SEATS;
+  // The lobby says beside the button what is missing. After a game only the button can.
+  const text = tooFew && result ? t.lobby.tooFew : label;
   return (
-    <IntentButton look="primary" intent={intents.start} off={!acceptingGames || lobby.seats.length < MIN_SEATS}>
-      {acceptingGames ? label : t.lobby.startBusy}
+    <IntentButton guarded look="primary" intent={intents.start} off={!acceptingGames || tooFew}>
+      {acceptingGames ? text : t.lobby.startBusy}
     </IntentButton>
   );
 }

@@ -1,125 +1,54 @@
-import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
-import { recall, remember } from "../../browser";
-import * as intents from "../../session/intents";
-import { typedCode } from "../../session/links";
-import { isLive, type Obstacle } from "../../session/state";
+import { useState } from "preact/hooks";
+import { typedCode, typedPassword } from "../../session/typed";
 import { t } from "../../text";
-import { Button, IntentButton } from "../Button";
+import { Button } from "../Button";
 import { useSession } from "../hooks";
-import { Note } from "../Notices";
-import { TableCode } from "../Share";
+import { Note } from "../Note";
+import { cannotEnter, Form, MAX_TYPED, NameField, type PlayerName } from "./Form";
 
-// The server counts 24 characters as a reader does, and one of those can be many of a string's units.
-const MAX_TYPED = 200;
+const MAX_CODE = 32;
 
-/** The ways to a table. With an invitation there is one, and it asks only for a name. */
-export function Entrance() {
-  const { session, state } = useSession();
-  const { invite, obstacle } = state;
-  const [name, setName] = useState(recall("name") ?? "");
-  const [tried, setTried] = useState(false);
-  const nameMissing = tried && !name.trim();
-  const nameField = useRef<HTMLInputElement>(null);
-  const off = !isLive(state) || state.preparing || state.pending.includes("enter");
-
-  const withName = (enter: (name: string) => unknown, fallback = "") => {
-    const given = name.trim() || fallback;
-    setTried(!given);
-    remember("name", name.trim());
-    if (given) enter(given);
-    else nameField.current?.focus();
-  };
-  const join = (code: string) => withName((given) => session.enter(intents.join(code, given)));
-  const nameInput = (
-    <label class="field">
-      {t.start.name}
-      <input
-        ref={nameField}
-        value={name}
-        maxLength={MAX_TYPED}
-        autocomplete="nickname"
-        aria-invalid={nameMissing}
-        onInput={(event) => setName(event.currentTarget.value)}
-      />
-      {nameMissing && <small role="alert">{t.start.nameMissing}</small>}
-    </label>
-  );
-
+/** The ways to a table for a player without an invitation: a new one, or a code. */
+export function Entrance({ name }: { name: PlayerName }) {
+  const { obstacle } = useSession().state;
+  const [typed, setTyped] = useState("");
   return (
     <section class="panel stack">
-      {invite ? (
-        <Form onSubmit={() => join(invite)}>
-          <h2 class="invited">
-            {t.start.invited} <TableCode code={invite} />
-          </h2>
-          {obstacle && <Explanation obstacle={obstacle} />}
-          {nameInput}
-          <Button submit look={obstacle ? undefined : "primary"} off={off}>
-            {t.start.takeSeat}
-          </Button>
-          <Button look="quiet" onClick={() => session.dismiss("invite")}>
-            {t.start.back}
-          </Button>
-        </Form>
-      ) : (
-        <>
-          {obstacle && <Explanation obstacle={obstacle} />}
-          <NewTable off={off} withName={withName}>
-            {nameInput}
-          </NewTable>
-          <JoinByCode off={off} join={join} />
-        </>
-      )}
+      {obstacle && <Note>{t.refusals[obstacle]}</Note>}
+      <NewTable name={name} hasCode={typedCode(typed) !== ""} />
+      <JoinByCode name={name} typed={typed} setTyped={setTyped} />
     </section>
   );
 }
 
-function Form({ onSubmit, children }: { onSubmit(): void; children: ComponentChildren }) {
-  const submit = (event: Event) => {
-    event.preventDefault();
-    onSubmit();
-  };
-  return (
-    <form class="stack" onSubmit={submit}>
-      {children}
-    </form>
-  );
-}
-
-interface NewTableProps {
-  off: boolean;
-  withName(enter: (name: string) => unknown, fallback?: string): void;
-  children: ComponentChildren;
-}
-
-function NewTable({ off, withName, children }: NewTableProps) {
+/** Whoever has typed a code means to join, so Enter in the name's field then does that. */
+function NewTable({ name, hasCode }: { name: PlayerName; hasCode: boolean }) {
   const { session, state } = useSession();
-  const [typedPassword, setPassword] = useState("");
-  const password = state.needsPassword ? typedPassword : undefined;
-  const closed = off || !state.acceptingGames;
+  const [typed, setTyped] = useState("");
+  const password = state.needsPassword ? typedPassword(typed) : undefined;
+  const off = cannotEnter(state) || !state.acceptingGames;
   return (
-    <Form onSubmit={() => withName((name) => session.enter(intents.create(name, password)))}>
+    <Form id="create" onSubmit={() => name.submit((given) => session.joining.create(given, password))}>
       {!state.acceptingGames && <Note>{t.start.busy}</Note>}
-      {children}
+      <NameField name={name} form={hasCode ? "join" : "create"} />
       {state.needsPassword && (
         <label class="field">
           {t.start.password}
           <input
             type="password"
-            value={password}
+            value={typed}
             maxLength={1000}
-            onInput={(event) => setPassword(event.currentTarget.value)}
+            onInput={(event) => setTyped(event.currentTarget.value)}
           />
         </label>
       )}
-      <Button submit look="primary" off={closed}>
+      <Button submit look={hasCode ? undefined : "primary"} off={off}>
         {t.start.create}
       </Button>
       <Button
         icon="bot"
-        off={closed}
-        onClick={() => withName((name) => session.playBots(name, password), t.start.guest)}
+        off={off}
+        onClick={() => name.submit((given) => session.joining.playBots(given, password), t.start.anonymous)}
       >
         {t.start.bots}
       </Button>
@@ -127,12 +56,14 @@ function NewTable({ off, withName, children }: NewTableProps) {
   );
 }
 
-function JoinByCode({ off, join }: { off: boolean; join(code: string): void }) {
-  const [typed, setTyped] = useState("");
-  const [missing, setMissing] = useState(false);
-  const code = typedCode(typed);
+function JoinByCode({ name, typed, setTyped }: { name: PlayerName; typed: string; setTyped(typed: string): void }) {
+  const { session, state } = useSession();
+  const [tried, setTried] = useState(false);
+  const code = typedCode(typed).slice(0, MAX_CODE);
+  const missing = tried && !code;
+  const join = () => (code ? name.submit((given) => session.joining.join(code, given)) : setTried(true));
   return (
-    <Form onSubmit={() => (code ? join(code.slice(0, 32)) : setMissing(true))}>
+    <Form id="join" onSubmit={join}>
       <p class="divider">{t.start.or}</p>
       <div class="row field">
         <input
@@ -140,31 +71,18 @@ function JoinByCode({ off, join }: { off: boolean; join(code: string): void }) {
           value={typed}
           maxLength={MAX_TYPED}
           aria-label={t.start.code}
-          aria-invalid={missing && !code}
+          aria-invalid={missing}
           placeholder={t.start.code}
           autocomplete="off"
           autocapitalize="characters"
           spellcheck={false}
           onInput={(event) => setTyped(event.currentTarget.value)}
         />
-        <Button submit off={off}>
+        <Button submit look={code ? "primary" : undefined} off={cannotEnter(state)}>
           {t.start.join}
         </Button>
-        {missing && !code && <small role="alert">{t.start.codeMissing}</small>}
+        {missing && <small role="alert">{t.start.codeMissing}</small>}
       </div>
     </Form>
-  );
-}
-
-function Explanation({ obstacle }: { obstacle: Obstacle }) {
-  return (
-    <>
-      <Note>{t.obstacles[obstacle.is]}</Note>
-      {(obstacle.is === "full" || obstacle.is === "running") && (
-        <IntentButton look="primary" icon="eye" intent={intents.watch(obstacle.code)}>
-          {t.start.watch}
-        </IntentButton>
-      )}
-    </>
   );
 }

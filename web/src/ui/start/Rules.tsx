@@ -4,6 +4,7 @@ import { CardArt } from "../art/Card";
 
 const topics: [string, string, (Card | undefined)[] | string][] = [
   [t.rules.aim, t.rules.aimText, [undefined, undefined]],
+  [t.rules.deck, t.rules.deckText, [Card.BLUE_1, Card.YELLOW_13]],
   [t.rules.trick, t.rules.trickText, [Card.RED_4, Card.RED_11]],
   [t.rules.trump, t.rules.trumpText, [undefined, Card.GREEN_2]],
   [t.rules.special, t.rules.specialText, [Card.JESTER, Card.WIZARD]],

@@ -1,30 +1,15 @@
 import { useState } from "preact/hooks";
-import { Card } from "../../net/protocol";
 import { t } from "../../text";
-import { CardArt } from "../art/Card";
 import { Button } from "../Button";
 import { Dialog } from "../Dialog";
-import { SeatNotice } from "../Notices";
+import { useSession } from "../hooks";
+import { SeatAlert } from "../Note";
 import { Entrance } from "./Entrance";
+import { usePlayerName } from "./Form";
+import { Hero } from "./Hero";
+import { Invitation } from "./Invitation";
+import { OpenTables } from "./OpenTables";
 import { Rules } from "./Rules";
-
-const fan = [Card.JESTER, Card.GREEN_3, Card.BLUE_9, Card.YELLOW_13, Card.RED_7, Card.WIZARD];
-
-export function Hero() {
-  return (
-    <header class="hero">
-      <div class="fan">
-        {fan.map((card, index) => (
-          <div key={card} style={{ "--at": index - (fan.length - 1) / 2 }}>
-            <CardArt card={card} />
-          </div>
-        ))}
-      </div>
-      <h1 translate={false}>Wizard</h1>
-      <p>{t.start.tagline}</p>
-    </header>
-  );
-}
 
 /** Shown until the server says whether the player has a table. */
 export function Splash() {
@@ -36,13 +21,16 @@ export function Splash() {
 }
 
 export function Start() {
+  const { invite } = useSession().state;
+  const name = usePlayerName();
   const [showRules, setShowRules] = useState(false);
   return (
     <main class="start">
       <Hero />
       <div class="stack">
-        <SeatNotice />
-        <Entrance />
+        <SeatAlert />
+        {invite ? <Invitation key={invite.code} invite={invite} name={name} /> : <Entrance name={name} />}
+        {!invite && <OpenTables name={name} />}
         <Button look="quiet" icon="book" onClick={() => setShowRules(true)}>
           {t.rules.title}
         </Button>

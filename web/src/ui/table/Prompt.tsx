@@ -64,7 +64,7 @@ export function PromptButton({ lobby, game, selection }: PromptProps) {
   const slow = turn !== undefined && turn !== you && !game.seats[turn]?.standIn ? lobby.seats[turn] : undefined;
   if (slow && !slow.bot && taken >= COVER_AFTER_SECONDS) {
     return (
-      <IntentButton label={t.table.coverFor(slow.name)} intent={intents.cover(turn ?? 0)}>
+      <IntentButton label={t.table.coverFor(slow.name)} intent={intents.cover(slow.id)}>
         {t.table.cover}
       </IntentButton>
     );
