@@ -96,6 +96,9 @@ func refused(t *testing.T, c *rig.Client, message proto.Message, code messages.E
 	if refusal.RetryAfterMs <= 0 {
 		t.Fatalf("{%v} does not say how long to wait", refusal)
 	}
+	if refusal.GetCause() == "" {
+		t.Fatalf("{%v} has no cause", refusal)
+	}
 	return time.Duration(refusal.RetryAfterMs) * time.Millisecond
 }
 

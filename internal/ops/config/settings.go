@@ -84,7 +84,7 @@ type Limits struct {
 	MaxRateViolations   int     `setting:"MAX_RATE_VIOLATIONS" default:"50" help:"A connection is closed at this many dropped messages. Old drops fade."`
 	LobbyCreateRate     float64 `setting:"LOBBY_CREATE_RATE" default:"10" help:"New lobbies a minute from one address, with a burst of the same."`
 	MaxLobbies          int     `setting:"MAX_LOBBIES" default:"1000" help:"Lobbies in memory. Beyond it a new one gets busy."`
-	MaxLobbiesPerIP     int     `setting:"MAX_LOBBIES_PER_IP" unset:"twice MAX_CONNECTIONS_PER_IP" help:"Lobbies in memory that one address created."`
+	MaxLobbiesPerIP     int     `setting:"MAX_LOBBIES_PER_IP" unset:"twice MAX_CONNECTIONS_PER_IP" help:"Lobbies in memory that one address holds."`
 	MaxGamesPerIP       int     `setting:"MAX_GAMES_PER_IP" unset:"half of MAX_CONNECTIONS_PER_IP" help:"Running games that one address holds."`
 }
 

@@ -106,8 +106,8 @@ func (t *Table) Report(storing *Change) *messages.TableReport {
 	if record == nil {
 		return nil
 	}
-	return &messages.TableReport{Exists: true, Creator: record.Creator, Starter: record.Starter, Sessions: int32(humans(record)),
-		Playing: t.game.activity == playing && isRunning(record)}
+	return &messages.TableReport{Exists: true, Creator: t.holder(record.Creator), Starter: t.holder(record.Starter),
+		Sessions: int32(humans(record)), Playing: t.game.activity == playing && isRunning(record)}
 }
 
 // ListEvery is how often an open table must be listed again to stay on the list.
