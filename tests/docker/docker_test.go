@@ -13,6 +13,8 @@ import (
 
 func TestDocker(t *testing.T) {
 	needEngine(t)
+	removeImages(t)
+	t.Cleanup(func() { removeImages(t) })
 	// This one compiles. All later builds find its layers in Docker's cache.
 	if !t.Run("the image builds once", theImageBuildsOnce) {
 		return
@@ -39,7 +41,7 @@ func TestDocker(t *testing.T) {
 func theImageBuildsOnce(t *testing.T) {
 	s := newSite(t)
 	out := s.run(single + " up -d")
-	if builds := len(regexp.MustCompile(`Step 1/|load build definition`).FindAllString(out, -1)); builds > 1 {
+	if builds := len(regexp.MustCompile(`Step 1/|load build definition from`).FindAllString(out, -1)); builds != 1 {
 		t.Errorf("the image is built %d times:\n%s", builds, out)
 	}
 	if images := s.inspect(single, "wizard_server wizard_ai", "{{.Image}}"); len(images) != 2 || images[0] != images[1] {
@@ -93,13 +95,14 @@ func killForMemory(t *testing.T) {
 }
 
 func cpuCap(t *testing.T) {
-	s := newSite(t, rig.Settings{"SERVER_CPUS": "0.15", "LOAD_FORCE_LEVEL": "",
+	// The cap is so low that even a crowded host has more to give.
+	s := newSite(t, rig.Settings{"SERVER_CPUS": "0.05", "LOAD_FORCE_LEVEL": "",
 		"LOAD_LAG_BUSY": "1m", "LOAD_LAG_OVERLOAD": "1m", "LOAD_LAG_SEVERE": "1m", // so a crowded host cannot be the cause
 		"LOAD_RECOVER_SAMPLES": "3", "ADMISSION_RAMP": "3s"}) // these only shorten the wait at the end
 	s.up()
 	calm := func(h rig.Health) bool { return h.Load == "normal" && h.Admission == "serving" }
 	var games []*game
-	for range 15 {
+	for range 6 {
 		games = append(games, deal(t, s.dialer(), 0, atOnce))
 	}
 	s.awaitHealth("the server is calm", calm)

@@ -41,6 +41,15 @@ func needEngine(t *testing.T) {
 	}
 }
 
+// removeImages keeps "up" from taking an image that an earlier run has built from other sources. Their layers stay.
+func removeImages(t *testing.T) {
+	t.Helper()
+	const script = `for image in $(docker images 'wizard-test-*' --format '{{.Repository}}'); do docker rmi --force --no-prune "$image"; done`
+	if out, err := exec.Command("sh", "-ec", script).CombinedOutput(); err != nil {
+		t.Fatalf("removing the images: %v\n%s", err, out)
+	}
+}
+
 // commandTime only runs out on a failure. It allows for a cold build on a crowded machine.
 const commandTime = 20 * time.Minute
 
