@@ -41,7 +41,7 @@ func TestDocker(t *testing.T) {
 func theImageBuildsOnce(t *testing.T) {
 	s := newSite(t)
 	out := s.run(single + " up -d")
-	if builds := len(regexp.MustCompile(`Step 1/|load build definition from`).FindAllString(out, -1)); builds != 1 {
+	if builds := strings.Count(out, "Step 1/"); builds != 1 {
 		t.Errorf("the image is built %d times:\n%s", builds, out)
 	}
 	if images := s.inspect(single, "wizard_server wizard_ai", "{{.Image}}"); len(images) != 2 || images[0] != images[1] {
@@ -58,7 +58,7 @@ func upgradeInMidGame(t *testing.T) {
 
 	// This stands for "git pull". Building it early keeps the game from waiting for the compiler.
 	s.write("cmd/wizard/main.go", s.replace(s.read("cmd/wizard/main.go"), "Print the version.", "Print the new version."))
-	if out := s.run(single + " build"); !regexp.MustCompile(`xargs go build.*\n.*(Using cache|CACHED)`).MatchString(out) {
+	if out := s.run(single + " build"); !regexp.MustCompile(`xargs go build.*\n.*Using cache`).MatchString(out) {
 		t.Errorf("a change in the source compiles the libraries again:\n%s", out)
 	}
 

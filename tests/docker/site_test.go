@@ -26,10 +26,7 @@ import (
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 
-var (
-	wanted   = flag.Bool("docker", false, "run the compose files on the Docker engine, which takes minutes")
-	buildKit = flag.Bool("buildkit", false, "build with BuildKit, and not as on a host without Buildx")
-)
+var wanted = flag.Bool("docker", false, "run the compose files on the Docker engine, which takes minutes")
 
 func needEngine(t *testing.T) {
 	t.Helper()
@@ -137,7 +134,8 @@ func (s *site) try(script string) (string, error) {
 		name, _, _ := strings.Cut(entry, "=")
 		return !strings.HasPrefix(name, "DOCKER_") && !slices.Contains([]string{"PATH", "HOME", "XDG_RUNTIME_DIR"}, name)
 	})
-	cmd.Env = append(cmd.Env, fmt.Sprint("DOCKER_BUILDKIT=", *buildKit))
+	// As on a host without Buildx, whose builder understands less.
+	cmd.Env = append(cmd.Env, "DOCKER_BUILDKIT=0")
 	out, err := cmd.CombinedOutput()
 	return strings.TrimSpace(string(out)), errors.Join(err, ctx.Err())
 }
