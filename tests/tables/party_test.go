@@ -2,6 +2,7 @@
 package tables
 
 import (
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -33,6 +34,10 @@ type person struct {
 	left    *messages.Left
 	errors  []*messages.Error
 	notices []*messages.Notice
+	chat    []*messages.ChatMessage
+	info    *messages.LobbyInfo
+	tables  *messages.OpenTables
+	acks    []int32
 	heard   []string // the types of all other messages since the last hello
 }
 
@@ -77,6 +82,14 @@ func (p *person) catchUp() *person {
 			p.lobby = m
 		case *messages.GameState:
 			p.game = m
+		case *messages.ChatMessage:
+			p.chat = append(p.chat, m)
+		case *messages.LobbyInfo:
+			p.info = m
+		case *messages.OpenTables:
+			p.tables = m
+		case *messages.Ack:
+			p.acks = append(p.acks, m.RequestId)
 		case *messages.Left:
 			p.left = m
 		case *messages.Error:
@@ -104,6 +117,34 @@ func (p *person) refused(message proto.Message, code messages.ErrorCode) {
 	}
 	p.errors = nil
 }
+
+// refusedFor wants one error, with that cause.
+func (p *person) refusedFor(message proto.Message, cause string) {
+	p.t.Helper()
+	if message != nil {
+		p.Send(message)
+	}
+	if p.catchUp(); len(p.errors) != 1 || p.errors[0].GetCause() != cause {
+		p.t.Fatalf("%T got %v, want %s", message, p.errors, cause)
+	}
+	p.errors = nil
+}
+
+// wasTold wants exactly these notices since the last call, such as "joined Ben, host Ben".
+func (p *person) wasTold(want string) []*messages.Notice {
+	p.t.Helper()
+	notices := p.catchUp().notices
+	var got []string
+	for _, n := range notices {
+		got = append(got, strings.ToLower(strings.TrimPrefix(n.Kind.String(), "NOTICE_KIND_"))+" "+n.GetName())
+	}
+	if p.notices = nil; strings.Join(got, ", ") != want {
+		p.t.Fatalf("was told %q, want %q", strings.Join(got, ", "), want)
+	}
+	return notices
+}
+
+func (p *person) seatID(seat int) string { return p.catchUp().lobby.Seats[seat].Id }
 
 func (p *person) join(host *person, name string) *person {
 	p.t.Helper()

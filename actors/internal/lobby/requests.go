@@ -27,6 +27,8 @@ func (l *lobby) accept(ctx actor.Context, item inbox.Item, now time.Time) {
 func (l *lobby) handBack(ctx actor.Context, item inbox.Item) {
 	switch item.Message.(type) {
 	case *messages.Enter, *messages.CloseLobby:
+		// If `lobbies` has missed the Retire, it would send the message straight back here.
+		l.call.Repeat(ctx, time.Now())
 		ctx.RequestWithCustomSender(l.Directory, item.Message, item.From)
 	}
 }

@@ -151,12 +151,21 @@ func (c *Client) Drop() {
 }
 
 // Send sends a message, such as &messages.Ping{}. A broken socket shows when the test reads from it.
-func (c *Client) Send(message proto.Message) {
+func (c *Client) Send(message proto.Message) { c.write(envelope.Wrap(message)) }
+
+// SendNumbered sends a message with a request_id.
+func (c *Client) SendNumbered(requestID int32, message proto.Message) {
+	numbered := envelope.Wrap(message)
+	numbered.RequestId = &requestID
+	c.write(numbered)
+}
+
+func (c *Client) write(message *messages.ClientMessage) {
 	opcode, encode := gws.OpcodeBinary, proto.Marshal
 	if c.json {
 		opcode, encode = gws.OpcodeText, func(m proto.Message) ([]byte, error) { return messages.AppendJSON(nil, m) }
 	}
-	frame, err := encode(envelope.Wrap(message))
+	frame, err := encode(message)
 	if err != nil {
 		panic(err)
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 
-func TestOnlyTheActorsOnTheWayOfAPersonsMoveAreHurried(t *testing.T) {
+func TestOnlyTheActorsOnTheWayOfAPersonsMoveHaveHighPriority(t *testing.T) {
 	stalling(t, rig.Settings{"AI_MOVE_DELAY": "1"}, func(t *testing.T, s *rig.Inside, stall func(time.Duration)) {
-		expectHurried := func(when string, want ...string) {
+		expectHighPriority := func(when string, want ...string) {
 			t.Helper()
 			var kinds []string
 			for _, entry := range s.Env.System.Tree() {
@@ -30,14 +30,14 @@ func TestOnlyTheActorsOnTheWayOfAPersonsMoveAreHurried(t *testing.T) {
 				ann.do(move)
 			}
 		}
-		expectHurried("while she is asked", "connection", "game", "journal")
+		expectHighPriority("while she is asked", "connection", "game", "journal")
 		wait(11 * time.Minute)
-		expectHurried("while the game is parked", "journal")
+		expectHighPriority("while the game is parked", "journal")
 		ann.comeBack()
 		stall(time.Second)
 		ann.do(rig.AnyMove(ann.game))
-		expectHurried("while her move is stored", "connection", "game", "journal")
+		expectHighPriority("while her move is stored", "connection", "game", "journal")
 		wait(time.Second)
-		expectHurried("in a bot's turn", "journal")
+		expectHighPriority("in a bot's turn", "journal")
 	})
 }
