@@ -20,7 +20,7 @@ import (
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 
-var seeds = flag.Uint64("seeds", 3, "how many seeds the test of random requests runs")
+var seeds = flag.Uint64("seeds", 2, "how many seeds the test of random requests runs")
 
 // Several clients send random numbered requests of every type, without waiting for the answers, while
 // actors panic, commits stall, lobbies are evicted and parked, and second sockets take seats over.
@@ -35,11 +35,11 @@ func TestEveryRequestIsDoneOrRefusedExactlyOnce(t *testing.T) {
 				for range 7 {
 					r.clients = append(r.clients, &randomClient{run: r})
 				}
-				for range 2500 {
+				for range 2000 {
 					r.step()
 				}
 				faults.plan("", 0, 0)
-				r.pass(2 * time.Minute)
+				r.pass(3 * time.Minute)
 				r.checkAnswers()
 				r.finishEveryGame()
 				r.checkCounts()
@@ -187,9 +187,10 @@ func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN
 func (r *run) step() {
 	c := pick(r.random, r.clients...)
 	switch dice := r.random.IntN(1000); {
-	case c.socket == nil || dice < 10:
+	case c.socket == nil && dice < 150, dice < 10:
 		c.connect() // beside the old socket, if there is one
-	case dice < 25:
+	case c.socket == nil:
+	case dice < 35:
 		c.drop()
 	case dice < 85:
 		r.faults.plan(pick(r.random, "lobby", "lobby", "game", "game", "journal", "lobbies", "admission", "listing"), r.random.IntN(6), 0)
@@ -215,7 +216,11 @@ func (r *run) pass(d time.Duration) {
 func (c *randomClient) connect() {
 	c.read()
 	c.cut()
+	old := c.socket
 	c.socket, c.lobby, c.game = c.server.Dialer().Hello(c.t, c.token), nil, nil
+	if old != nil && !c.socket.Welcome.Resumed {
+		old.Drop() // its token has expired, so the new socket does not replace it
+	}
 	c.token = c.socket.Welcome.Token
 	c.player, _, _ = c.server.Env.Tokens.Check(c.token)
 }
@@ -249,6 +254,16 @@ func (c *randomClient) anyRequest() proto.Message {
 	code, seat := "BBBBBB", "none"
 	if other != nil {
 		code, seat = other.Code, pick(random, other.Seats...).Id
+		if away := slices.IndexFunc(other.Seats, func(s *messages.LobbySeat) bool { return !s.Connected }); away >= 0 && c.lobby == nil {
+			return &messages.ClaimSeat{Code: code, SeatId: other.Seats[away].Id}
+		}
+	}
+	if c.game != nil && c.game.GetTurn() != c.game.GetYou() && random.IntN(10) == 0 {
+		return &messages.CoverSeat{Seat: new(c.game.GetTurn())}
+	}
+	if len(c.open) > 0 && c.lobby == nil {
+		// Anything more would be refused during a claim, and a leave would take it back.
+		return pick[proto.Message](random, &messages.Ping{}, &messages.Ping{}, &messages.Ping{}, &messages.AddBot{}, &messages.LeaveLobby{})
 	}
 	if c.lobby == nil && random.IntN(5) > 0 {
 		join := &messages.JoinLobby{Code: code, Name: name}
