@@ -21,6 +21,11 @@ var badMessages = map[string]string{
 	`{"type":"join_lobby","code":"?!"}`:        "name must have 1 to 24 characters",
 	`{"type":"watch_lobby","code":" - "}`:      "code is missing",
 	`{"type":"add_bot","agent":"<oracle>"}`:    "agent must be one of random, beginner, heuristic, search, master, or a program in server_status",
+	`{"type":"ping","request_id":0}`:           "request_id must be from 1 to 2147483647",
+	`{"type":"ping","request_id":2147483648}`:  "request_id is out of range",
+	`{"type":"make_host"}`:                     "seat_id is missing",
+	`{"type":"answer_claim","claim":"a"}`:      "allow is missing",
+	`{"type":"set_options","pace":"slow"}`:     "pace must be one of normal, relaxed, fast",
 	`{"type":"remove_seat"}`:                   "seat is missing",
 	`{"type":"remove_seat","seat":6}`:          "seat must be from 0 to 5",
 	`{"type":"cover_seat","seat":-1}`:          "seat must be from 0 to 5",
@@ -39,8 +44,8 @@ var badMessages = map[string]string{
 }
 
 var goodMessages = map[string]string{
-	`{"type":"hello"}`: `{"type":"hello","token":null}`,
-	`{"type":"hello","token":"` + strings.Repeat("x", 2000) + `"}`: `{"type":"hello","token":null}`,
+	`{"type":"hello"}`: `{"type":"hello","token":null,"device":null,"automatic":false}`,
+	`{"type":"hello","token":"` + strings.Repeat("x", 2000) + `"}`: `{"type":"hello","token":null,"device":null,"automatic":false}`,
 
 	`{"type":"create_lobby","name":"  Zoe\u0308 ","password":" x"}`: `{"type":"create_lobby","name":"Zoë","password":" x"}`,
 	`{"type":"join_lobby","code":" cdf-234 ","name":"李 "}`:          `{"type":"join_lobby","code":"CDF234","name":"李"}`,

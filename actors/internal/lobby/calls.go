@@ -13,9 +13,10 @@ import (
 	"github.com/wizard/wizard/messages"
 )
 
-// A change goes through up to three calls, in this order: admit, load (for a new lobby), and store.
+// A change goes through up to three calls, in this order: to admission (for a new lobby or game), to load
+// (for a new lobby), and to store.
 
-func (l *lobby) admit(ctx actor.Context, now time.Time) {
+func (l *lobby) beginChange(ctx actor.Context, now time.Time) {
 	switch id, address := ask.NewID(), l.change.Address; l.change.Needs {
 	case table.NewLobby:
 		l.phase, l.call = admitting, ask.Start(ctx, l.Admission, &messages.AdmitLobby{Id: id, Address: address})
@@ -41,6 +42,7 @@ func (l *lobby) store(ctx actor.Context, now time.Time) {
 	l.phase, l.call = storing, ask.Start(ctx, l.Journal, commit)
 }
 
+// readGame fetches the last game's events, for a client that wants to download them.
 func (l *lobby) readGame(ctx actor.Context) {
 	setup, _ := l.table.Game()
 	l.phase, l.call = readingGame, ask.Start(ctx, l.Journal, &messages.LoadGame{Id: ask.NewID(), Code: l.code, Game: setup.Number})
@@ -68,12 +70,12 @@ func (l *lobby) answered(ctx actor.Context, answer any, now time.Time) {
 		l.stored(ctx, msg, now)
 	case *messages.GameLoaded:
 		l.table.RecordRead(msg.Events)
-		l.serve(ctx, l.finish(), now)
+		l.serve(ctx, l.endRequest(), now)
 	}
 }
 
-// finish ends the work on the current request, and returns it.
-func (l *lobby) finish() inbox.Item {
+// endRequest ends the work on the current request, and returns it.
+func (l *lobby) endRequest() inbox.Item {
 	current := l.current
 	l.phase, l.current, l.change = ready, inbox.Item{}, nil
 	return current
@@ -84,8 +86,8 @@ func (l *lobby) admitted(ctx actor.Context, refusal *messages.Error, now time.Ti
 	l.reported = nil
 	switch change := l.change; {
 	case refusal != nil:
-		l.finish()
-		l.follow(ctx, l.table.Refuse(change, refusal, now), now)
+		l.endRequest()
+		l.carryOut(ctx, l.table.Refuse(change, refusal, now), now)
 		if change.Needs == table.NewLobby {
 			l.retire(ctx)
 		}
@@ -106,15 +108,15 @@ func (l *lobby) loaded(ctx actor.Context, loaded *messages.LobbyLoaded, now time
 		l.Log.Error().Str("lobby", l.code).Str("damage", loaded.Damage).Msg("lobby cannot be read")
 	}
 	l.epoch = loaded.Epoch
-	l.follow(ctx, l.table.Loaded(loaded.Lobby, damaged, now), now)
+	l.carryOut(ctx, l.table.Loaded(loaded.Lobby, damaged, now), now)
 	switch {
 	case l.phase == loading:
-		l.finish()
+		l.endRequest()
 	case loaded.Lobby == nil && !damaged:
 		l.store(ctx, now)
 	default:
 		// The code for the new lobby is in use. Now that the table knows, it says so.
-		l.serve(ctx, l.finish(), now)
+		l.serve(ctx, l.endRequest(), now)
 	}
 }
 
@@ -125,9 +127,9 @@ func (l *lobby) stored(ctx actor.Context, committed *messages.Committed, now tim
 		return
 	}
 	change := l.change
-	request := l.finish()
+	request := l.endRequest()
 	if _, closes := request.Message.(*messages.CloseLobby); closes {
 		l.tellOperator(ctx, request, true)
 	}
-	l.follow(ctx, l.table.Stored(change, now), now)
+	l.carryOut(ctx, l.table.Stored(change, now), now)
 }

@@ -25,8 +25,8 @@ type child struct {
 	state  childState
 	pid    *actor.PID
 	number uint64
-	// roster is the version that it was last sent, or 0 if it needs one in any case.
-	roster uint64
+	// rosterSent is the version of the roster that it was last sent, or 0 if it needs one in any case.
+	rosterSent uint64
 	// waiting holds the requests for the game until it is running.
 	waiting inbox.Queue
 }
@@ -34,7 +34,7 @@ type child struct {
 // tendGame starts or stops the game's actor as the table wants, and keeps it informed.
 func (l *lobby) tendGame(ctx actor.Context, now time.Time) {
 	setup, wanted := l.table.Game()
-	// While the record is read, or the table ends, the game must not write.
+	// A game needs the epoch that loading brings, and has no use once the table is being deleted.
 	wanted = wanted && l.phase != loading && (l.change == nil || l.change.Record != nil)
 	if !wanted || l.game.number != setup.Number {
 		l.stopGame(ctx)
@@ -49,8 +49,8 @@ func (l *lobby) tendGame(ctx actor.Context, now time.Time) {
 	case absent:
 		l.game = child{state: running, pid: l.SpawnGame(ctx, l.code, l.epoch, setup), number: setup.Number, waiting: l.game.waiting}
 	}
-	if version := l.table.RosterVersion(); version != l.game.roster {
-		l.game.roster = version
+	if version := l.table.RosterVersion(); version != l.game.rosterSent {
+		l.game.rosterSent = version
 		ctx.Send(l.game.pid, l.table.Roster(now))
 	}
 	for _, item := range l.game.waiting {
@@ -66,8 +66,8 @@ func (l *lobby) stopGame(ctx actor.Context) {
 	}
 }
 
-// gameStopped reports whether a Terminated was the game's.
-func (l *lobby) gameStopped(who *actor.PID) bool {
+// takeGameTerminated reports whether a Terminated was the game's. A game that stops unasked has failed.
+func (l *lobby) takeGameTerminated(who *actor.PID) bool {
 	if !ask.Same(who, l.game.pid) {
 		return false
 	}
@@ -84,7 +84,7 @@ func (l *lobby) hearGame(ctx actor.Context, now time.Time) {
 	}
 	switch msg := ctx.Message().(type) {
 	case *messages.GetRoster:
-		l.game.roster = 0
+		l.game.rosterSent = 0
 	case *messages.GameFinished:
 		l.table.GameFinished(msg)
 	case *messages.GameBroken:
@@ -92,8 +92,8 @@ func (l *lobby) hearGame(ctx actor.Context, now time.Time) {
 	case *messages.GameIdle:
 		// An actor that has asked to be parked takes no more moves, so it goes even if the table wakes again at once.
 		l.stopGame(ctx)
-		l.follow(ctx, l.table.GameIdle(msg, now), now)
+		l.carryOut(ctx, l.table.GameIdle(msg, now), now)
 	case *messages.GameActive:
-		l.follow(ctx, l.table.GameActive(now), now)
+		l.carryOut(ctx, l.table.GameActive(now), now)
 	}
 }

@@ -41,7 +41,7 @@ type phase uint8
 const (
 	// unread: nobody has asked for the record yet.
 	unread phase = iota
-	// loading: the journal reads the record, and makes this node its owner.
+	// loading: the journal reads the table's stored record, and makes this node its owner.
 	loading
 	// ready: the next request is taken from the queue.
 	ready
@@ -51,7 +51,7 @@ const (
 	reserving
 	// storing: the journal commits the change.
 	storing
-	// readingGame: the journal reads the last game, for its record.
+	// readingGame: the journal reads the last game, for a client's get_record.
 	readingGame
 	// retiring: `lobbies` is to stop this actor. It stores and answers nothing more.
 	retiring
@@ -62,6 +62,7 @@ type memory struct {
 	*Deps
 	code  string
 	phase phase
+	epoch uint64
 	table *table.Table
 }
 
@@ -69,7 +70,6 @@ type lobby struct {
 	*memory
 	alarm ask.Alarm
 	call  ask.Call
-	epoch uint64
 
 	queue inbox.Queue
 	// current is the request, and change the change, for which the call was made.
@@ -107,10 +107,12 @@ func (l *lobby) Receive(ctx actor.Context) {
 	case *messages.Enter:
 		l.accept(ctx, inbox.Item{From: ctx.Sender(), Message: msg}, now)
 	case *messages.Request:
+		// Seat numbers may change while the request waits, so it is made to name its seat by id.
 		l.accept(ctx, inbox.Item{From: ctx.Sender(), Message: l.table.PinSeat(msg)}, now)
 	case *messages.CloseLobby:
 		l.accept(ctx, inbox.Item{From: ctx.Sender(), Message: msg}, now)
 	case *messages.StoreAgain:
+		// The wall clock has stepped, so the stored times of expiry are wrong.
 		l.accept(ctx, inbox.Item{From: ctx.Self(), Message: msg}, now)
 
 	case *messages.Verdict, *messages.LobbyLoaded, *messages.Committed, *messages.GameLoaded:
@@ -120,8 +122,8 @@ func (l *lobby) Receive(ctx actor.Context) {
 	case *messages.GetRoster, *messages.GameFinished, *messages.GameIdle, *messages.GameActive, *messages.GameBroken:
 		l.hearGame(ctx, now)
 	case *actor.Terminated:
-		if !l.gameStopped(msg.Who) && l.phase != retiring {
-			l.follow(ctx, l.table.Disconnected(connOf(msg.Who), now), now)
+		if !l.takeGameTerminated(msg.Who) && l.phase != retiring {
+			l.carryOut(ctx, l.table.Disconnected(connOf(msg.Who), now), now)
 		}
 
 	case *messages.RollCall:
@@ -129,6 +131,7 @@ func (l *lobby) Receive(ctx actor.Context) {
 	case *messages.Evict:
 		l.retire(ctx)
 	case *messages.Relink:
+		// A link to another node has broken, and the watches on its connections with it.
 		l.watchAll(ctx)
 	}
 	l.proceed(ctx, now)
@@ -161,7 +164,7 @@ func (l *lobby) stop(ctx actor.Context) {
 func (l *lobby) proceed(ctx actor.Context, now time.Time) {
 	l.chaseAnswer(ctx, now)
 	if l.phase != retiring {
-		l.follow(ctx, l.table.Tick(now), now)
+		l.carryOut(ctx, l.table.Tick(now), now)
 	}
 	for l.phase == unread || l.phase == ready {
 		if !l.takeNext(ctx, now) {
@@ -187,6 +190,8 @@ func (l *lobby) proceed(ctx actor.Context, now time.Time) {
 func (l *lobby) retire(ctx actor.Context) {
 	l.phase = retiring
 	l.call = ask.Start(ctx, l.Lobbies, &messages.Retire{Code: l.code})
+	l.handBack(ctx, l.current)
+	l.current = inbox.Item{}
 	for len(l.queue) > 0 {
 		l.handBack(ctx, l.queue.Pop())
 	}

@@ -24,7 +24,8 @@ func (l *lobby) report(ctx actor.Context) {
 	}
 }
 
-// answerRecount helps admission to count again after its restart.
+// answerRecount answers the RollCall with which admission counts again after its restart. A lobby that is
+// loading after a panic answers with what it held before.
 func (l *lobby) answerRecount(ctx actor.Context) {
 	if l.phase != admitting {
 		ctx.Request(l.Admission, cmp.Or(l.table.Report(l.change), &messages.TableReport{}))

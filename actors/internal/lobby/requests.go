@@ -38,14 +38,14 @@ func (l *lobby) handBack(ctx actor.Context, item inbox.Item) {
 func (l *lobby) takeNext(ctx actor.Context, now time.Time) bool {
 	l.current = inbox.Item{}
 	if due := l.table.Due(now); due.Next != table.Nothing {
-		l.follow(ctx, due, now)
+		l.carryOut(ctx, due, now)
 		return true
 	}
 	switch {
 	case len(l.queue) == 0 && l.phase == ready && !l.table.Exists():
 		l.retire(ctx)
 	case len(l.queue) == 0:
-		l.follow(ctx, l.table.UnloadIfDeserted(now), now)
+		l.carryOut(ctx, l.table.UnloadIfDeserted(now), now)
 		return false
 	case l.phase == unread && !creates(l.queue[0]):
 		l.load(ctx, loading)
@@ -78,7 +78,7 @@ func (l *lobby) serve(ctx actor.Context, item inbox.Item, now time.Time) {
 			l.tellOperator(ctx, item, false)
 		}
 	}
-	l.follow(ctx, result, now)
+	l.carryOut(ctx, result, now)
 }
 
 func (l *lobby) tellOperator(ctx actor.Context, request inbox.Item, found bool) {
@@ -90,8 +90,10 @@ func (l *lobby) tellOperator(ctx actor.Context, request inbox.Item, found bool) 
 	}
 }
 
-// follow does what the table has decided.
-func (l *lobby) follow(ctx actor.Context, result table.Result, now time.Time) {
+// carryOut does what the table has decided. The table asks for more than telling only in answer to a queued
+// request or to Due, so no step begins while a call is pending. A lost socket changes only who is
+// connected, which a change under way does not overwrite.
+func (l *lobby) carryOut(ctx actor.Context, result table.Result, now time.Time) {
 	for _, event := range result.Events {
 		l.Metrics.Game(string(event))
 		l.Log.Debug().Str("lobby", l.code).Msg("game " + string(event))
@@ -102,7 +104,7 @@ func (l *lobby) follow(ctx actor.Context, result table.Result, now time.Time) {
 	switch result.Next {
 	case table.Store:
 		l.change = result.Change
-		l.admit(ctx, now)
+		l.beginChange(ctx, now)
 	case table.ReadRecord:
 		l.readGame(ctx)
 	case table.Unload:

@@ -141,8 +141,8 @@ func (s *Server) onStopWithin(limit time.Duration, stop func(context.Context) er
 	})
 }
 
-// hurried makes a step's time-out a warning. It is for steps that lose nothing when they are cut short.
-func (s *Server) hurried(stop func(context.Context) error) func(context.Context) error {
+// warnIfSlow makes a step's time-out a warning. It is for steps that lose nothing when they are cut short.
+func (s *Server) warnIfSlow(stop func(context.Context) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		if err := stop(ctx); err != nil {
 			s.Env.Log.Warn().Err(err).Msg("a part of the server was slow to stop")
@@ -167,7 +167,7 @@ func (s *Server) openJournal(ctx context.Context, seams Seams) (err error) {
 	if s.store, err = store.Open(ctx, options); err != nil {
 		return err
 	}
-	s.onStopWithin(storeStopTime, s.hurried(s.store.Close))
+	s.onStopWithin(storeStopTime, s.warnIfSlow(s.store.Close))
 	s.members, _ = s.store.(store.Membership)
 	if seams.WrapStore != nil {
 		s.store = seams.WrapStore(s.store)
@@ -192,7 +192,7 @@ func (s *Server) startActors(seams Seams) (accept func(socket.Socket) bool, err 
 		}
 		s.onStop(func() { endpoint.Shutdown(false) })
 	}
-	s.onStopWithin(actorsStopTime, s.hurried(system.Stop))
+	s.onStopWithin(actorsStopTime, s.warnIfSlow(system.Stop))
 
 	env.Admission, env.Journal, env.Bridge = system.PID("admission"), system.PID("journal"), system.PID("bridge")
 	env.Lobbies, env.Connections = system.PID("lobbies"), system.PID("connections")
@@ -225,7 +225,7 @@ func (s *Server) openGateway(listener net.Listener, accept func(socket.Socket) b
 	env := s.Env
 	g := gateway.New(gateway.Options{Config: env.Config, Log: env.Log, Metrics: env.Metrics, Board: env.Board,
 		Accept: accept, Go: env.System.Go, Page: web.Handler(), Tokens: env.Tokens, HoldsSeat: s.holdsSeat})
-	s.onStopWithin(gatewayStopTime, s.hurried(g.Shutdown))
+	s.onStopWithin(gatewayStopTime, s.warnIfSlow(g.Shutdown))
 	go func() {
 		if err := g.Serve(listener); err != nil {
 			s.fail(err)

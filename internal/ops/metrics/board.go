@@ -12,7 +12,7 @@ import (
 	"github.com/wizard/wizard/messages"
 )
 
-// Watch adds a server's gauges. They are read from the board at each scrape,
+// Watch adds a server's gauges. They are read from the status figures at each scrape,
 // so they cost nothing in between and answer even when an actor is stuck.
 func (m *Metrics) Watch(board *status.Board, settings config.Serve) {
 	m.startAtZero()

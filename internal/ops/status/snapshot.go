@@ -2,7 +2,7 @@ package status
 
 import "github.com/wizard/wizard/messages"
 
-// Snapshot is the board at one moment, as /health and `wizard admin status` show it.
+// Snapshot is the Board at one moment, as /health and `wizard admin status` show it.
 type Snapshot struct {
 	Load           string  `json:"load"`
 	Lag            float64 `json:"loop_lag"`
