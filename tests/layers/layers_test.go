@@ -107,7 +107,10 @@ func TestPlayUsesNoActorDiskOrNetwork(t *testing.T) {
 // It may be given a time, and compute with it.
 func TestPlayReadsNoClock(t *testing.T) {
 	clock := strings.Fields("Now Since Until Sleep After AfterFunc Tick NewTicker NewTimer")
-	for _, p := range load(t, pure, packages.NeedSyntax) {
+	for _, p := range load(t, pure, packages.NeedFiles|packages.NeedCompiledGoFiles|packages.NeedSyntax) {
+		if len(p.Syntax) == 0 {
+			t.Fatalf("no file of %s was read", p.PkgPath)
+		}
 		for _, file := range p.Syntax {
 			for node := range ast.Preorder(file) {
 				if use, ok := node.(*ast.SelectorExpr); ok && slices.Contains(clock, use.Sel.Name) {
