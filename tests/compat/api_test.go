@@ -84,7 +84,8 @@ func breaks(released, current module) (found []string) {
 			message := internalPath.ReplaceAllString(change.Message, "internal/")
 			fromTo := typeChange.FindStringSubmatch(message)
 			onlyMoved := fromTo != nil && fromTo[1] == fromTo[2] && message != change.Message
-			hidden := isInternal(key) && !exposed[old.Scope().Lookup(subject.FindString(message))]
+			use := exposed[old.Scope().Lookup(subject.FindString(message))]
+			hidden := isInternal(key) && (use == unreachable || use == usable && strings.HasSuffix(message, ": added"))
 			if !change.Compatible && !onlyMoved && !hidden {
 				found = append(found, key+": "+message)
 			}
@@ -95,7 +96,24 @@ func breaks(released, current module) (found []string) {
 }
 
 // exposure is the internal types of which a program outside can get hold, or which it can implement.
-type exposure map[types.Object]bool
+type exposure map[types.Object]access
+
+type access int
+
+const (
+	unreachable access = iota
+	usable
+	// implementable is an interface that the API accepts. Only there does a new method break a program.
+	implementable
+)
+
+// accept adds a type of which a program can pass in or assign a value.
+func (e exposure) accept(t types.Type) {
+	e.add(t)
+	if named, ok := types.Unalias(t).(*types.Named); ok && e[named.Obj()] == usable && types.IsInterface(named) {
+		e[named.Obj()] = implementable
+	}
+}
 
 func (e exposure) addPackage(p *types.Package) {
 	for _, name := range p.Scope().Names() {
@@ -111,8 +129,8 @@ func (e exposure) addPackage(p *types.Package) {
 func (e exposure) add(t types.Type) {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
-		if name := t.Obj(); name.Pkg() != nil && isInternal(key(name.Pkg())) && !e[name] {
-			e[name] = true
+		if name := t.Obj(); name.Pkg() != nil && isInternal(key(name.Pkg())) && e[name] == unreachable {
+			e[name] = usable
 			e.addMembers(t)
 		}
 	case *types.Signature:
@@ -122,16 +140,16 @@ func (e exposure) add(t types.Type) {
 		for param := range t.Params().Variables() {
 			if callback, ok := param.Type().Underlying().(*types.Signature); ok {
 				for given := range callback.Params().Variables() {
-					e.add(given.Type())
+					e.accept(given.Type())
 				}
 			} else if types.IsInterface(param.Type()) {
-				e.add(param.Type())
+				e.accept(param.Type())
 			}
 		}
 	case *types.Struct:
 		for field := range t.Fields() {
 			if field.Exported() {
-				e.add(field.Type())
+				e.accept(field.Type())
 			}
 		}
 	case interface{ Elem() types.Type }:
@@ -157,11 +175,13 @@ func TestWhatCountsAsABreakOfTheGoAPI(t *testing.T) {
 		type Env struct{ Config *conf.Serve }
 		func Dial(*conf.Node, int) {}
 		func Accept(conf.Socket) {}
+		func NewHost() conf.Host { return nil }
 		---
 		package conf
 		type Serve struct{ Port int }
 		type Node struct{ Peers int }
 		type Socket interface{ Close() }
+		type Host interface{ Tell() }
 		func Parse() {}`
 	write := func(folder, source string) module {
 		dir := t.TempDir()
@@ -177,6 +197,7 @@ func TestWhatCountsAsABreakOfTheGoAPI(t *testing.T) {
 		{"an internal package has only moved", "", "", ""},
 		{"an internal function is gone", "func Parse() {}", "", ""},
 		{"a field is gone that no program could reach", "Peers int", "", ""},
+		{"an interface that is only given out has grown", "Tell()", "Tell(); Ask()", ""},
 		{"a function is gone", "func Dial(*conf.Node, int) {}", "", "Dial: removed"},
 		{"a parameter has changed beside a moved one", "Node, int", "Node, uint", "Dial: changed"},
 		{"another internal type is taken", "*conf.Node", "*conf.Serve", "Dial: changed"},

@@ -114,7 +114,9 @@ func (p *provider) heartbeat() {
 	for _, dead := range p.roster.update(p.id, members, time.Now()) {
 		_ = p.Members.Evict(ctx, dead) // the next heartbeat tries again
 	}
-	p.Host.RoomElsewhere(p.roster.hasOther(func(m store.Member) bool { return m.Accepting }))
+	room := p.roster.hasOther(func(m store.Member) bool { return m.Accepting })
+	p.Host.RoomElsewhere(room)
+	p.Board.RoomElsewhere.Store(room)
 	p.publish(members)
 
 	before := p.judge.standing

@@ -35,7 +35,8 @@ type Board struct {
 	storageProblem   atomic.Pointer[string]
 
 	// Written by the cluster.
-	Cluster atomic.Pointer[Cluster] // nil on a single server
+	Cluster       atomic.Pointer[Cluster] // nil on a single server
+	RoomElsewhere atomic.Bool             // another node would admit a new game
 
 	// Written by the gateway.
 	Connections atomic.Int64

@@ -20,3 +20,9 @@ type Cluster struct {
 
 // Isolated reports whether players should be sent to other nodes. A single server, whose Cluster is nil, never is.
 func (c *Cluster) Isolated() bool { return c != nil && c.State == ClusterIsolated }
+
+// OffersGames reports whether this node or another would admit a new game. The server itself does not ask,
+// but programs can, through the released actors.Env.
+func (b *Board) OffersGames() bool {
+	return b.AcceptingGames.Load() || b.RoomElsewhere.Load() && !b.StorageDegraded.Load()
+}
