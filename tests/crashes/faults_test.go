@@ -23,6 +23,8 @@ type faults struct {
 	mu     sync.Mutex
 	random *rand.Rand
 	healed bool
+	// everyKind keeps the test going until each kind of fault has happened, which can take long.
+	everyKind bool
 	// panics counts by kind, by lifecycle message and by actor.
 	panics map[string]int
 	writes map[string]int
@@ -118,7 +120,10 @@ func (s faultyStore) Write(ctx context.Context, batch store.Batch) ([]string, er
 }
 
 func TestAllGamesEndAfterSeededFaults(t *testing.T) {
-	playThroughFaults(t, func(s store.Store, _ *faults) store.Store { return s }, nil, func(_ *testing.T, s *rig.Inside, _ []*rig.Table) {
+	playThroughFaults(t, func(s store.Store, f *faults) store.Store {
+		f.everyKind = true
+		return s
+	}, nil, func(_ *testing.T, s *rig.Inside, _ []*rig.Table) {
 		s.AwaitHealth("storage is ok", func(h rig.Health) bool { return h.Storage == "ok" })
 	})
 }
@@ -133,7 +138,7 @@ func playThroughFaults(t *testing.T, wrap func(store.Store, *faults) store.Store
 	rig.Virtual(t, seams, settings, func(t *testing.T, s *rig.Inside) {
 		var tables []*rig.Table
 		kinds := []string{"connections", "connection", "lobbies", "lobby", "game", "admission", "monitor", "journal", "bridge", "pool"}
-		for step := 0; step < 240 || f.missing(kinds) != ""; step++ {
+		for step := 0; step < 240 || f.everyKind && f.missing(kinds) != ""; step++ {
 			if step > 5000 {
 				t.Fatalf("no fault of the kind %q has happened", f.missing(kinds))
 			}
