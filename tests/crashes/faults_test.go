@@ -119,6 +119,16 @@ func (s faultyStore) Write(ctx context.Context, batch store.Batch) ([]string, er
 	return fenced, err
 }
 
+// browseTables asks for the open tables and stays a while. No game gives the listing a message to panic on.
+func browseTables(s *rig.Inside, stay time.Duration) {
+	if visitor, err := s.Dialer().Try(); err == nil {
+		defer visitor.Drop()
+		visitor.Send(&messages.Hello{})
+		visitor.Send(&messages.ListOpenTables{})
+	}
+	time.Sleep(stay)
+}
+
 func TestAllGamesEndAfterSeededFaults(t *testing.T) {
 	playThroughFaults(t, func(s store.Store, f *faults) store.Store {
 		f.everyKind = true
@@ -147,7 +157,7 @@ func playThroughFaults(t *testing.T, wrap func(store.Store, *faults) store.Store
 					Options: &messages.SetOptions{Rounds: new(int32(5))}, Think: 200 * time.Millisecond}))
 			}
 			tables[f.draw(len(tables))].Drop(f.draw(2))
-			time.Sleep(500 * time.Millisecond)
+			browseTables(s, 500*time.Millisecond)
 			for _, entry := range s.Env.System.Tree() {
 				if !slices.Contains(kinds, entry.Kind) {
 					kinds = append(kinds, entry.Kind)
