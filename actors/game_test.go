@@ -473,6 +473,17 @@ func TestAJournalThatBreaksTheRulesIsReported(t *testing.T) {
 	})
 }
 
+func TestADamagedGameIgnoresTheRosterThatComesAfterIt(t *testing.T) {
+	actortest.Run(t, nil, func(_ *testing.T, k *actortest.Kit) {
+		ann, lobby := k.Probe("ann"), k.Probe("lobby")
+		game := k.Spawn(actors.Game(k.Env, actors.GameSetup{Lobby: lobby.PID, Code: actortest.Code, Number: 1, Seats: 3}))
+		k.Journal.Reply(&messages.GameLoaded{Id: actortest.Expect[*messages.LoadGame](k.Journal).Id, Damage: "wrong checksum"})
+		lobby.Send(game, actortest.Roster(ann, nil, nil))
+		actortest.Expect[*messages.GameBroken](lobby)
+		actortest.ExpectNone[*messages.GameState](ann)
+	})
+}
+
 func TestAWatcherSeesNoHand(t *testing.T) {
 	withGame(t, nil, func(t *testing.T, g *gameTable) {
 		eve := g.Probe("eve")

@@ -41,7 +41,8 @@ type Deps struct {
 	Metrics *metrics.Metrics
 }
 
-// phase says what the connection waits for. The client's next message is taken only in the first two.
+// phase says what the connection waits for. The client's next message is taken only in the first
+// two, except for pings that have waited long, and during a claim.
 type phase uint8
 
 const (
@@ -70,7 +71,7 @@ type connection struct {
 	alarm  ask.Alarm
 
 	inbox []proto.Message // at most socket.MaxUnhandled
-	// hungUp says that the socket has closed. What the client had sent before still counts.
+	// hungUp says that the socket has closed. What the client had sent before is still passed on, but not repeated.
 	hungUp bool
 	// current is the client's message that is being dealt with, and waiting what is done about it.
 	current *messages.ClientMessage
@@ -156,7 +157,7 @@ func (c *connection) proceed(ctx actor.Context) {
 		ctx.Stop(ctx.Self())
 		return
 	}
-	c.alarm.Set(ctx, c.waiting.again, c.checkCrowd(ctx))
+	c.alarm.Set(ctx, c.waiting.retryAt, c.checkCrowd(ctx))
 	supervision.Hurry(ctx, c.table.awaitsMove)
 }
 

@@ -106,7 +106,7 @@ func (c *connection) returnSoon() {
 	if !c.table.seated {
 		c.waiting.enter.Purpose = &messages.Enter_Watch{Watch: &messages.WatchLobby{Code: c.table.code}}
 	}
-	c.waiting.again = time.Now().Add(10*time.Millisecond + rand.N(40*time.Millisecond))
+	c.waiting.retryAt = time.Now().Add(10*time.Millisecond + rand.N(40*time.Millisecond))
 }
 
 // sendEnter sends the next copy of the Enter.
@@ -149,7 +149,7 @@ func (c *connection) turnedAway(ctx actor.Context, why *messages.Error) {
 	switch withdrawal := c.waiting.withdrawal; {
 	case c.phase == returning:
 		c.phase = ready
-		if c.current.GetLeaveLobby() != nil {
+		if c.current.GetLeaveLobby() != nil && !c.table.seated {
 			c.leaveTable(ctx, messages.LeftReason_LEFT_REASON_ASKED)
 			c.finish(nil)
 			return
@@ -172,7 +172,7 @@ func (c *connection) turnedAway(ctx actor.Context, why *messages.Error) {
 // claimWaits notes that the table has been asked.
 func (c *connection) claimWaits() {
 	c.codeWasRight()
-	c.phase, c.waiting.since = claiming, time.Now()
+	c.phase, c.waiting.lastProgress = claiming, time.Now()
 }
 
 // answerWhileClaiming keeps the client's other messages from waiting for minutes.

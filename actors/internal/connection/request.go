@@ -13,7 +13,7 @@ import (
 	"github.com/wizard/wizard/messages"
 )
 
-// After this many restarts of its table, a request may be their cause, and is not sent whole again.
+// After this many restarts of its table, a request may be their cause, so its copies only ask whether it was done.
 const mostRestarts = 2
 
 // request passes the current message on. A move goes past the lobby once the game is known.

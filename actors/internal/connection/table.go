@@ -44,12 +44,12 @@ func (c *connection) attached(ctx actor.Context, msg *messages.Attached) {
 			c.answerCameLate()
 		} else if msg.Code != c.table.code {
 			// An earlier copy has overtaken the latest on the way through the directory, and has succeeded after that failed.
-			c.slipAway(ctx, from)
+			c.leaveSilently(ctx, from)
 		}
 		return
 	}
 	if msg.Code != c.table.code {
-		c.slipAway(ctx, c.table.lobby)
+		c.leaveSilently(ctx, c.table.lobby)
 	}
 	if !ask.Same(from, c.table.lobby) {
 		c.forgetTable(ctx)
@@ -61,15 +61,15 @@ func (c *connection) attached(ctx actor.Context, msg *messages.Attached) {
 		c.entered(ctx, msg.Messages...)
 		return
 	case latest:
-		c.waiting.since, c.waiting.again = time.Now(), time.Now().Add(patience)
+		c.waiting.lastProgress, c.waiting.retryAt = time.Now(), time.Now().Add(patience)
 	case c.isLate(msg.Answers):
 		c.answerCameLate()
 	}
 	c.show(msg.Messages)
 }
 
-// slipAway leaves a table without the client hearing of it.
-func (c *connection) slipAway(ctx actor.Context, lobby *actor.PID) {
+// leaveSilently leaves a table without the client hearing of it.
+func (c *connection) leaveSilently(ctx actor.Context, lobby *actor.PID) {
 	if lobby != nil {
 		leave := &messages.ClientMessage{Kind: &messages.ClientMessage_LeaveLobby{LeaveLobby: &messages.LeaveLobby{}}}
 		ctx.Request(lobby, &messages.Request{Player: c.client.player, Message: leave})
@@ -139,6 +139,7 @@ func (c *connection) dismissed(ctx actor.Context, msg *messages.Dismissed) {
 	case leaving:
 		c.finish(nil)
 	case !wasReturning:
+		// A request that is under way still gets its answer from the table.
 	case c.waiting.request != nil:
 		c.repeatRequest(ctx)
 	case c.current == nil || c.current.GetHello() != nil:

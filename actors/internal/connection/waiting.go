@@ -26,8 +26,8 @@ type waiting struct {
 	request *messages.Request
 	// to is where the last of them went.
 	to *actor.PID
-	// since is when the phase began, and again when the next copy is due.
-	since, again time.Time
+	// lastProgress is when the phase began or last had a sign of life, and retryAt when the next copy is due.
+	lastProgress, retryAt time.Time
 	// restarts counts the table's restarts while the request has been under way.
 	restarts int
 	// withdrawal is the leave_lobby that has taken a claim back.
@@ -36,11 +36,11 @@ type waiting struct {
 
 // wait begins a phase. A request that is under way stays so.
 func (c *connection) wait(next phase) {
-	c.phase, c.waiting.since, c.waiting.enter = next, time.Now(), nil
+	c.phase, c.waiting.lastProgress, c.waiting.enter = next, time.Now(), nil
 }
 
 func (c *connection) send(ctx actor.Context, to *actor.PID, message proto.Message) {
-	c.waiting.to, c.waiting.again = to, time.Now().Add(patience)
+	c.waiting.to, c.waiting.retryAt = to, time.Now().Add(patience)
 	ctx.Request(to, message)
 }
 
@@ -53,10 +53,10 @@ func nextCopy(key, id *uint64) {
 
 // chaseAnswer asks again if an answer is late.
 func (c *connection) chaseAnswer(ctx actor.Context, now time.Time) {
-	if !deadline.Due(c.waiting.again, now) {
+	if !deadline.Due(c.waiting.retryAt, now) {
 		return
 	}
-	if c.hungUp || now.Sub(c.waiting.since) >= giveUpAfter {
+	if silence := now.Sub(c.waiting.lastProgress); silence >= giveUpAfter || c.hungUp && silence >= patience {
 		c.end(ctx, socket.Unanswered)
 		return
 	}
@@ -77,7 +77,7 @@ func (c *connection) chaseAnswer(ctx actor.Context, now time.Time) {
 // answerCameLate notes an answer to an earlier copy. The table is slow and not gone, so the latest copy
 // gets more time. Otherwise no answer that takes longer than the patience would ever count.
 func (c *connection) answerCameLate() {
-	c.waiting.again = time.Now().Add(2 * patience)
+	c.waiting.retryAt = time.Now().Add(2 * patience)
 }
 
 // isEarlierCopy reports whether id belongs to the message of that key, and is not its latest.

@@ -1,12 +1,12 @@
 // Package game is the GameActor, which plays one game.
 //
-// It owns the cards (rules.Game) and the table's clocks (turn.Clock). Both change only by events that
-// the journal has stored, so nobody sees a move that could be lost. It stores one commit at a time,
-// and requests that come meanwhile wait in a queue.
+// It owns the cards (rules.Game) and the table's clocks (turn.Clock). The cards change only by events
+// that the journal has confirmed, so nobody sees a move before that. The clocks also follow the time
+// and the lobby's roster. It stores one commit at a time, and requests that come meanwhile wait in a queue.
 //
 // A panic loses the queue. The new instance replays the journal, which also has the pauses and the
 // covered seats, asks the lobby who is there, and sends every seat the state. The turn's clock starts
-// again. The connections then repeat their requests; see package request.
+// again, from where the game was last parked in this turn. The connections then repeat their requests; see package request.
 package game
 
 import (
@@ -57,8 +57,9 @@ const (
 	ready
 	// storing: the journal's answer to a commit.
 	storing
-	// parking: to be stopped, having told the lobby that it is idle. It serves no more requests, because it
-	// must stay at a move that a player can wake it with. Their connections repeat them through the lobby.
+	// parking: to be stopped, having told the lobby that it is idle. The lobby never says no. A move now
+	// could leave the game parked on a bot's turn, with nobody asked for the move that would wake it. So
+	// requests are not served, and their connections repeat them through the lobby.
 	parking
 	// halted: to be stopped, having told the lobby that it cannot go on.
 	halted
@@ -76,8 +77,8 @@ type game struct {
 	*memory
 	phase phase
 	alarm ask.Alarm
-	// journal is the call to load or to commit, and lobby the one for a roster, for parking or for a slot.
-	journal, lobby ask.Call
+	// journalCall loads or commits. lobbyCall asks for a roster, for parking or for a slot.
+	journalCall, lobbyCall ask.Call
 
 	state state
 	queue inbox.Queue
@@ -102,13 +103,13 @@ func (g *game) Receive(ctx actor.Context) {
 	switch msg := ctx.Message().(type) {
 	case *actor.Started:
 		g.starts++
-		g.journal = ask.Start(ctx, g.Journal, &messages.LoadGame{Id: ask.NewID(), Code: g.Code, Game: g.Number})
-		g.lobby = ask.Start(ctx, g.Lobby, &messages.GetRoster{})
+		g.journalCall = ask.Start(ctx, g.Journal, &messages.LoadGame{Id: ask.NewID(), Code: g.Code, Game: g.Number})
+		g.lobbyCall = ask.Start(ctx, g.Lobby, &messages.GetRoster{})
 	case *actor.Restarting, *actor.Stopping, *actor.Stopped:
 		g.alarm.Stop()
 		return
 	case *messages.GameLoaded:
-		if g.journal.AnsweredBy(msg) {
+		if g.journalCall.AnsweredBy(msg) {
 			g.replay(ctx, msg, now)
 		}
 	case *messages.Roster:
@@ -125,15 +126,15 @@ func (g *game) Receive(ctx actor.Context) {
 
 // proceed does whatever the state and the time call for, and sets the alarm for what comes next.
 func (g *game) proceed(ctx actor.Context, now time.Time) {
-	if g.phase == loading && !g.journal.Pending() && g.roster != nil {
+	if g.phase == loading && !g.journalCall.Pending() && g.roster != nil {
 		g.begin(ctx, now)
 	}
 	if g.phase == halted {
 		g.alarm.Stop()
 		return
 	}
-	g.journal.RepeatIfDue(ctx, time.Now())
-	g.lobby.RepeatIfDue(ctx, time.Now())
+	g.journalCall.RepeatIfDue(ctx, time.Now())
+	g.lobbyCall.RepeatIfDue(ctx, time.Now())
 	if g.phase != loading && g.state.dealt() {
 		g.showChanges(ctx, now)
 	}
@@ -144,14 +145,14 @@ func (g *game) proceed(ctx actor.Context, now time.Time) {
 		g.driveBot(ctx, now)
 	}
 	if g.phase == ready {
-		g.mindSlot(ctx, now)
+		g.parkOrWake(ctx, now)
 	}
 	// In the other phases, the repeats of a call wake the actor often enough.
 	var next time.Time
 	if g.phase == ready {
 		next = deadline.Earliest(g.state.clock.Next(now), g.parkAt(now))
 	}
-	g.alarm.Set(ctx, g.Steady.Ordinary(next), g.journal.Again, g.lobby.Again, g.bot.call.Again)
+	g.alarm.Set(ctx, g.Steady.Ordinary(next), g.journalCall.Again, g.lobbyCall.Again, g.bot.call.Again)
 	supervision.Hurry(ctx, g.personWaits(now))
 }
 
@@ -164,7 +165,7 @@ func (g *game) begin(ctx actor.Context, now time.Time) {
 	} else {
 		g.state.clock.NoteActivity(now)
 	}
-	g.audience.shown = g.face(now)
+	g.audience.shown = g.readClock(now)
 	if !g.state.dealt() {
 		g.deal(ctx)
 	}
@@ -199,16 +200,16 @@ func (g *game) parkAt(now time.Time) time.Time {
 	return g.idleAt(now)
 }
 
-// mindSlot asks the lobby to park a game that has become idle, and to wake one that has something to do again.
-func (g *game) mindSlot(ctx actor.Context, now time.Time) {
+// parkOrWake asks the lobby to park a game that has become idle, and to wake one that has something to do again.
+func (g *game) parkOrWake(ctx actor.Context, now time.Time) {
 	clock := &g.state.clock
 	switch idle := deadline.Due(g.idleAt(now), now); {
 	case idle && !g.roster.Parked:
 		g.phase = parking
 		g.bot = bot{}
-		g.lobby = ask.Start(ctx, g.Lobby, &messages.GameIdle{TurnElapsedMs: max(clock.Elapsed(now), 0).Milliseconds(),
+		g.lobbyCall = ask.Start(ctx, g.Lobby, &messages.GameIdle{TurnElapsedMs: max(clock.Elapsed(now), 0).Milliseconds(),
 			Seq: int32(g.state.rules.Seq()), Players: int32(clock.Present())})
-	case !idle && g.roster.Parked && clock.Present() > 0 && !g.state.rules.Finished() && !g.lobby.Pending():
-		g.lobby = ask.Start(ctx, g.Lobby, &messages.GameActive{})
+	case !idle && g.roster.Parked && clock.Present() > 0 && !g.state.rules.Finished() && !g.lobbyCall.Pending():
+		g.lobbyCall = ask.Start(ctx, g.Lobby, &messages.GameActive{})
 	}
 }

@@ -80,13 +80,13 @@ func (g *game) commit(ctx actor.Context, by cause, events ...*messages.Event) {
 	events[0].Receipt = by.receipt
 	// A bot's answer is void, whether it has come or not: it was for the game as it was.
 	g.phase, g.cause, g.bot = storing, by, bot{}
-	g.journal = ask.Start(ctx, g.Journal,
+	g.journalCall = ask.Start(ctx, g.Journal,
 		&messages.Commit{Id: ask.NewID(), Code: g.Code, Epoch: g.Epoch, Game: g.Number, First: g.state.events, Events: events})
 }
 
 func (g *game) committed(ctx actor.Context, committed *messages.Committed, now time.Time) {
-	call := g.journal
-	if !g.journal.AnsweredBy(committed) {
+	call := g.journalCall
+	if !g.journalCall.AnsweredBy(committed) {
 		return
 	}
 	if committed.Fenced {
@@ -109,7 +109,7 @@ func (g *game) committed(ctx actor.Context, committed *messages.Committed, now t
 
 // waitsForStore is true once a commit has taken so long that the table is told.
 func (g *game) waitsForStore() bool {
-	return g.phase == storing && time.Since(g.journal.Started) >= slowCommit
+	return g.phase == storing && time.Since(g.journalCall.Started) >= slowCommit
 }
 
 // tellIfFinished need not repeat itself: a lobby that drops the message restarts, and this actor with it.

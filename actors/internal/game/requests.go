@@ -23,7 +23,7 @@ const pausesPerSeat = 5
 func (g *game) serve(ctx actor.Context, item inbox.Item, now time.Time) {
 	r := item.Message.(*messages.Request)
 	by := cause{connection: item.From, id: r.Id, receipt: request.Receipt(r)}
-	why := g.obey(ctx, by, r, now)
+	why := g.dispatch(ctx, by, r, now)
 	switch {
 	case why != nil:
 		g.send(ctx, by.connection, request.Refusal(g.Code, by.id, why))
@@ -33,7 +33,7 @@ func (g *game) serve(ctx actor.Context, item inbox.Item, now time.Time) {
 	}
 }
 
-func (g *game) obey(ctx actor.Context, by cause, r *messages.Request, now time.Time) *messages.Error {
+func (g *game) dispatch(ctx actor.Context, by cause, r *messages.Request, now time.Time) *messages.Error {
 	m := r.Message
 	move, seq := request.Move(m)
 	seat := slices.IndexFunc(g.roster.Seats, func(s *messages.RosterSeat) bool { return s.Player != "" && s.Player == r.Player })
@@ -42,6 +42,7 @@ func (g *game) obey(ctx actor.Context, by cause, r *messages.Request, now time.T
 		g.send(ctx, by.connection, &messages.Deliver{Answers: by.id, Code: g.Code})
 		return nil
 	case m == nil:
+		// After two panics the connection only asks whether the request was done. It was not.
 		return refuse.Crashed()
 	case seat < 0:
 		return refuse.With(refuse.NotAllowed, "not_seated", "You have no seat in this game.")
@@ -126,7 +127,8 @@ func (g *game) reclaim(ctx actor.Context, by cause, seat int, now time.Time) {
 	}
 }
 
-// commitStandIn stores the change beside a pause event that changes nothing. The schema says why.
+// commitStandIn stores the change beside a pause event that changes nothing. In a rolling upgrade, a
+// node of the first release would fail the game on an event of a new kind.
 func (g *game) commitStandIn(ctx actor.Context, by cause, asker int, change *messages.StandInChanged) {
 	event := pauseEvent(asker, g.state.paused)
 	event.StandIn = change

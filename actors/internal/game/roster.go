@@ -14,7 +14,7 @@ import (
 type audience struct {
 	viewers []viewer
 	// shown is what they have all been told.
-	shown face
+	shown status
 }
 
 // viewer is a connected player or watcher.
@@ -43,9 +43,9 @@ func (g *game) takeRoster(roster *messages.Roster, now time.Time) {
 	old := g.roster
 	g.roster = roster
 	if g.phase != parking {
-		g.lobby.End()
+		g.lobbyCall.End()
 	}
-	if g.phase == loading {
+	if g.phase == loading || g.phase == halted {
 		return
 	}
 	g.seatPeople(now)
@@ -80,6 +80,7 @@ func (g *game) seatPeople(now time.Time) {
 		case entry.Connection == nil:
 			clock.SetAway(seat, time.Duration(entry.AwayMs)*time.Millisecond, now)
 		default:
+			// Visit names the player's socket.
 			clock.SetPresent(seat, entry.Visit)
 			g.audience.add(seat, entry, before)
 		}

@@ -12,23 +12,23 @@ import (
 	"github.com/wizard/wizard/messages"
 )
 
-// face is the part of what the table sees that can change without an event.
-type face struct {
+// status is the part of what the table sees that can change without an event.
+type status struct {
 	asked, waiting bool
 	standIns       [rules.MaxSeats]bool
 }
 
-// face starts or stops the clocks as things stand, and reads them.
-func (g *game) face(now time.Time) face {
+// readClock first starts or stops the clock, as things stand now.
+func (g *game) readClock(now time.Time) status {
 	clock := &g.state.clock
-	f := face{waiting: g.waitsForStore()}
+	s := status{waiting: g.waitsForStore()}
 	clock.Limit = time.Duration(g.state.rules.Options().TurnSeconds) * time.Second
-	clock.Run(g.state.dealt() && g.state.underWay() && !g.roster.Parked && !f.waiting && clock.Present() > 0, now)
-	f.asked = g.state.underWay() && clock.Asked(now)
+	clock.Run(g.state.dealt() && g.state.underWay() && !g.roster.Parked && !s.waiting && clock.Present() > 0, now)
+	s.asked = g.state.underWay() && clock.Asked(now)
 	for seat := range g.roster.Seats {
-		f.standIns[seat] = clock.HasStandIn(seat, now)
+		s.standIns[seat] = clock.HasStandIn(seat, now)
 	}
-	return f
+	return s
 }
 
 // news is what goes to everybody along with the state.
@@ -47,7 +47,7 @@ type seatNotice struct {
 
 // showChanges sends the state to all if time or the roster has changed it, and otherwise to those who lack it.
 func (g *game) showChanges(ctx actor.Context, now time.Time) {
-	if g.face(now) != g.audience.shown {
+	if g.readClock(now) != g.audience.shown {
 		g.showAll(ctx, news{}, now)
 		return
 	}
@@ -80,7 +80,7 @@ func (g *game) showStored(ctx actor.Context, event *messages.Event, roundEnded b
 
 func (g *game) showAll(ctx actor.Context, n news, now time.Time) {
 	before := g.audience.shown
-	g.audience.shown = g.face(now)
+	g.audience.shown = g.readClock(now)
 	for seat, entry := range g.roster.Seats {
 		switch was, is := before.standIns[seat], g.audience.shown.standIns[seat]; {
 		case is && !was:
@@ -95,6 +95,7 @@ func (g *game) showAll(ctx actor.Context, n news, now time.Time) {
 }
 
 func (g *game) show(ctx actor.Context, v *viewer, n news, now time.Time) {
+	// Afresh has the connection repeat the request that a panic may have lost.
 	deliver := &messages.Deliver{Code: g.Code, FromGame: true, Afresh: g.starts > 1 && v.seen == nil}
 	if ask.Same(n.answers.connection, v.connection) {
 		deliver.Answers = n.answers.id

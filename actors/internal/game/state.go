@@ -33,7 +33,7 @@ type botMoves struct {
 
 var errNoSuchSeat = errors.New("no such seat")
 
-// apply is the only way in which the game changes, live and in a replay.
+// apply is the only way in which an event changes the game, live and in a replay.
 func (s *state) apply(events []*messages.Event, now time.Time) error {
 	for _, event := range events {
 		if err := s.applyOne(event, now); err != nil {
