@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The compose files on a real engine. Where none answers, DOCKER_ENGINE_HELPER may name a program that
 # provides one: "start" and "stop" it, and "run COMMAND…" beside it.
-docker_test=(go test -count=1 -timeout 25m -parallel 3 -v ./tests/docker -docker)
+docker_test=(go test -count=1 -timeout 25m -parallel 3 -v ./tests/docker)
 engine_helper=${DOCKER_ENGINE_HELPER:-../shared/docker-engine}
 if docker info >/dev/null 2>&1; then
   "${docker_test[@]}"

@@ -1,6 +1,6 @@
 // Package docker_test runs both compose files on a real Docker engine, by the commands of the manual.
 //
-//	go test -timeout 25m -v ./tests/docker -docker
+//	go test -timeout 25m -v ./tests/docker
 //
 // Its projects are named wizard-test-…, have networks of their own and publish on loopback, so a real
 // site on the same engine is left alone. Docker's build cache stays, which spares the next run minutes.
@@ -11,7 +11,6 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
-	"flag"
 	"fmt"
 	"net"
 	"os"
@@ -26,12 +25,10 @@ import (
 	"github.com/wizard/wizard/tests/internal/rig"
 )
 
-var wanted = flag.Bool("docker", false, "run the compose files on the Docker engine, which takes minutes")
-
 func needEngine(t *testing.T) {
 	t.Helper()
-	if !*wanted {
-		t.Skip("this test takes minutes: go test -timeout 25m ./tests/docker -docker")
+	if testing.Short() {
+		t.Skip("this test takes minutes, and -short leaves it out")
 	}
 	if out, err := exec.Command("sh", "-c", "docker version && docker compose version").CombinedOutput(); err != nil {
 		rig.Missing(t, "this test needs a Docker engine and Compose: %v\n%s", err, out)
