@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -30,9 +31,14 @@ type programs struct {
 func newPrograms(t *testing.T) programs { return programs{t, t.TempDir()} }
 
 func (p programs) settings(faults ...string) rig.Settings {
+	// A version manager's wrapper would take longer to start than the program itself.
+	python, err := exec.Command(rig.Program(p.t, "python3"), "-c", "import sys; print(sys.executable, end='')").Output()
+	if err != nil {
+		p.t.Fatal(err)
+	}
 	var entries []string
 	for _, fault := range faults {
-		entries = append(entries, fmt.Sprintf("%s='%s' testdata/faulty.py %s '%s'", fault, rig.Program(p.t, "python3"), fault, p.folder))
+		entries = append(entries, fmt.Sprintf("%s='%s' testdata/faulty.py %s '%s'", fault, python, fault, p.folder))
 	}
 	return rig.Settings{"AI_PROGRAMS": strings.Join(entries, "; "), "AI_PROGRAM_LOAD_TIMEOUT": "2m"}
 }
@@ -110,7 +116,8 @@ func TestProgramsThatFailCostDecisionsAndNeverAGame(t *testing.T) {
 		"floods_stderr": "it flooded standard error",
 	}
 	faults, p := slices.Sorted(maps.Keys(advice)), newPrograms(t)
-	s := newEmbeddedStage(t, p.settings(faults...))
+	// With less time, a crowded machine makes every fault look like a hang.
+	s := newEmbeddedStage(t, p.settings(faults...), rig.Settings{"AI_DECISION_TIMEOUT": "15s"})
 	s.playAgainst(faults...)
 
 	for _, fault := range faults {

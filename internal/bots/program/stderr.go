@@ -19,7 +19,7 @@ const (
 	lineBurst      = 200
 	// A longer line is logged in pieces.
 	longestLogLine = 2 << 10
-	// floodBytes within a second, with no answer among them, is a fault: even dropping them costs the server's CPU.
+	// floodBytes within a minute, with no answer among them, is a fault: even dropping them costs the server's CPU.
 	floodBytes = 4 << 20
 	// A line counts as at least this many bytes, since the cost of reading goes by lines too.
 	shortLine = 64
@@ -44,16 +44,16 @@ func newStderrLog(log zerolog.Logger) *stderrLog {
 func (s *stderrLog) copy(stream io.Reader) error {
 	defer s.reportDropped()
 	lines := bufio.NewReaderSize(stream, longestLogLine)
-	var second time.Time
+	var minute time.Time
 	for {
 		line, err := lines.ReadSlice('\n')
 		now := time.Now()
-		if now.Sub(second) >= time.Second {
-			second = now
+		if now.Sub(minute) >= time.Minute {
+			minute = now
 			s.recent.Store(0)
 		}
 		if s.recent.Add(int64(max(len(line), shortLine))) > floodBytes {
-			return fmt.Errorf("it flooded standard error, with over %d MiB or %d lines in a second: print less", floodBytes>>20, floodBytes/shortLine)
+			return fmt.Errorf("it flooded standard error, with over %d MiB or %d lines and no answer: print less", floodBytes>>20, floodBytes/shortLine)
 		}
 		s.write(bytes.TrimRight(line, " \t\r\n"), now)
 		if err != nil && err != bufio.ErrBufferFull { //nolint:errorlint // bufio does not wrap it
