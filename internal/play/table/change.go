@@ -101,7 +101,7 @@ func (t *Table) Stored(change *Change, now time.Time) Result {
 		t.announce(nil, notices...)
 	case removalTold:
 		t.tellDismissed(change.by, messages.LeftReason_LEFT_REASON_REMOVED)
-	default:
+	case edit, gameStart, gameFinish, gameFailure:
 		t.noteGameChange(change.kind, now)
 		t.announce(nil, notices...)
 		t.answer(change.by)
