@@ -616,8 +616,10 @@ type RemovedPlayer struct {
 	Player string                 `protobuf:"bytes,1,opt,name=player,proto3" json:"player,omitempty"`
 	// Until then they can neither sit down nor watch.
 	UntilMs int64 `protobuf:"varint,2,opt,name=until_ms,json=untilMs,proto3" json:"until_ms,omitempty"`
-	// They were away, and hear of it when they next connect.
-	Untold        bool `protobuf:"varint,3,opt,name=untold,proto3" json:"untold,omitempty"`
+	// They may not have heard of it, and do when they next connect.
+	Untold bool `protobuf:"varint,3,opt,name=untold,proto3" json:"untold,omitempty"`
+	// The limit key of their address, which is kept out as well. Empty if a player at the table shares it.
+	Address       string `protobuf:"bytes,4,opt,name=address,proto3" json:"address,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -671,6 +673,13 @@ func (x *RemovedPlayer) GetUntold() bool {
 		return x.Untold
 	}
 	return false
+}
+
+func (x *RemovedPlayer) GetAddress() string {
+	if x != nil {
+		return x.Address
+	}
+	return ""
 }
 
 type SeatRecord struct {
@@ -902,11 +911,12 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\aremoved\x18\x11 \x03(\v2\x18.wizard.v1.RemovedPlayerR\aremovedJ\x04\b\f\x10\r\";\n" +
 	"\aReceipt\x12\x16\n" +
 	"\x06player\x18\x01 \x01(\tR\x06player\x12\x18\n" +
-	"\areceipt\x18\x02 \x01(\aR\areceipt\"Z\n" +
+	"\areceipt\x18\x02 \x01(\aR\areceipt\"t\n" +
 	"\rRemovedPlayer\x12\x16\n" +
 	"\x06player\x18\x01 \x01(\tR\x06player\x12\x19\n" +
 	"\buntil_ms\x18\x02 \x01(\x03R\auntilMs\x12\x16\n" +
-	"\x06untold\x18\x03 \x01(\bR\x06untold\"\xf1\x01\n" +
+	"\x06untold\x18\x03 \x01(\bR\x06untold\x12\x18\n" +
+	"\aaddress\x18\x04 \x01(\tR\aaddress\"\xf1\x01\n" +
 	"\n" +
 	"SeatRecord\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +

@@ -87,6 +87,21 @@ func TestAPlayerWhoWasRemovedWhileAwayHearsItOnceAfterARestart(t *testing.T) {
 	})
 }
 
+func TestARemovalIsToldAgainOnlyToAPlayerWhoMayHaveMissedIt(t *testing.T) {
+	for _, alive := range []bool{false, true} {
+		virtual(t, nil, func(t *testing.T, s *rig.Inside) {
+			ann, ben := gathered(t, s)
+			if ann.do(&messages.RemoveSeat{SeatId: new(ann.seatID(1))}); alive {
+				ben.do(&messages.ListOpenTables{})
+			}
+			ben.left = nil
+			if ben.comeBack(); (ben.left == nil) != alive {
+				t.Errorf("showed life since: %v, and hears %v", alive, ben.left)
+			}
+		})
+	}
+}
+
 func TestASeatThatABotHasTakenIsMarkedAndFreeAfterwards(t *testing.T) {
 	virtual(t, nil, func(t *testing.T, s *rig.Inside) {
 		ann, ben := dealt(t, s, 1)

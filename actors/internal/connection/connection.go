@@ -104,6 +104,7 @@ func (c *connection) Receive(ctx actor.Context) {
 		return
 
 	case *messages.ClientMessage:
+		c.confirmRemoval(ctx)
 		c.inbox = append(c.inbox, msg)
 	case *messages.Error:
 		// The gateway could not read a message. Its refusal waits its turn, so that answers keep their order.

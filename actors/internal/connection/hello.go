@@ -17,6 +17,8 @@ import (
 type client struct {
 	player string
 	socket table.Socket
+	// removedFrom is the table that does not know yet whether the client has heard of its removal.
+	removedFrom string
 }
 
 // processStart anchors a time that never steps, by which this node's sockets are ordered.

@@ -135,6 +135,9 @@ func (c *connection) dismissed(ctx actor.Context, msg *messages.Dismissed) {
 	} else {
 		c.leaveTable(ctx, msg.Reason)
 	}
+	if msg.Reason == messages.LeftReason_LEFT_REASON_REMOVED && !latest {
+		c.client.removedFrom = msg.Code
+	}
 	switch {
 	case leaving:
 		c.finish(nil)
@@ -148,6 +151,15 @@ func (c *connection) dismissed(ctx actor.Context, msg *messages.Dismissed) {
 		// It asked to create or join while it had the seat. Now it can.
 		c.waiting = waiting{}
 		c.handle(ctx, c.current)
+	}
+}
+
+// confirmRemoval follows the client's first message after its removal, which shows that it was there to hear.
+// It returns to the table as a new socket would, and so keeps the table from telling the next one again.
+func (c *connection) confirmRemoval(ctx actor.Context) {
+	if code := c.client.removedFrom; code != "" {
+		c.client.removedFrom = ""
+		ctx.Request(c.Directory, &messages.Enter{Id: ask.NewID(), Code: code, Player: c.client.player})
 	}
 }
 

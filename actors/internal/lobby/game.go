@@ -79,7 +79,9 @@ func (l *lobby) takeGameTerminated(who *actor.PID) bool {
 }
 
 func (l *lobby) hearGame(ctx actor.Context, now time.Time) {
-	if l.game.state != running || !ask.Same(ctx.Sender(), l.game.pid) {
+	// An actor that is being stopped may just have stored a move. Its successor must then go on from there.
+	_, active := ctx.Message().(*messages.GameActive)
+	if !ask.Same(ctx.Sender(), l.game.pid) || l.game.state != running && !active {
 		return
 	}
 	switch msg := ctx.Message().(type) {

@@ -24,6 +24,8 @@ type Change struct {
 	// arrival is set for a newcomer, and leaver for a departure.
 	arrival *arrival
 	leaver  string
+	// denied is the claim to which the change says no.
+	denied *claim
 }
 
 // Permit is what admission can be asked for.
@@ -79,6 +81,9 @@ func (t *Table) Storing(change *Change, now time.Time) Result {
 func (t *Table) Stored(change *Change, now time.Time) Result {
 	if p := t.find(change.leaver); p != nil {
 		t.dismiss(p, change.by, messages.LeftReason_LEFT_REASON_ASKED, now)
+	}
+	if c := change.denied; c != nil && c.open() {
+		t.refuseClaim(c, notAllowed("claim_denied", "The table has said no."))
 	}
 	oldHost := hostID(t.record)
 	t.damaged = false

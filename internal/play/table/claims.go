@@ -7,6 +7,7 @@ import (
 
 	"github.com/wizard/wizard/internal/play/deadline"
 	"github.com/wizard/wizard/internal/play/refuse"
+	"github.com/wizard/wizard/internal/protect/limit"
 	"github.com/wizard/wizard/messages"
 )
 
@@ -15,6 +16,9 @@ const (
 	claimTime = 2 * time.Minute
 	// A connection repeats its claim every few seconds. One that has been silent for claimLease has gone.
 	claimLease = 6 * time.Second
+	// One address may make claimBurst claims at a table, and then one in claimEvery.
+	claimBurst = 5
+	claimEvery = time.Minute
 )
 
 // claim is somebody's request for the seat of a player who is not connected. It is not stored: a
@@ -68,7 +72,7 @@ func (t *Table) whyNoClaim(a arrival, now time.Time) *messages.Error {
 	if a.Withdrawn {
 		return claimWithdrawn()
 	}
-	if why := t.whyRemoved(a.Player, now); why != nil {
+	if why := t.whyRemoved(a, now); why != nil {
 		return why
 	}
 	seatID := a.GetClaim().SeatId
@@ -82,7 +86,14 @@ func (t *Table) whyNoClaim(a arrival, now time.Time) *messages.Error {
 	if t.findClaim(func(c *claim) bool { return c.open() && c.seatID() == seatID }) != nil {
 		return notAllowed("claim_pending", "Somebody is asking for that seat already.")
 	}
-	if ok, wait := t.claimsMade.Take(now); !ok {
+	// Each address has an allowance of its own, so that a stranger cannot use up that of the seat's player.
+	if t.claimsMade == nil {
+		t.claimsMade = limit.NewKeyed(1/claimEvery.Seconds(), claimBurst, remembered)
+	}
+	if ok, wait := t.claimsMade.Take(a.Address, now); !ok {
+		return tableBusy(wait)
+	}
+	if ok, wait := t.knocks.Take(now); !ok {
 		return tableBusy(wait)
 	}
 	return nil
@@ -115,8 +126,7 @@ func (t *Table) answerClaim(by Asker, answerer int, answer *messages.AnswerClaim
 	next := t.draft()
 	if !answer.GetAllow() {
 		// Only the receipt is stored, so that a repeat of the answer is known as done.
-		t.refuseClaim(c, notAllowed("claim_denied", "The table has said no."))
-		t.store(Change{Record: next, by: by})
+		t.store(Change{Record: next, by: by, denied: c})
 		return nil
 	}
 	// From here on the claim can neither expire nor be withdrawn.
@@ -142,8 +152,14 @@ func (t *Table) reviewClaims(now time.Time) (changed bool) {
 			continue
 		}
 		why := t.whyNotClaimable(c.seatID())
-		if deadline.Due(c.expires, now) || deadline.Due(c.leaseEnds, now) {
+		switch {
+		case deadline.Due(c.expires, now) || deadline.Due(c.leaseEnds, now):
 			why = notAllowed("claim_expired", "Nobody at the table has answered.")
+		case seatOf(t.record, c.Player) >= 0:
+			// The token has taken another seat, from a second socket.
+			why = claimWithdrawn()
+		case why == nil:
+			why = t.whyRemoved(c.arrival, now)
 		}
 		if why != nil {
 			t.refuseClaim(c, why)

@@ -87,7 +87,7 @@ func (t *Table) join(a arrival, now time.Time) *messages.Error {
 	if why := t.whyNoSeat(); why != nil {
 		return why
 	}
-	if ok, wait := t.joins.Take(now); !ok {
+	if ok, wait := t.knocks.Take(now); !ok {
 		return tableBusy(wait)
 	}
 	next := t.draft()
@@ -119,7 +119,7 @@ func (t *Table) watch(a arrival, now time.Time) *messages.Error {
 
 // whyUnwelcome says why the host keeps somebody out, or is nil.
 func (t *Table) whyUnwelcome(a arrival, now time.Time) *messages.Error {
-	if why := t.whyRemoved(a.Player, now); why != nil {
+	if why := t.whyRemoved(a, now); why != nil {
 		return why
 	}
 	stays := a.GetWatch() != nil && (a.Returning || t.find(a.Player) != nil)
@@ -129,9 +129,13 @@ func (t *Table) whyUnwelcome(a arrival, now time.Time) *messages.Error {
 	return nil
 }
 
-func (t *Table) whyRemoved(player string, now time.Time) *messages.Error {
-	if removal := removalOf(t.record, player); removal != nil && t.fromWall(removal.UntilMs, now).After(now) {
-		return notAllowed("removed_before", "The host has removed you from this table.")
+// whyRemoved also goes by the address, since a new token is only a private window away.
+func (t *Table) whyRemoved(a arrival, now time.Time) *messages.Error {
+	for _, removal := range t.record.GetRemoved() {
+		same := removal.Player == a.Player || removal.Address != "" && removal.Address == a.Address && !a.Returning
+		if same && t.fromWall(removal.UntilMs, now).After(now) {
+			return notAllowed("removed_before", "The host has removed you from this table.")
+		}
 	}
 	return nil
 }

@@ -202,6 +202,8 @@ func (t *Table) noteGameChange(kind changeKind, now time.Time) {
 	case gameStart:
 		t.restartAbsence(now)
 		t.result.Events = append(t.result.Events, Started)
+		// While the store was slow, everybody may have gone, so that the slot went back, and somebody returned.
+		t.wakeForThoseWhoStay(now)
 	case gameFinish:
 		t.result.Events = append(t.result.Events, Finished)
 	case gameFailure:

@@ -64,7 +64,7 @@ func (t *Table) removeSeat(by Asker, remove *messages.RemoveSeat, now time.Time)
 	change := t.withoutSeat(seat, messages.NoticeKind_NOTICE_KIND_REMOVED)
 	change.by = by
 	if player := t.record.Seats[seat].Player; player != "" {
-		noteRemoval(change.Record, player, t.toWall(now.Add(keptOutFor), now), !t.isConnected(player))
+		noteRemoval(change.Record, t.removal(t.find(player), now))
 	} else {
 		change.notices = nil
 	}
@@ -82,9 +82,19 @@ func (t *Table) removeWatcher(by Asker, id string, now time.Time) *messages.Erro
 		return refuse.With(refuse.NotFound, "no_such_watcher", "That watcher has gone.")
 	}
 	next := t.draft()
-	noteRemoval(next, p.player, t.toWall(now.Add(keptOutFor), now), false)
+	noteRemoval(next, t.removal(p, now))
 	t.store(Change{Record: next, by: by})
 	return nil
+}
+
+// removal is the entry that keeps a person out. It spares an address that others at the table share, as friends on
+// one Wi-Fi do. A player counts as untold even if connected, since a phone that has just died looks connected too.
+func (t *Table) removal(p *person, now time.Time) *messages.RemovedPlayer {
+	removal := &messages.RemovedPlayer{Player: p.player, UntilMs: t.toWall(now.Add(keptOutFor), now), Untold: !p.watching()}
+	if t.findFunc(func(other *person) bool { return other != p && !other.watching() && other.address == p.address }) == nil {
+		removal.Address = p.address
+	}
+	return removal
 }
 
 // makeHost hands the role on for good: it does not come back to the table's maker.

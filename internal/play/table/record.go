@@ -155,9 +155,9 @@ func receiptsOf(record *messages.LobbyRecord) []uint32 {
 	return receipts
 }
 
-func noteRemoval(record *messages.LobbyRecord, player string, untilMs int64, untold bool) {
-	forgetRemoval(record, player)
-	record.Removed = appendRemembered(record.Removed, &messages.RemovedPlayer{Player: player, UntilMs: untilMs, Untold: untold})
+func noteRemoval(record *messages.LobbyRecord, removal *messages.RemovedPlayer) {
+	forgetRemoval(record, removal.Player)
+	record.Removed = appendRemembered(record.Removed, removal)
 }
 
 func forgetRemoval(record *messages.LobbyRecord, player string) {

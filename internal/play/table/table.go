@@ -43,7 +43,8 @@ type Table struct {
 	claims []*claim
 	chat   []*messages.ChatMessage
 	// With these, strangers who come and go cannot flood the players with states.
-	joins, claimsMade, watcherNews limit.Bucket
+	knocks, watcherNews limit.Bucket
+	claimsMade          *limit.Keyed // by address; nil until the first claim
 	// watcherNewsAt is when a change among the watchers, which was held back, is announced.
 	watcherNewsAt time.Time
 
@@ -59,7 +60,7 @@ type Table struct {
 // New returns a table that does not exist, until it is Loaded or created.
 func New(code string, settings *Settings, now time.Time) *Table {
 	return &Table{settings: settings, code: code, desertedSince: now,
-		joins: limit.NewBucket(1, 20), claimsMade: limit.NewBucket(0.1, 6), watcherNews: limit.NewBucket(0.5, 10)}
+		knocks: limit.NewBucket(1, 20), watcherNews: limit.NewBucket(0.5, 10)}
 }
 
 // Conn names a connection's actor. The zero value is none.

@@ -269,3 +269,69 @@ func TestWhichSocketHasTheSeat(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlayerWhoReturnsWhileTheStartIsStoredGetsTheGame(t *testing.T) {
+	r := newRoom(t, "ann")
+	r.ask("ann", addBot)
+	r.ask("ann", addBot)
+	r.slow = true
+	r.ask("ann", start)
+	r.drop("ann")
+	r.pass(6 * time.Second)
+	r.enter("ann", &messages.Enter{})
+	r.release()
+	if _, wanted := r.Game(); !wanted || !r.Report(nil).Playing {
+		t.Error("the game is asleep")
+	}
+}
+
+func claimOf(seatID, address string) *messages.Enter {
+	return &messages.Enter{Address: address, Purpose: &messages.Enter_Claim{Claim: &messages.ClaimSeat{SeatId: seatID}}}
+}
+
+func (r *room) answerClaimWith(allow bool) {
+	answer := &messages.AnswerClaim{Claim: r.claims[len(r.claims)-1].id, Allow: &allow}
+	r.ask("ann", &messages.ClientMessage{Kind: &messages.ClientMessage_AnswerClaim{AnswerClaim: answer}})
+}
+
+func TestAStrangerCannotUseUpThePlayersWayBack(t *testing.T) {
+	r := newRoom(t, "ann", "ben")
+	r.drop("ben")
+	for range 5 {
+		r.enter("eve", claimOf("s2", "eve's"))
+		r.answerClaimWith(false)
+	}
+	clear(r.told)
+	r.enter("eve", claimOf("s2", "eve's"))
+	r.wasTold("eve", "table_busy")
+	r.enter("ben's laptop", claimOf("s2", "ben's"))
+	if r.answerClaimWith(true); r.record.Seats[1].Player != "ben's laptop" {
+		t.Errorf("the seats are %v", r.record.Seats)
+	}
+}
+
+func TestOneTokenCannotClaimASecondSeat(t *testing.T) {
+	r := newRoom(t, "ann", "ben")
+	r.drop("ben")
+	r.enter("eve", claimOf("s2", ""))
+	r.enter("eve", joinAs("Eve"))
+	if r.answerClaimWith(true); r.record.Seats[1].Player != "ben" {
+		t.Errorf("the seats are %v", r.record.Seats)
+	}
+}
+
+func TestARemovedPlayersAddressIsKeptOutUnlessAFriendSharesIt(t *testing.T) {
+	for friends, want := range map[string]string{"elsewhere": "removed_before", "there": "3 seats"} {
+		r := newRoom(t, "ann")
+		from := func(name, address string) {
+			join := joinAs(name)
+			join.Address = address
+			r.enter(name, join)
+		}
+		from("eve", "there")
+		from("ben", friends)
+		r.ask("ann", &messages.ClientMessage{Kind: &messages.ClientMessage_RemoveSeat{RemoveSeat: &messages.RemoveSeat{SeatId: new("s2")}}})
+		from("private window", "there")
+		r.wasTold("private window", want)
+	}
+}
