@@ -93,10 +93,14 @@ test("an invitation to a running game, in German", async ({ server, device }) =>
 test("four seats", async ({ server, device }) => {
   const showy = ({ trick, hand, legal_cards }: Game) =>
     trick.length === 3 && hand.length >= 7 && hand.includes("wizard") && legal_cards.length >= hand.length - 4;
-  const { host } = await gameAt(server, four, showy);
+  const { host, others } = await gameAt(server, four, showy);
   const page = await takeOver(await device(DESKTOP), server, host);
   await select(page);
   await shoot(page, "table");
+  await others[0]?.request("chat", { text: "Who has the last Wizard?" });
+  await button(page, /^Chat and log/).click();
+  await shoot(page, "chat");
+  await button(page, "Close").click();
   for (const [name, label] of Object.entries({ pad: "Score pad", "last-trick": "Last trick" })) {
     await button(page, label).click();
     await shoot(page, name);

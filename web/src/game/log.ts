@@ -91,13 +91,7 @@ function noticeText({ kind, mine, name = "", text = "", botMoveCount, botMoves }
   if (!mine) return t.happened[wording](isolated(name));
   if (botMoveCount === 0) return t.happenedToYou[wording];
   const listed = [...(botMoveCount > botMoves.length ? ["…"] : []), ...botMoves.map(wireMoveName)].join(", ");
-  // After a timeout the earlier moves have been told already, each with its own notice.
-  const last = botMoves.at(-1);
-  const moves =
-    kind === NoticeKind.TIMED_OUT && last
-      ? t.log.botMoves(1, wireMoveName(last))
-      : t.log.botMoves(botMoveCount, listed);
-  return `${t.happenedToYou[wording]}. ${moves}`;
+  return `${t.happenedToYou[wording]}. ${t.log.botMoves(botMoveCount, listed)}`;
 }
 
 /** A name in a script that runs from right to left would otherwise turn its sentence around. */

@@ -7,7 +7,7 @@ import { Icon } from "./art/Icon";
 import { Button } from "./Button";
 import { Confirm } from "./Confirm";
 import { Dialog } from "./Dialog";
-import { useNow, useSession } from "./hooks";
+import { useEverySecond, useSession } from "./hooks";
 import { Hero } from "./start/Hero";
 
 /** Stands at the top of the page whenever what is shown may be out of date. */
@@ -37,7 +37,7 @@ function outageOf(status: Status) {
 }
 
 function Countdown({ until }: { until: number }) {
-  useNow();
+  useEverySecond();
   const seconds = Math.max(1, Math.ceil((until - Date.now()) / 1000));
   return <span aria-live="off">{t.connection.retryIn(seconds)}</span>;
 }

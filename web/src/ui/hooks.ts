@@ -21,12 +21,6 @@ export function useEverySecond(): void {
   }, []);
 }
 
-/** Date.now, with a new render every second. */
-export function useNow(): number {
-  useEverySecond();
-  return Date.now();
-}
-
 export function usePreference<T>(preference: Preference<T>): T {
   const [value, setValue] = useState(preference.get);
   useLayoutEffect(() => preference.subscribe(() => setValue(preference.get())), [preference]);

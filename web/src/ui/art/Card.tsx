@@ -1,7 +1,6 @@
 import { rankOf, type SuitName, suitOf } from "../../game/cards";
 import { Card } from "../../net/protocol";
 import { cardName, t } from "../../text";
-import { inkOf } from "./Sprite";
 
 /** A card, or its back. All that names it is at the top left, which shows in a fanned hand. */
 export function CardArt({ card, named }: { card?: Card; named?: boolean }) {
@@ -9,15 +8,7 @@ export function CardArt({ card, named }: { card?: Card; named?: boolean }) {
   const face = card ? (suit ?? (card === Card.WIZARD ? "wizard" : "jester")) : "back";
   const label = card && named ? cardName(card) : undefined;
   return (
-    <svg
-      class="card"
-      data-face={face}
-      fill={inkOf(face)}
-      viewBox="0 0 100 140"
-      role="img"
-      aria-label={label}
-      aria-hidden={!label}
-    >
+    <svg class="card" data-face={face} viewBox="0 0 100 140" role="img" aria-label={label} aria-hidden={!label}>
       <use href={`#face-${face}`} />
       {card && (
         <text key={card} x="9" y="38">

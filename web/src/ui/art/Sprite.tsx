@@ -12,16 +12,6 @@ const fir = (x: number, y: number, h: number) =>
   `M${x} ${y - h}l${h * 0.2} ${h * 0.45}h${h * -0.08}l${h * 0.2} ${h * 0.55}h${h * -0.64}l${h * 0.2} ${h * -0.55}h${h * -0.08}z`;
 const around = (count: number) => Array.from({ length: count }, (_, index) => (index * 360) / count);
 
-// Some browsers darken a page by force, whatever it asks. They turn every dark colour light, but leave gradients as
-// they are, so that dark ink would vanish from a light card. As a gradient of one colour, it stays.
-const darkInks = { yellow: "#4f2a02", jester: "#3c2350" };
-
-/** What a face's number and emblem are drawn with. */
-export function inkOf(face: string): string {
-  if (face in darkInks) return `url(#ink-${face})`;
-  return face === "wizard" ? GOLD : IVORY;
-}
-
 export function Sprite() {
   return (
     <svg class="sprite" aria-hidden="true">
@@ -29,12 +19,6 @@ export function Sprite() {
         <clipPath id="window">
           <rect x="4" y="4" width="92" height="132" rx="6" />
         </clipPath>
-        {Object.entries(darkInks).map(([face, colour]) => (
-          <linearGradient key={face} id={`ink-${face}`}>
-            <stop offset="0" stop-color={colour} />
-            <stop offset="1" stop-color={colour} />
-          </linearGradient>
-        ))}
         <Emblems />
         <SuitFaces />
         <WizardFace />
@@ -80,15 +64,20 @@ function Emblems() {
   );
 }
 
+/**
+ * A browser that darkens pages by force turns the light colours of a gradient dark, and dark ink then cannot be read.
+ * It leaves plain fills alone. So the top of the sky is a plain fill, and only the colour below is faded in.
+ */
 function Face({ name, sky, children }: { name: string; sky: [string, string]; children: ComponentChildren }) {
   return (
     <g id={`face-${name}`}>
       <linearGradient id={`sky-${name}`} x2="0" y2="1">
-        <stop offset="0.15" stop-color={sky[0]} />
+        <stop offset="0.15" stop-color={sky[1]} stop-opacity="0" />
         <stop offset="0.9" stop-color={sky[1]} />
       </linearGradient>
       <rect width="100" height="140" rx="9" fill={IVORY} />
       <g clip-path="url(#window)">
+        <rect width="100" height="140" fill={sky[0]} />
         <rect width="100" height="140" fill={`url(#sky-${name})`} />
         {children}
       </g>
@@ -131,7 +120,7 @@ function SuitFaces() {
         <path d={`M0 127q40-4 60 2t40-3v14H0z${fir(15, 130, 38)}${fir(89, 131, 29)}`} fill="#0a4829" />
       </Face>
       <Face name="yellow" sky={["#ffd84d", "#f9ae2b"]}>
-        <Radiant suit="yellow" fill={inkOf("yellow")} />
+        <Radiant suit="yellow" fill="#6b3a05" />
         <path d={spark(83, 24, 4) + spark(72, 40, 2.5)} fill={IVORY} />
         <path d="M0 114q22-14 48 0t52-4v30H0z" fill="#dd8a17" />
         <path d="M0 130q30-2 52-9t48 5v14H0z" fill="#ab5e0c" />
@@ -164,7 +153,7 @@ function WizardFace() {
 
 function JesterFace() {
   return (
-    <Face name="jester" sky={["#f7ecdc", "#f3d3d6"]}>
+    <Face name="jester" sky={["#f7ecdc", "#ec9fc955"]}>
       <pattern id="harlequin" width="18" height="28" patternUnits="userSpaceOnUse" x="5">
         <path d="M9 0l9 14-9 14-9-14z" fill="#b03274" opacity="0.09" />
       </pattern>

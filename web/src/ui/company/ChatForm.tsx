@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { letters } from "../../game/names";
 import * as intents from "../../session/intents";
 import { isLive } from "../../session/state";
 import { t } from "../../text";
@@ -14,7 +15,7 @@ export function ChatForm({ onReacted }: { onReacted(): void }) {
   const { session, state } = useSession();
   const [draft, setDraft] = useState(unsent);
   const [problem, setProblem] = useState<string>();
-  const excess = [...draft.trim()].length - MAX_CHARACTERS;
+  const excess = letters(draft.trim()).length - MAX_CHARACTERS;
   const offline = !isLive(state);
 
   const type = (text: string) => {

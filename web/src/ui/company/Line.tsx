@@ -20,9 +20,9 @@ export function Words({ entry: { speaker, text } }: { entry: Entry }) {
 
 /** The line that passes. Screen readers hear it from the Announcer. */
 export function PassingLine() {
-  const { passing } = useCompany();
+  const { passing, openLog } = useCompany();
   return (
-    <div class="passing" aria-hidden="true">
+    <div class="passing" aria-hidden="true" onClick={openLog}>
       {passing && (
         <p key={passing.id} data-priority={passing.priority}>
           <Words entry={passing} />
@@ -39,7 +39,7 @@ export function LogButton() {
   return (
     <span class="log-button" data-unread={unread > 0}>
       <IconButton
-        icon={hasChat ? "chat" : "list"}
+        icon={hasChat ? "chat" : "history"}
         label={unread > 0 ? `${title}, ${t.chat.unread(unread)}` : title}
         onClick={openLog}
       />

@@ -1,8 +1,7 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { isAsked } from "../../game/view";
 import type { LobbyState } from "../../net/protocol";
 import { mutedSeats, seatKey } from "../../preferences";
-import { language, t } from "../../text";
+import { t } from "../../text";
 import { Button, Switch } from "../Button";
 import { Dialog } from "../Dialog";
 import { usePreference, useSession } from "../hooks";
@@ -10,9 +9,7 @@ import { ChatForm } from "./ChatForm";
 import { useCompany } from "./context";
 import { Words } from "./Line";
 
-/** A reader who has scrolled up by more than this is left where they are when a line comes. */
-const NEAR_END_PX = 40;
-const timeOfDay = new Intl.DateTimeFormat(navigator.language || language, { timeStyle: "short" });
+const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
 export function LogDialog({ lobby, onClose }: { lobby: LobbyState; onClose(): void }) {
   const { hasChat, game } = useSession().state;
@@ -33,40 +30,20 @@ export function LogDialog({ lobby, onClose }: { lobby: LobbyState; onClose(): vo
 
 function Entries() {
   const { entries } = useCompany();
-  const list = useRef<HTMLDivElement>(null);
-  const follows = useRef(true);
-  useLayoutEffect(() => {
-    const element = list.current;
-    if (!element) return undefined;
-    const toEnd = () => follows.current && element.scrollTo(0, element.scrollHeight);
-    toEnd();
-    // The list also changes its height, when the dialog opens or a phone's keyboard comes up.
-    const resized = new ResizeObserver(toEnd);
-    resized.observe(element);
-    return () => resized.disconnect();
-  }, [entries.at(-1)]);
-  const noteScroll = ({ scrollHeight, scrollTop, clientHeight }: HTMLElement) => {
-    follows.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
-  };
   return (
-    <div
-      class="entries"
-      ref={list}
-      role="log"
-      aria-label={t.log.title}
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing else to focus.
-      tabIndex={0}
-      onScroll={(event) => noteScroll(event.currentTarget)}
-    >
-      {entries.length === 0 && <p>{t.log.empty}</p>}
-      {entries.map((entry) => (
-        <p key={entry.id}>
-          <span>
-            <Words entry={entry} />
-          </span>
-          {entry.at !== undefined && <time aria-hidden="true">{timeOfDay.format(entry.at)}</time>}
-        </p>
-      ))}
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing else to focus.
+    <div class="entries" role="log" aria-label={t.log.title} tabIndex={0}>
+      <div>
+        {entries.length === 0 && <p>{t.log.empty}</p>}
+        {entries.map((entry) => (
+          <p key={entry.id}>
+            <span>
+              <Words entry={entry} />
+            </span>
+            {entry.at !== undefined && <time aria-hidden="true">{timeOfDay.format(entry.at)}</time>}
+          </p>
+        ))}
+      </div>
     </div>
   );
 }

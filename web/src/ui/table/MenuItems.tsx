@@ -66,7 +66,7 @@ function rulesInForce(options: Options, rounds: number): { name: string; hint?: 
       hint: turnSeconds > 0 ? t.options.turnSecondsHint : undefined,
       value: turnSeconds > 0 ? `${turnSeconds} s` : t.options.noLimit,
     },
-    { name: t.table.pace, value: t.table.paces[paceName] },
+    { name: t.settings.pace, value: t.settings.paces[paceName] },
     ...switches.map((name) => ({ name: t.options[name], hint: t.options[`${name}Hint`], value: t.table.inForce })),
   ];
 }

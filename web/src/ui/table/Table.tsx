@@ -45,10 +45,10 @@ export function Table({ lobby, game }: TableProps) {
         <div class="felt">
           <Sigil />
           <PassingLine />
+          <Interruption lobby={lobby} game={game} />
           <Trick lobby={lobby} game={game} />
           {asked && game.phase === Phase.BIDDING && <BidPad game={game} selection={selection} />}
           {asked && game.phase === Phase.CHOOSING_TRUMP && <SuitPad game={game} selection={selection} />}
-          <Interruption lobby={lobby} game={game} />
           <TrumpCorner game={game} />
           <BidTotal game={game} />
         </div>

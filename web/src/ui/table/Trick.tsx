@@ -4,10 +4,13 @@ import type { GameState, Play } from "../../net/protocol";
 import { CLOSING_MS } from "../../session/session";
 import { seatName, t } from "../../text";
 import { CardArt } from "../art/Card";
+import { useMedia } from "../hooks";
 import type { TableProps } from "./props";
 
 const ARRIVE_MS = 300;
 const SWEEP_MS = 380;
+const LARGE_CARDS = "(min-width: 900px) and (min-height: 760px)";
+const LETTERS_ON_A_LARGE_CARD = 10;
 
 /**
  * Where a seat is, for the style sheet: `--slot` counts places from the middle of the far side, and `--side`
@@ -22,7 +25,10 @@ export function placeOf(game: GameState, seat: number) {
 
 export function Trick({ lobby, game }: TableProps) {
   const winner = game.trick.length === game.seats.length ? game.lastTrick?.winner : undefined;
-  const names = shortNames(lobby.seats.map(({ name }) => name));
+  const names = shortNames(
+    lobby.seats.map(({ name }) => name),
+    useMedia(LARGE_CARDS) ? LETTERS_ON_A_LARGE_CARD : undefined,
+  );
   return (
     <ol class="trick" aria-label={t.table.trick}>
       {game.trick.map((play) => (
