@@ -89,7 +89,7 @@ func (c *conn) pay(mayBeMove bool) payment {
 }
 
 // settle corrects the payment once it is known what the message is, and says whether it may go on.
-// m is nil for an unreadable message.
+// A message that decode has refused has no kind.
 func (c *conn) settle(m *messages.ClientMessage, p payment) bool {
 	if seq, isMove := seqOf(m); isMove && c.askedMove.CompareAndSwap(moveAt(seq), noMove) {
 		if p == paid {

@@ -79,6 +79,17 @@ func TestOnlyTheMoveThatWasAskedForIsFreeAndOnlyOnce(t *testing.T) {
 	})
 }
 
+func TestABadMessageThatWasReadOnCreditGetsItsAnswer(t *testing.T) {
+	withClient(t, func(_ *rig, c *client, s socket.Socket) {
+		c.passes(29, addBot)
+		askForMove(c, s, 7)
+		for id := int32(1); id <= 3; id++ {
+			c.say(`{"type":"place_bid","seq":7,"bid":21,"request_id":%d}`, id)
+			c.wantLimited("message_rate", id)
+		}
+	})
+}
+
 func TestChatHasARateOfItsOwn(t *testing.T) {
 	const line = `{"type":"chat","text":"hi","request_id":9}`
 	withClient(t, func(r *rig, c *client, _ socket.Socket) {

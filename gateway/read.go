@@ -98,6 +98,9 @@ func (c *conn) onMessage(opcode gws.Opcode, payload []byte) {
 // pass decodes a message and gives it to the actor.
 func (c *conn) pass(payload []byte, binaryFrame bool, p payment) {
 	m, refused := decode(payload, binaryFrame, c.binary)
+	if refused != nil {
+		m = &messages.ClientMessage{RequestId: refused.RequestId} // a refusal for the rate must name it too
+	}
 	if !c.settle(m, p) {
 		return
 	}
