@@ -11,8 +11,13 @@ import (
 	"github.com/wizard/wizard/messages"
 )
 
-// chatLines are kept for those who reload. They are never stored, and go when the table leaves the memory.
-const chatLines = 20
+const (
+	// chatLines are kept for those who reload. They are never stored, and go when the table leaves the memory.
+	chatLines = 20
+	// earlierChatBytes bounds the text that a new socket gets of them. Coming and going costs a watcher
+	// only two messages, so it must not draw a large answer.
+	earlierChatBytes = 4 << 10
+)
 
 func (t *Table) say(by Asker, r *messages.Request, seat int) *messages.Error {
 	// The request's key is the line's id, so the line is its own receipt.
@@ -33,11 +38,16 @@ func (t *Table) say(by Asker, r *messages.Request, seat int) *messages.Error {
 }
 
 func (t *Table) earlierChat() (shown []*messages.ServerMessage) {
-	for _, line := range t.chat {
+	room := earlierChatBytes
+	for _, line := range slices.Backward(t.chat) {
+		if room -= len(line.Text); room < 0 {
+			break
+		}
 		line = proto.CloneOf(line)
 		line.Earlier = true
 		shown = append(shown, chatMessage(line))
 	}
+	slices.Reverse(shown)
 	return shown
 }
 
