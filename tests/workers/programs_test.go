@@ -43,16 +43,15 @@ func (p programs) settings(faults ...string) rig.Settings {
 	return rig.Settings{"AI_PROGRAMS": strings.Join(entries, "; "), "AI_PROGRAM_LOAD_TIMEOUT": "2m"}
 }
 
-// read returns a file that a program has written, and whether it exists.
-func (p programs) read(name string) (string, bool) {
-	content, err := os.ReadFile(filepath.Join(p.folder, name))
-	return string(content), err == nil
+// read returns a file that a program has written, or nothing if it has not yet.
+func (p programs) read(name string) string {
+	content, _ := os.ReadFile(filepath.Join(p.folder, name))
+	return string(content)
 }
 
 // pids lists each process of that program so far, followed by its child.
 func (p programs) pids(fault string) []string {
-	text, _ := p.read(fault + ".pids")
-	return strings.Fields(text)
+	return strings.Fields(p.read(fault + ".pids"))
 }
 
 func (p programs) awaitGone(pids []string) {
@@ -222,10 +221,10 @@ func TestProgramSeesWhatItsSeatSeesAndNoSecret(t *testing.T) {
 			}
 		}}).Wait()
 
-	if environment, _ := p.read("environment"); strings.Contains(environment, secret) || !strings.Contains(environment, "/models/7") {
+	if environment := p.read("environment"); strings.Contains(environment, secret) || !strings.Contains(environment, "/models/7") {
 		t.Error("the program's environment has a secret, or lacks its own variable")
 	}
-	requests, _ := p.read("requests")
+	requests := p.read("requests")
 	if n := strings.Count(requests, "\n"); n < 18 || n >= int(final.Seq) {
 		t.Errorf("%d requests for the 18 bids and cards of two bots", n)
 	}

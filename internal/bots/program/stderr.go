@@ -3,6 +3,7 @@ package program
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"sync/atomic"
@@ -56,7 +57,7 @@ func (s *stderrLog) copy(stream io.Reader) error {
 			return fmt.Errorf("it flooded standard error, with over %d MiB or %d lines and no answer: print less", floodBytes>>20, floodBytes/shortLine)
 		}
 		s.write(bytes.TrimRight(line, " \t\r\n"), now)
-		if err != nil && err != bufio.ErrBufferFull { //nolint:errorlint // bufio does not wrap it
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return nil //nolint:nilerr // the stream has ended
 		}
 	}
