@@ -134,12 +134,19 @@ func (p *pool) open(ctx actor.Context, envelope *messages.WorkerEnvelope) {
 }
 
 func (p *pool) accept(ctx actor.Context, j *job) {
-	switch l := p.laneFor(j.agent); {
+	switch {
 	case j.TimeLeftUs <= 0:
 		p.shed(ctx, j, messages.WorkerOutcome_WORKER_OUTCOME_EXPIRED)
 	case agent.IsInstant(j.agent):
 		// These take less time than queueing would, and so need never be shed.
 		p.answer(ctx, j, p.decideNow(j.agent, j.WorkerJob))
+	default:
+		p.enqueue(ctx, j)
+	}
+}
+
+func (p *pool) enqueue(ctx actor.Context, j *job) {
+	switch l := p.laneFor(j.agent); {
 	case l == nil:
 		p.degrade(ctx, j, unknownAgent)
 	case p.waiting()+p.computing() >= p.Settings.AIMaxQueue:
@@ -206,10 +213,12 @@ func (p *pool) dispatch(ctx actor.Context, l *lane, now time.Time) {
 			why = cpuSpent
 		case free == nil && l.computing() == 0:
 			why = programDown
+		case len(l.waiting)-1 >= p.Settings.AIDegradeQueue && (free != nil || l.program != ""):
+			// A program's queue is cut even while it has no free slot, or the tables of one that hangs
+			// would take every place in the pool and in the bridge.
+			why = queueLong
 		case free == nil:
 			return
-		case len(l.waiting)-1 >= p.Settings.AIDegradeQueue:
-			why = queueLong
 		case p.pace[j.agent].at(now) > j.deadline.Sub(now)/2:
 			why = agentSlow
 		}

@@ -51,6 +51,19 @@ func TestProgramThatHangsDelaysNoOtherAgent(t *testing.T) {
 	}
 }
 
+func TestTablesOfAProgramThatHangsCannotFillThePool(t *testing.T) {
+	ask, results := programPool(t, aiworker.Options{})
+	for range 70 { // more than AI_MAX_QUEUE
+		ask("stuck", false)
+	}
+	ask("search", false)
+	for result := <-results; result.Agent != "search"; result = <-results {
+		if result.Agent != "heuristic" {
+			t.Fatalf("got %v, want the heuristic's moves and then one by search", result)
+		}
+	}
+}
+
 func TestProgramGivesWayOnlyWhileTheServerIsBusy(t *testing.T) {
 	// One decision uses up this share of the CPU for far longer than the test runs.
 	ask, results := programPool(t, aiworker.Options{SharedCPUs: 1e-7})
