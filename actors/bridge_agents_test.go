@@ -67,6 +67,23 @@ func TestBridgeOffersTheProgramsOfTheWorkersThatAnswer(t *testing.T) {
 	})
 }
 
+func TestBridgeWarnsOnceOfADefaultAgentThatNoWorkerHas(t *testing.T) {
+	withBridge(t, actortest.Settings{"AI_AGENT": "mine"}, []string{"a", "b"}, func(t *testing.T, r *bridgeRig) {
+		expectWarnings := func(want int) {
+			t.Helper()
+			r.k.Advance(5 * time.Second)
+			if got := strings.Count(r.k.Log(), "no worker has AI_AGENT"); got != want {
+				t.Fatalf("%d warnings, want %d", got, want)
+			}
+		}
+		expectWarnings(1)
+		r.give(1, "search", "mine")
+		expectWarnings(1)
+		r.give(1, "search")
+		expectWarnings(2)
+	})
+}
+
 func TestBridgeCountsOnlySoManyProgramsByName(t *testing.T) {
 	withBridge(t, actortest.Settings{}, []string{"a"}, func(_ *testing.T, r *bridgeRig) {
 		r.askFor("search")

@@ -35,6 +35,21 @@ func (b *bridge) offerAgents(ctx actor.Context) {
 	ctx.Send(b.Admission, &messages.AgentsOffered{Agents: offeredAgents(b.workers)})
 }
 
+// checkDefaultAgent warns once when workers answer and none of them has AI_AGENT. The start cannot tell
+// a misspelt name from a program that only the workers have.
+func (b *bridge) checkDefaultAgent() {
+	answers := func(w *worker) bool { return w.reachable }
+	hasIt := func(w *worker) bool { return w.reachable && slices.Contains(w.agents, b.DefaultAgent) }
+	switch {
+	case slices.ContainsFunc(b.workers, hasIt):
+		b.warnedOfAgent = false
+	case !b.warnedOfAgent && slices.ContainsFunc(b.workers, answers):
+		b.warnedOfAgent = true
+		b.Log.Warn().Str("agent", b.DefaultAgent).Strs("offered", offeredAgents(b.workers)).
+			Msg("no worker has AI_AGENT, so the heuristic plays for it: check its spelling, or add it to a worker's AI_PROGRAMS")
+	}
+}
+
 // offeredAgents lists what a host may choose: the built-in agents, and then the programs of the
 // workers that answer. The built-in ones are always there, so that a table can be set while the workers are away.
 func offeredAgents(workers []*worker) []string {

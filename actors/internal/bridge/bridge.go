@@ -60,8 +60,9 @@ type bridge struct {
 	best  limit.State
 	watch workerWatch
 
-	labels agentLabels
-	load   messages.Load // as admission last said
+	labels        agentLabels
+	warnedOfAgent bool          // since a worker last had DefaultAgent
+	load          messages.Load // as admission last said
 
 	// Both hold the decisions that are with a worker, which the in-flight budgets bound.
 	byJob  map[uint64]*decision

@@ -230,6 +230,7 @@ func (b *bridge) review(ctx actor.Context) {
 	}
 	if beat {
 		b.offerAgents(ctx)
+		b.checkDefaultAgent()
 	}
 	b.publish()
 	b.setAlarm(ctx)
