@@ -50,11 +50,12 @@ func (c *evaluateCmd) Run(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	defer warnOfFallbacks(report)
 	if c.JSON {
-		return json.NewEncoder(os.Stdout).Encode(report)
+		err = json.NewEncoder(os.Stdout).Encode(report)
+	} else {
+		err = report.WriteTables(os.Stdout)
 	}
-	return report.WriteTables(os.Stdout)
+	return cmp.Or(err, checkFallbacks(report))
 }
 
 func (c *evaluateCmd) playAndRecord(ctx context.Context, plan evaluate.Plan) (*evaluate.Report, error) {
@@ -79,13 +80,19 @@ func playWithProgressBar(ctx context.Context, plan evaluate.Plan) (*evaluate.Rep
 	return evaluate.Run(ctx, plan, func() { _ = bar.Add(1) })
 }
 
-func warnOfFallbacks(report *evaluate.Report) {
+// checkFallbacks warns of each program that failed. If one did so for most of its moves the run has
+// failed, so that a script does not go on to train on the heuristic's games.
+func checkFallbacks(report *evaluate.Report) (err error) {
 	for _, a := range report.Agents {
 		if a.Fallbacks > 0 {
 			fmt.Fprintf(os.Stderr, "wizard: the figures of %s are not its own: it failed, and the heuristic made %d of its %d moves\n",
 				a.Name, a.Fallbacks, a.Decisions)
 		}
+		if a.Fallbacks > a.Decisions/2 {
+			err = fmt.Errorf(`%s hardly played: the "program failed" lines above say why`, a.Name)
+		}
 	}
+	return err
 }
 
 func (c *evaluateCmd) plan() (evaluate.Plan, error) {

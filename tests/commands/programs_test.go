@@ -88,6 +88,15 @@ func TestEvaluateCountsTheMovesThatAProgramFailedToMake(t *testing.T) {
 	}
 }
 
+func TestEvaluateFailsWhenTheHeuristicMadeMostOfAProgramsMoves(t *testing.T) {
+	t.Parallel()
+	settings := rig.Settings{"AI_PROGRAMS": "mine=" + python(t, "tests/workers/testdata/faulty.py", "never_starts", t.TempDir())}
+	stdout, stderr, status := rig.Run(t, settings, strings.Fields("evaluate --agents mine,random,random --games 1 --rounds 1")...)
+	if status != 1 || !strings.Contains(stdout, "mine") || !strings.Contains(stderr, "the heuristic made 2 of its 2 moves") {
+		t.Errorf("status %d, output %q, errors %q", status, stdout, stderr)
+	}
+}
+
 func TestEvaluateRefusesAProgramThatIsMissingAndKeepsTheRecord(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "games.jsonl")
