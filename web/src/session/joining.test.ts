@@ -51,6 +51,13 @@ describe("a claim", () => {
     expect(session.state).toMatchObject({ claiming: undefined, obstacle: "claim_expired" });
   });
 
+  test("ends when another link is opened", async () => {
+    session.open({ to: "join", value: "GHJ567" });
+    network.latest.welcome({ token: "mine" });
+    await later();
+    expect([session.state.claiming, network.latest.count("claimSeat")]).toEqual([undefined, 0]);
+  });
+
   test("that was allowed while the socket was away shows no refusal of its second copy", async () => {
     await loseSocket();
     returnTo(lobby(Stage.RUNNING, { you: 1 }), game(5));

@@ -64,11 +64,11 @@ export class Joining {
   async checkInvite(): Promise<LobbyInfo | undefined> {
     const code = this.session.state().invite?.code;
     if (code === undefined) return undefined;
-    const intent = intents.peek(code);
-    const problem = reasonFor(await this.session.request(intent), intent.message);
+    const outcome = await this.session.request(intents.peek(code));
     const { invite } = this.session.state();
     if (invite?.code !== code) return undefined;
-    if (!problem) return invite.table;
+    if (outcome === "done") return invite.table;
+    const problem = reasonFor(outcome);
     this.session.update({ invite: { code, problem, table: problem === "no_such_table" ? undefined : invite.table } });
     return undefined;
   }

@@ -80,7 +80,7 @@ export class Outbox {
     }
   }
 
-  /** Forgets every request, so that none is made in the name of another token. */
+  /** Forgets every request, so that none goes out on the next socket. */
   clear(): void {
     for (const id of this.requests.keys()) this.settle(id, "ignored");
   }

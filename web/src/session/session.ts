@@ -68,6 +68,8 @@ export class Session {
 
   /** Connects, and follows a link if there is one. It also takes the seat back from another tab. */
   open(link?: Link): void {
+    // What was asked before the link, such as a claim at another table, is not asked again behind it.
+    if (link) this.outbox.clear();
     if (link?.to === "seat" && (this.token ?? link.value) === link.value) this.offeredToken = link.value;
     else if (link?.to === "seat") this.waitingToken = link.value;
     if (link?.to === "watch") this.watching = link.value;

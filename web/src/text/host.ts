@@ -4,7 +4,7 @@ const en = {
   host: {
     title: "Host’s controls",
     remove: (name: string) => `Remove ${name}`,
-    removeDetail: "They cannot walk straight back in. To keep everybody new out, lock the table.",
+    removeDetail: "They cannot come back for ten minutes. To keep everybody new out, lock the table.",
     removeInGameDetail: "A bot takes their seat for the rest of this game, and they cannot come back to it.",
     removeYes: "Remove",
     makeHost: (name: string) => `Make ${name} the host`,
@@ -46,7 +46,8 @@ const de: typeof en = {
   host: {
     title: "Tisch verwalten",
     remove: (name) => `${name} entfernen`,
-    removeDetail: "Wer entfernt wird, kann nicht einfach zurück. Soll niemand mehr dazukommen, sperre den Tisch.",
+    removeDetail:
+      "Wer entfernt wird, kann zehn Minuten lang nicht zurück. Soll niemand mehr dazukommen, sperre den Tisch.",
     removeInGameDetail: "Ein Bot übernimmt den Platz für den Rest des Spiels. Wer entfernt wird, kann nicht zurück.",
     removeYes: "Entfernen",
     makeHost: (name) => `${name} zum Gastgeber machen`,

@@ -7,7 +7,7 @@ import { t } from "../../text";
 import { Icon } from "../art/Icon";
 import { Button, IntentButton } from "../Button";
 import { Dialog } from "../Dialog";
-import { useSession } from "../hooks";
+import { useFocusRescue, useSession } from "../hooks";
 import { Note } from "../Note";
 import { usePolling } from "../polling";
 import { TableCode } from "../Share";
@@ -28,6 +28,7 @@ export function Invitation({ invite, name }: { invite: Invite; name: PlayerName 
   const { session, state } = useSession();
   const { claiming } = state;
   useCheckedInvite(invite, !claiming);
+  useFocusRescue(".start .panel :is(input, button)");
   return (
     <section class="panel stack">
       <h2 class="invited">

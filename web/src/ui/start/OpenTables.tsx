@@ -25,7 +25,7 @@ export function OpenTables({ name }: { name: PlayerName }) {
   return (
     <section class="panel stack">
       <h2>{t.openTables.title}</h2>
-      <ul class="roster" aria-label={t.openTables.title}>
+      <ul class="roster open-tables" aria-label={t.openTables.title}>
         {shown.map((table) => (
           <li key={table.code}>
             <span class="who">
