@@ -4,6 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/asynkron/protoactor-go/actor"
+
+	"github.com/wizard/wizard/internal/app/server"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/tests/internal/rig"
 )
@@ -63,13 +66,19 @@ func TestAGuesserIsSlowedAndItsNeighboursGetIn(t *testing.T) {
 }
 
 func TestAGuessIsChargedThoughItsSenderHangsUp(t *testing.T) {
-	virtual(t, rig.Settings{"MAX_CONNECTIONS_PER_IP": "120"}, func(t *testing.T, s *rig.Inside) {
+	// Each socket is gone before its lobby answers.
+	slow := server.Seams{Intercept: func(_ string, _ *actor.PID, message any) {
+		if _, load := message.(*messages.LoadLobby); load {
+			time.Sleep(10 * time.Millisecond)
+		}
+	}}
+	rig.Virtual(t, slow, behindProxy.With(rig.Settings{"MAX_CONNECTIONS_PER_IP": "120"}), func(t *testing.T, s *rig.Inside) {
 		for range 20 {
 			c := from(s, stranger).Hello(t, "")
 			c.Send(wrongCode)
 			c.Drop()
 		}
-		time.Sleep(100 * time.Millisecond)
+		time.Sleep(500 * time.Millisecond)
 		refused(t, from(s, stranger).Hello(t, ""), wrongCode, rateLimited)
 	})
 }
