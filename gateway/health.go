@@ -25,7 +25,8 @@ func (g *Gateway) serveHealth(w http.ResponseWriter, r *http.Request) {
 }
 
 // serveReady tells a load balancer whether to send newcomers here. Load plays no part in it: when
-// all nodes are loaded, seated players must still reach one.
+// all nodes are loaded, seated players must still reach one. Nor does one table that waits for the
+// database: it loses nothing, and one such table on each node would close the whole site.
 func (g *Gateway) serveReady(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case !allowCheck(w, r):
@@ -33,7 +34,7 @@ func (g *Gateway) serveReady(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "shutting down", http.StatusServiceUnavailable)
 	case g.options.Board.Draining.Load():
 		http.Error(w, "draining", http.StatusServiceUnavailable)
-	case !g.options.Board.StorageOK():
+	case g.options.Board.StorageDegraded.Load() || g.options.Board.StorageUnsafe.Load():
 		http.Error(w, "storage degraded", http.StatusServiceUnavailable)
 	case g.options.Board.Cluster.Load().Isolated():
 		http.Error(w, "cannot reach the other nodes: `wizard admin status` says why", http.StatusServiceUnavailable)

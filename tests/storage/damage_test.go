@@ -34,14 +34,14 @@ func withDamaged(t *testing.T, name string) (*rig.Server, *solo) {
 }
 
 // wantDegraded asks everything that reports on storage, and expects the cause in the admin's status.
-func wantDegraded(t *testing.T, server *rig.Server, cause string) {
+func wantDegraded(t *testing.T, server *rig.Server, cause string, ready int) {
 	t.Helper()
 	awaitStorage(&server.Site, "degraded")
 	awaitLine(t, server, "storage is degraded")
 	if health := server.Health(); health.Status != "ok" {
 		t.Errorf("the status of /health is %q", health.Status)
 	}
-	if status, _ := get(t, server.URL("ready")); status != http.StatusServiceUnavailable {
+	if status, _ := get(t, server.URL("ready")); status != ready {
 		t.Errorf("/ready says %d", status)
 	}
 	if _, metrics := get(t, "http://"+server.Settings["METRICS_ADDR"]+"/metrics"); !strings.Contains(metrics, "\nwizard_storage_degraded 1\n") {
@@ -73,7 +73,7 @@ func TestAChangeThatCannotBeWrittenCostsNoOtherTableAMove(t *testing.T) {
 	before := *server
 	killAndReturn(server, healthy, second)
 	awaitLine(t, &before, "set aside", second.Code)
-	wantDegraded(t, server, "wizard admin repair")
+	wantDegraded(t, server, "wizard admin repair", http.StatusServiceUnavailable)
 
 	// A start and a stop fold the tail, and the game that cannot be folded must stay in it.
 	second.play(2)
@@ -134,7 +134,7 @@ func TestAServerThatLosesItsFolderSaysSoAndSavesItsGames(t *testing.T) {
 			server := rig.Serve(t, rig.Fast, rig.Roomy, rig.Settings{"DATA_DIR": filepath.Join(t.TempDir(), "data"), "METRICS_ADDR": rig.FreeAddr(t)})
 			player := deal(t, &server.Site)
 			lose[how](t, server.Settings["DATA_DIR"])
-			wantDegraded(t, server, "deleted, moved or replaced")
+			wantDegraded(t, server, "deleted, moved or replaced", http.StatusServiceUnavailable)
 			player.play(4)
 			if save[cure](t, server); !server.Ended() {
 				player.play(2)

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -149,7 +150,8 @@ func TestAChangeThatPostgresRejectsHoldsUpOnlyItsTable(t *testing.T) {
 	healthy.play(5)
 	deal(t, &server.Site)
 	awaitLine(t, server, "set aside", hit.Code)
-	wantDegraded(t, server, hit.Code)
+	// The rejected move was not shown, and a load balancer must go on letting the other tables' players in.
+	wantDegraded(t, server, hit.Code, http.StatusOK)
 
 	check(t, storetest.Exec(url, "ALTER TABLE events DROP CONSTRAINT never"))
 	hit.awaitTurn(hit.Seq + 1)

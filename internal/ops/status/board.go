@@ -30,6 +30,7 @@ type Board struct {
 
 	// Written by the journal.
 	StorageDegraded  atomic.Bool // so much that new games are refused; StorageOK also knows of lesser faults
+	StorageUnsafe    atomic.Bool // what players are shown may not be kept
 	StorageSetAside  atomic.Int64
 	StorageRollbacks atomic.Int64
 	storageProblem   atomic.Pointer[string]

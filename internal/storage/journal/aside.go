@@ -24,6 +24,7 @@ const (
 type rejection struct {
 	cause error
 	at    time.Time
+	shown bool // players have seen what was rejected
 }
 
 // outcome is what became of a batch.
@@ -111,14 +112,15 @@ func (j *Journal) setAside(e, part *entry, cause error, now time.Time, settled *
 		j.Log.Error().Err(cause).Str("lobby", e.Code).Bool("moves", len(part.Runs) > 0).
 			Msg("a lobby's change cannot be stored, and is set aside")
 	}
-	j.rejections[e.Code] = rejection{cause, now}
+	shown := j.local != nil || part.Restore
+	j.rejections[e.Code] = rejection{cause, now, shown || j.rejections[e.Code].shown}
 
 	if j.local != nil {
 		j.memory.note(&part.Change, now)
 	} else {
 		e.dropWaiters(len(part.Runs) > 0, touchesRow(&part.Change))
 	}
-	if j.local != nil || part.Restore {
+	if shown {
 		part.promised = true
 		j.aside.add(part, now, settled)
 	}
@@ -132,11 +134,15 @@ func (j *Journal) addRetries(b *batch, now time.Time, settled *settlement) {
 		room, j.retryDue = retryStep, false
 	}
 	for code, kept := range j.aside.entries {
-		if next := b.find(code); next == nil || len(kept.Runs) == 0 && !touchesRow(&next.Change) {
+		next := b.find(code)
+		if next == nil || len(kept.Runs) == 0 && !touchesRow(&next.Change) {
 			if room == 0 {
 				continue
 			}
 			room--
+		}
+		if j.local == nil && next != nil && next.Epoch > kept.Epoch {
+			j.stale[code] = struct{}{} // the lobby has woken again, which voids a restore under its old epoch
 		}
 		b.prepend(j.aside.take(code), now, settled)
 	}

@@ -74,12 +74,27 @@ func (j *Journal) rejected() error {
 	return fmt.Errorf("%d set aside, such as %s: %w", len(j.rejections), first, cause)
 }
 
+// unsafe reports whether what players are shown may not be kept. A shared store holds a commit back
+// until it is stored, so there only what is being stored again is at risk.
+func (j *Journal) unsafe(d diagnosis) bool {
+	if j.local != nil {
+		return d.cause != nil
+	}
+	for _, r := range j.rejections {
+		if r.shown {
+			return true
+		}
+	}
+	return j.restoring != nil
+}
+
 // publish brings the status and the log in line with the journal's health.
 func (j *Journal) publish(settled *settlement) {
 	d, problem := j.diagnose(), ""
 	if d.cause != nil {
 		problem = d.effect + ": " + d.cause.Error()
 	}
+	j.Board.StorageUnsafe.Store(j.unsafe(d))
 	j.Board.SetStorageProblem(problem)
 	j.Board.StorageSetAside.Store(int64(len(j.rejections)))
 	settled.news = j.Board.StorageDegraded.Swap(d.refusesGames) != d.refusesGames

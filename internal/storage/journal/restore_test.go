@@ -146,6 +146,28 @@ func TestALobbyThatCannotBeStoredAgainIsNamed(t *testing.T) {
 	}
 }
 
+func TestARejectedRestoreOutlivesTheLobbysNextWaking(t *testing.T) {
+	url := storetest.SharedPostgres(t).NewURL(t)
+	d := open(t, setup{store: store.Options{URL: url}})
+	d.commit(move("AAAA", d.seat("AAAA", "ann"), 0))
+	d.disk.reject.Store(new(func(c *store.Change) bool { return len(c.Runs) > 0 && c.Runs[0].First == 0 }))
+	if err := storetest.Exec(url, "DELETE FROM secrets; DELETE FROM events"); err != nil {
+		t.Fatal(err)
+	}
+	other := d.seat("BBBB", "bob") // answered after the restore has been tried
+	if !d.Board.StorageUnsafe.Load() {
+		t.Error("a move is in memory only, and storage counts as safe")
+	}
+
+	epoch := d.load("AAAA", false).Epoch
+	d.wantMoves("AAAA", 1)
+	d.send(move("AAAA", epoch, 1))
+	d.commit(row("BBBB", other, "bob")) // answered after the move has been tried
+	d.disk.heal()
+	d.commit(move("AAAA", epoch, 1))
+	d.wantStored("AAAA", 2)
+}
+
 func TestWhatIsSetAsideIsReadAndIsStoredWhenItCanBe(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := open(t, setup{})

@@ -60,35 +60,41 @@ func (p *postgres) renewMark(ctx context.Context) error {
 }
 
 // reinstate gives lobbies back to the owner that the database has forgotten. Another node may have
-// played on from the older state meanwhile. It is fenced, and its events beyond the owner's are deleted.
+// played on from the older state meanwhile. It is fenced, and the owner's game replaces all stored events:
+// a run of the other's that begins within that game may reach past its end.
 const reinstate = `
 WITH restored AS (
-	SELECT * FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::integer[]) AS r (code, epoch, game, events)
+	SELECT * FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bytea[]) AS r (code, epoch, game, body)
 ), reinstated AS (
 	INSERT INTO lobbies AS l (code, node, epoch, expires_ms) SELECT code, $5, epoch, $6 FROM restored ORDER BY code
 	ON CONFLICT (code) DO UPDATE SET node = excluded.node, epoch = excluded.epoch, written = 0 WHERE l.epoch < excluded.epoch
 	RETURNING code
+), whole AS (
+	SELECT code, game, body FROM restored JOIN reinstated USING (code) WHERE body IS NOT NULL
+), replaced AS (
+	INSERT INTO events SELECT code, game, 0, body FROM whole ON CONFLICT (code, game, first) DO UPDATE SET body = excluded.body
 )
-DELETE FROM events e USING restored r JOIN reinstated USING (code) WHERE e.code = r.code AND e.game = r.game AND e.first >= r.events`
+DELETE FROM events e USING whole w WHERE e.code = w.code AND e.game = w.game AND e.first > 0`
 
 func (p *postgres) reinstate(ctx context.Context, changes []*Change) error {
 	var codes []string
 	var epochs, games []int64
-	var events []int32
+	var bodies [][]byte
 	for _, change := range changes {
 		if !change.Restore {
 			continue
 		}
-		var whole Run // of game 0, which has no events, unless the change holds a game from its start
+		var game uint64
+		var body []byte // nil unless the change holds a game from its start
 		if i := slices.IndexFunc(change.Runs, func(run Run) bool { return run.First == 0 }); i >= 0 {
-			whole = change.Runs[i]
+			game, body = change.Runs[i].Game, sealRun(nil, change.Code, change.Runs[i])
 		}
 		codes, epochs = append(codes, change.Code), append(epochs, int64(change.Epoch))
-		games, events = append(games, int64(whole.Game)), append(events, int32(whole.Count))
+		games, bodies = append(games, int64(game)), append(bodies, body)
 	}
 	if len(codes) == 0 {
 		return nil
 	}
-	_, err := p.pool.Exec(ctx, reinstate, codes, epochs, games, events, p.node.Load(), p.clock.Now().Add(emptyRowTTL).UnixMilli())
+	_, err := p.pool.Exec(ctx, reinstate, codes, epochs, games, bodies, p.node.Load(), p.clock.Now().Add(emptyRowTTL).UnixMilli())
 	return err
 }

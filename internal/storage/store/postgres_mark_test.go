@@ -50,8 +50,9 @@ func TestTheLatestOwnerGetsALobbyBack(t *testing.T) {
 	second.wantWentBack()
 
 	// For a moment the database believes the first, which plays on from the older state.
-	first.write(&Change{Code: "AAAA", Epoch: old, Runs: bids(1, 2, 1)})
-	first.write(&Change{Code: "AAAA", Epoch: old, Runs: bids(1, 3, 1)})
+	// Its first commit reaches past the end of the second's game, as a move with a deal does.
+	first.write(&Change{Code: "AAAA", Epoch: old, Runs: bids(1, 2, 2)})
+	first.write(&Change{Code: "AAAA", Epoch: old, Runs: bids(1, 4, 1)})
 	second.write(&Change{Code: "AAAA", Epoch: latest, Restore: true, Lobby: lobbyOf("AAAA", "bob"), Runs: bids(1, 0, 3)})
 	if fenced := first.write(&Change{Code: "AAAA", Epoch: old, Restore: true, Lobby: lobbyOf("AAAA", "ann")}); len(fenced) != 1 {
 		t.Error("the earlier owner was not fenced")
@@ -60,6 +61,14 @@ func TestTheLatestOwnerGetsALobbyBack(t *testing.T) {
 	first.wantSeats("bob", "AAAA")
 	if first.owner("AAAA") != "b:1" {
 		t.Error("the lobby has the wrong owner")
+	}
+}
+
+func TestALobbysEpochRisesEvenIfTheSequenceHasGoneBack(t *testing.T) {
+	s := start(t, onPostgres(t))
+	s.write(&Change{Code: "AAAA", Epoch: 1000, Restore: true, Lobby: lobbyOf("AAAA", "ann")})
+	if epoch := s.claim("AAAA", false).Epoch; epoch <= 1000 {
+		t.Errorf("the new owner has epoch %d, so the earlier one could take the lobby back", epoch)
 	}
 }
 

@@ -30,11 +30,12 @@ func (p *postgres) ownership(ctx context.Context, code string) (ownership, error
 }
 
 // take gives a lobby to a node, if its epoch is still the one that was seen and the node is a member.
-// An expired record is cleared, since the code is being used again.
+// An expired record is cleared, since the code is being used again. The epoch rises even if the
+// sequence has gone back with the database.
 const take = `
 INSERT INTO lobbies AS l (code, node, epoch, expires_ms)
 SELECT $1, $2, nextval('epochs'), $5 WHERE $2::text IS NULL OR EXISTS (SELECT FROM members WHERE id = $2)
-ON CONFLICT (code) DO UPDATE SET node = excluded.node, epoch = excluded.epoch, written = 0,
+ON CONFLICT (code) DO UPDATE SET node = excluded.node, epoch = greatest(excluded.epoch, l.epoch + 1), written = 0,
 	record     = CASE WHEN l.expires_ms > $4 THEN l.record END,
 	players    = CASE WHEN l.expires_ms > $4 THEN l.players ELSE '{}' END,
 	expires_ms = CASE WHEN l.expires_ms > $4 AND l.record IS NOT NULL THEN l.expires_ms ELSE $5 END
@@ -47,8 +48,8 @@ func (p *postgres) take(ctx context.Context, code string, node *string, seen int
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = nil
 	}
-	if epoch > p.lastEpoch.Load() {
-		p.lastEpoch.Store(epoch)
+	for last := p.lastEpoch.Load(); epoch > last && !p.lastEpoch.CompareAndSwap(last, epoch); {
+		last = p.lastEpoch.Load()
 	}
 	return epoch, record, err
 }
