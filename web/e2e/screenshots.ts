@@ -52,6 +52,9 @@ test("open tables, the host's controls and a claim, in German", async ({ server,
   await gather(server, { people: ["Maximiliane von Hohenems"], options: { open: true, pace: "fast" } });
   const [page, mira] = [await device({ ...DESKTOP, locale: "de-DE" }), await device({ ...DESKTOP, locale: "de-DE" })];
   await takeOver(mira, server, host);
+  await page.goto(`${server.url}#join=BBBBBB`);
+  await expect(page.getByText("keinen Tisch")).toBeVisible();
+  await shoot(page, "dead-invitation", true);
   await page.goto(server.url);
   await expect(button(page, /^Beitreten: /)).toHaveCount(2);
   await shoot(page, "open-tables", true);
