@@ -58,7 +58,7 @@ func (s *stderrLog) copy(stream io.Reader) error {
 		}
 		s.write(bytes.TrimRight(line, " \t\r\n"), now)
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return nil //nolint:nilerr // the stream has ended
+			return nil // the stream has ended
 		}
 	}
 }

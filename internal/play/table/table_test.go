@@ -285,8 +285,8 @@ func TestAPlayerWhoReturnsWhileTheStartIsStoredGetsTheGame(t *testing.T) {
 	}
 }
 
-func claimOf(seatID, address string) *messages.Enter {
-	return &messages.Enter{Address: address, Purpose: &messages.Enter_Claim{Claim: &messages.ClaimSeat{SeatId: seatID}}}
+func claimOfSecondSeat(address string) *messages.Enter {
+	return &messages.Enter{Address: address, Purpose: &messages.Enter_Claim{Claim: &messages.ClaimSeat{SeatId: "s2"}}}
 }
 
 func (r *room) answerClaimWith(allow bool) {
@@ -298,13 +298,13 @@ func TestAStrangerCannotUseUpThePlayersWayBack(t *testing.T) {
 	r := newRoom(t, "ann", "ben")
 	r.drop("ben")
 	for range 5 {
-		r.enter("eve", claimOf("s2", "eve's"))
+		r.enter("eve", claimOfSecondSeat("eve's"))
 		r.answerClaimWith(false)
 	}
 	clear(r.told)
-	r.enter("eve", claimOf("s2", "eve's"))
+	r.enter("eve", claimOfSecondSeat("eve's"))
 	r.wasTold("eve", "table_busy")
-	r.enter("ben's laptop", claimOf("s2", "ben's"))
+	r.enter("ben's laptop", claimOfSecondSeat("ben's"))
 	if r.answerClaimWith(true); r.record.Seats[1].Player != "ben's laptop" {
 		t.Errorf("the seats are %v", r.record.Seats)
 	}
@@ -313,7 +313,7 @@ func TestAStrangerCannotUseUpThePlayersWayBack(t *testing.T) {
 func TestOneTokenCannotClaimASecondSeat(t *testing.T) {
 	r := newRoom(t, "ann", "ben")
 	r.drop("ben")
-	r.enter("eve", claimOf("s2", ""))
+	r.enter("eve", claimOfSecondSeat(""))
 	r.enter("eve", joinAs("Eve"))
 	if r.answerClaimWith(true); r.record.Seats[1].Player != "ben" {
 		t.Errorf("the seats are %v", r.record.Seats)
