@@ -166,6 +166,9 @@ func (g *guesser) fitsVoids() bool {
 
 // walk takes every swap that mends a void and none that breaks one, so once the deal fits it stays so.
 func (g *guesser) walk(steps int) {
+	if g.held == 0 {
+		return
+	}
 	g.work += steps / 5
 	for range steps {
 		lot := g.rng.Uint64()

@@ -15,13 +15,18 @@ const (
 
 // withoutSearch returns the move, if there is nothing to search for or nothing to search with.
 func withoutSearch(v *rules.View) (move rules.Move, ok bool) {
-	// A view that was made from one game_state lacks the round's earlier cards.
-	incomplete := v.Played.Len != (v.Cards-v.Hand.Len())*v.Seats+v.Trick.Len
-	if !v.Asked || incomplete || v.LegalCards().Distinct().Len() == 1 {
+	if !v.Asked || !complete(v) || v.LegalCards().Distinct().Len() == 1 {
 		return Heuristic{}.Decide(v, 0, time.Time{}), true
 	}
 	return rules.Move{}, false
 }
+
+// complete is false for a view that was made from one game_state, which lacks the round's earlier cards.
+func complete(v *rules.View) bool {
+	return v.Played.Len == (v.Cards-v.Hand.Len())*v.Seats+v.Trick.Len
+}
+
+func expired(deadline time.Time) bool { return !deadline.IsZero() && !time.Now().Before(deadline) }
 
 // simulator tries the moves of one position on guesses at the hidden hands. To value moves, take a guess
 // from guesser.next, set up each move on it, and let model.Finish play the round out.
@@ -52,7 +57,7 @@ func (s *simulator) best(e effort, deadline time.Time, value func(*playout.Table
 	race := newRace(s.candidates(), e)
 	cardsLeft := s.view.Seats*s.view.Cards - s.view.Played.Len
 	for work := 0; len(race.field) > 1 && work+s.guesser.work < e.budget; {
-		if !deadline.IsZero() && !time.Now().Before(deadline) {
+		if expired(deadline) {
 			break
 		}
 		for range batchGuesses {
