@@ -45,8 +45,11 @@ export function mayMove(game: GameState, state: State): boolean {
   return isAsked(game) && !game.paused && isLive(state) && state.moving === "no";
 }
 
-/** A selection lasts through other players' moves, until this seat moves: by its player's hand, or by a bot's. */
-export function useSelection(game: GameState): Selection {
+/**
+ * A selection lasts through other players' moves, until this seat moves: by its player's hand, or by a bot's.
+ * The move goes to the server, unless another `mover` takes it.
+ */
+export function useSelection(game: GameState, mover?: { move(move: Move): boolean }): Selection {
   const { session, state } = useSession();
   const [selected, setSelected] = useState<Choice & { decision: string }>();
   const [hint, giveHint] = useHint(isAsked(game));
@@ -60,7 +63,7 @@ export function useSelection(game: GameState): Selection {
   const waitHint = game.paused ? t.table.paused : isAsked(game) ? undefined : t.table.notYourTurn;
 
   const confirm = () => {
-    if (canConfirm && session.move(chosen.move)) setSelected(undefined);
+    if (canConfirm && (mover ?? session).move(chosen.move)) setSelected(undefined);
     else if (!resting) giveHint(waitHint ?? (chosen ? undefined : t.table.selectFirst));
   };
   const press = (choice: Choice, event: MouseEvent) => {
