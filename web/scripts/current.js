@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
 
@@ -35,8 +35,13 @@ try {
   rmSync(scratch, { recursive: true });
 }
 
-// The pictures for the home screen and for link previews are not part of the page.
-const loaded = [...contents("dist")].filter(([name]) => !/\.(png|jpg)$/.test(name));
-const size = loaded.reduce((sum, [, file]) => sum + gzipSync(file).length, 0);
-console.log(`The bundle has ${size} bytes gzipped, of ${MAX_GZIPPED_BYTES} allowed.`);
-if (size > MAX_GZIPPED_BYTES) fail("The bundle is too large.");
+// The pictures for the home screen and for link previews are not part of the page. A script or a style sheet that
+// the page does not name is loaded on demand.
+const files = [...contents("dist")].filter(([name]) => !/\.(png|jpg)$/.test(name));
+const page = readFileSync("dist/index.html", "utf8");
+const isOnDemand = ([name]) => /\.(js|css)$/.test(name) && !page.includes(basename(name));
+const gzipped = (some) => some.reduce((sum, [, file]) => sum + gzipSync(file).length, 0);
+const onDemand = gzipped(files.filter(isOnDemand));
+const size = gzipped(files) - onDemand;
+console.log(`The first load has ${size} bytes gzipped, of ${MAX_GZIPPED_BYTES} allowed. ${onDemand} more come on demand.`);
+if (size > MAX_GZIPPED_BYTES) fail("The first load is too large.");

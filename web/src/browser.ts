@@ -84,6 +84,20 @@ function upgradeTo(version: string, seatToken?: string): void {
   location.reload();
 }
 
+/**
+ * Reloads the page if the server no longer has its script, and so has been upgraded. A page without a socket has
+ * no other way to learn that. Resolves to whether it is reloading.
+ */
+export async function reloadIfUpgraded(): Promise<boolean> {
+  const script = document.querySelector<HTMLScriptElement>("script[src]")?.src;
+  if (reloading || !script || history.state?.reloadedFrom === script) return reloading;
+  const answer = await fetch(script, { method: "HEAD", cache: "no-store" }).catch(() => undefined);
+  if (answer?.status !== 404) return false;
+  history.replaceState({ ...history.state, reloadedFrom: script }, "");
+  location.reload();
+  return true;
+}
+
 function saveRecord(code: string, text: string): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text], { type: "application/jsonl" }));

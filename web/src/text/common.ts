@@ -11,6 +11,9 @@ const en = {
   copy: "Copy link",
   copied: "Copied",
   share: "Share",
+  loading: "Loading…",
+  notLoaded: "This part of the page could not be loaded. Check your connection.",
+  reload: "Reload the page",
 };
 
 const de: typeof en = {
@@ -24,6 +27,9 @@ const de: typeof en = {
   copy: "Link kopieren",
   copied: "Kopiert",
   share: "Teilen",
+  loading: "Wird geladen …",
+  notLoaded: "Dieser Teil der Seite konnte nicht geladen werden. Prüfe deine Verbindung.",
+  reload: "Seite neu laden",
 };
 
 export const common = { en, de };
