@@ -43,5 +43,7 @@ const isOnDemand = ([name]) => /\.(js|css)$/.test(name) && !page.includes(basena
 const gzipped = (some) => some.reduce((sum, [, file]) => sum + gzipSync(file).length, 0);
 const onDemand = gzipped(files.filter(isOnDemand));
 const size = gzipped(files) - onDemand;
-console.log(`The first load has ${size} bytes gzipped, of ${MAX_GZIPPED_BYTES} allowed. ${onDemand} more come on demand.`);
+console.log(
+  `The first load has ${size} bytes gzipped, of ${MAX_GZIPPED_BYTES} allowed. ${onDemand} more come on demand.`,
+);
 if (size > MAX_GZIPPED_BYTES) fail("The first load is too large.");
