@@ -106,6 +106,8 @@ func validate(m *messages.ClientMessage) error {
 		return both(number("rounds", new(o.GetRounds()), rules.MaxCards), number("turn_seconds", new(o.GetTurnSeconds()), rules.MaxTurnSeconds))
 	case *messages.ClientMessage_ChooseTrump:
 		return both(sequence(kind.ChooseTrump.Seq), choice("suit", int32(kind.ChooseTrump.Suit), messages.Suit_name))
+	case *messages.ClientMessage_GetHint:
+		return sequence(kind.GetHint.Seq)
 	case *messages.ClientMessage_PlaceBid:
 		return both(sequence(kind.PlaceBid.Seq), number("bid", kind.PlaceBid.Bid, rules.MaxCards))
 	case *messages.ClientMessage_PlayCard:

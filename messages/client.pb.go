@@ -54,6 +54,7 @@ type ClientMessage struct {
 	//	*ClientMessage_ListTables
 	//	*ClientMessage_MakeHost
 	//	*ClientMessage_RemoveWatcher
+	//	*ClientMessage_GetHint
 	Kind isClientMessage_Kind `protobuf_oneof:"kind"`
 	// From 1 up. The message then gets exactly one Ack or Error with this number, after the states that it caused.
 	RequestId     *int32 `protobuf:"varint,100,opt,name=request_id,json=requestId,proto3,oneof" json:"request_id,omitempty"`
@@ -332,6 +333,15 @@ func (x *ClientMessage) GetRemoveWatcher() *RemoveWatcher {
 	return nil
 }
 
+func (x *ClientMessage) GetGetHint() *GetHint {
+	if x != nil {
+		if x, ok := x.Kind.(*ClientMessage_GetHint); ok {
+			return x.GetHint
+		}
+	}
+	return nil
+}
+
 func (x *ClientMessage) GetRequestId() int32 {
 	if x != nil && x.RequestId != nil {
 		return *x.RequestId
@@ -447,6 +457,10 @@ type ClientMessage_RemoveWatcher struct {
 	RemoveWatcher *RemoveWatcher `protobuf:"bytes,26,opt,name=remove_watcher,json=removeWatcher,proto3,oneof"`
 }
 
+type ClientMessage_GetHint struct {
+	GetHint *GetHint `protobuf:"bytes,45,opt,name=get_hint,json=getHint,proto3,oneof"`
+}
+
 func (*ClientMessage_Hello) isClientMessage_Kind() {}
 
 func (*ClientMessage_Ping) isClientMessage_Kind() {}
@@ -498,6 +512,8 @@ func (*ClientMessage_ListTables) isClientMessage_Kind() {}
 func (*ClientMessage_MakeHost) isClientMessage_Kind() {}
 
 func (*ClientMessage_RemoveWatcher) isClientMessage_Kind() {}
+
+func (*ClientMessage_GetHint) isClientMessage_Kind() {}
 
 type Hello struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1137,6 +1153,51 @@ func (x *PlayCard) GetCard() Card {
 	return Card_CARD_UNSPECIFIED
 }
 
+// Asks the coach about the turn with this seq. Answer: Hint.
+type GetHint struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Seq           *int32                 `protobuf:"varint,1,opt,name=seq,proto3,oneof" json:"seq,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetHint) Reset() {
+	*x = GetHint{}
+	mi := &file_wizard_v1_client_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetHint) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetHint) ProtoMessage() {}
+
+func (x *GetHint) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_client_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetHint.ProtoReflect.Descriptor instead.
+func (*GetHint) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *GetHint) GetSeq() int32 {
+	if x != nil && x.Seq != nil {
+		return *x.Seq
+	}
+	return 0
+}
+
 type PauseGame struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -1145,7 +1206,7 @@ type PauseGame struct {
 
 func (x *PauseGame) Reset() {
 	*x = PauseGame{}
-	mi := &file_wizard_v1_client_proto_msgTypes[13]
+	mi := &file_wizard_v1_client_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1157,7 +1218,7 @@ func (x *PauseGame) String() string {
 func (*PauseGame) ProtoMessage() {}
 
 func (x *PauseGame) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[13]
+	mi := &file_wizard_v1_client_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1170,7 +1231,7 @@ func (x *PauseGame) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseGame.ProtoReflect.Descriptor instead.
 func (*PauseGame) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{13}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{14}
 }
 
 type ResumeGame struct {
@@ -1181,7 +1242,7 @@ type ResumeGame struct {
 
 func (x *ResumeGame) Reset() {
 	*x = ResumeGame{}
-	mi := &file_wizard_v1_client_proto_msgTypes[14]
+	mi := &file_wizard_v1_client_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1193,7 +1254,7 @@ func (x *ResumeGame) String() string {
 func (*ResumeGame) ProtoMessage() {}
 
 func (x *ResumeGame) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[14]
+	mi := &file_wizard_v1_client_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1206,7 +1267,7 @@ func (x *ResumeGame) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeGame.ProtoReflect.Descriptor instead.
 func (*ResumeGame) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{14}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{15}
 }
 
 type ReturnToLobby struct {
@@ -1217,7 +1278,7 @@ type ReturnToLobby struct {
 
 func (x *ReturnToLobby) Reset() {
 	*x = ReturnToLobby{}
-	mi := &file_wizard_v1_client_proto_msgTypes[15]
+	mi := &file_wizard_v1_client_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1229,7 +1290,7 @@ func (x *ReturnToLobby) String() string {
 func (*ReturnToLobby) ProtoMessage() {}
 
 func (x *ReturnToLobby) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[15]
+	mi := &file_wizard_v1_client_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1242,7 +1303,7 @@ func (x *ReturnToLobby) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReturnToLobby.ProtoReflect.Descriptor instead.
 func (*ReturnToLobby) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{15}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{16}
 }
 
 type LeaveLobby struct {
@@ -1253,7 +1314,7 @@ type LeaveLobby struct {
 
 func (x *LeaveLobby) Reset() {
 	*x = LeaveLobby{}
-	mi := &file_wizard_v1_client_proto_msgTypes[16]
+	mi := &file_wizard_v1_client_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1265,7 +1326,7 @@ func (x *LeaveLobby) String() string {
 func (*LeaveLobby) ProtoMessage() {}
 
 func (x *LeaveLobby) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[16]
+	mi := &file_wizard_v1_client_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1278,7 +1339,7 @@ func (x *LeaveLobby) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeaveLobby.ProtoReflect.Descriptor instead.
 func (*LeaveLobby) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{16}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{17}
 }
 
 // Has the stand-in cover another player's seat, once that seat has spent a minute on one turn.
@@ -1293,7 +1354,7 @@ type CoverSeat struct {
 
 func (x *CoverSeat) Reset() {
 	*x = CoverSeat{}
-	mi := &file_wizard_v1_client_proto_msgTypes[17]
+	mi := &file_wizard_v1_client_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1305,7 +1366,7 @@ func (x *CoverSeat) String() string {
 func (*CoverSeat) ProtoMessage() {}
 
 func (x *CoverSeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[17]
+	mi := &file_wizard_v1_client_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1318,7 +1379,7 @@ func (x *CoverSeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CoverSeat.ProtoReflect.Descriptor instead.
 func (*CoverSeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{17}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *CoverSeat) GetSeat() int32 {
@@ -1344,7 +1405,7 @@ type ReclaimSeat struct {
 
 func (x *ReclaimSeat) Reset() {
 	*x = ReclaimSeat{}
-	mi := &file_wizard_v1_client_proto_msgTypes[18]
+	mi := &file_wizard_v1_client_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1356,7 +1417,7 @@ func (x *ReclaimSeat) String() string {
 func (*ReclaimSeat) ProtoMessage() {}
 
 func (x *ReclaimSeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[18]
+	mi := &file_wizard_v1_client_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1369,7 +1430,7 @@ func (x *ReclaimSeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReclaimSeat.ProtoReflect.Descriptor instead.
 func (*ReclaimSeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{18}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{19}
 }
 
 // Asks for the record of a finished game.
@@ -1381,7 +1442,7 @@ type GetRecord struct {
 
 func (x *GetRecord) Reset() {
 	*x = GetRecord{}
-	mi := &file_wizard_v1_client_proto_msgTypes[19]
+	mi := &file_wizard_v1_client_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1393,7 +1454,7 @@ func (x *GetRecord) String() string {
 func (*GetRecord) ProtoMessage() {}
 
 func (x *GetRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[19]
+	mi := &file_wizard_v1_client_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1406,7 +1467,7 @@ func (x *GetRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecord.ProtoReflect.Descriptor instead.
 func (*GetRecord) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{19}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{20}
 }
 
 // Looks at a table without sitting down. Answer: LobbyInfo.
@@ -1419,7 +1480,7 @@ type PeekLobby struct {
 
 func (x *PeekLobby) Reset() {
 	*x = PeekLobby{}
-	mi := &file_wizard_v1_client_proto_msgTypes[20]
+	mi := &file_wizard_v1_client_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1431,7 +1492,7 @@ func (x *PeekLobby) String() string {
 func (*PeekLobby) ProtoMessage() {}
 
 func (x *PeekLobby) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[20]
+	mi := &file_wizard_v1_client_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1444,7 +1505,7 @@ func (x *PeekLobby) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PeekLobby.ProtoReflect.Descriptor instead.
 func (*PeekLobby) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{20}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *PeekLobby) GetCode() string {
@@ -1465,7 +1526,7 @@ type ClaimSeat struct {
 
 func (x *ClaimSeat) Reset() {
 	*x = ClaimSeat{}
-	mi := &file_wizard_v1_client_proto_msgTypes[21]
+	mi := &file_wizard_v1_client_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1477,7 +1538,7 @@ func (x *ClaimSeat) String() string {
 func (*ClaimSeat) ProtoMessage() {}
 
 func (x *ClaimSeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[21]
+	mi := &file_wizard_v1_client_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1490,7 +1551,7 @@ func (x *ClaimSeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClaimSeat.ProtoReflect.Descriptor instead.
 func (*ClaimSeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{21}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ClaimSeat) GetCode() string {
@@ -1518,7 +1579,7 @@ type AnswerClaim struct {
 
 func (x *AnswerClaim) Reset() {
 	*x = AnswerClaim{}
-	mi := &file_wizard_v1_client_proto_msgTypes[22]
+	mi := &file_wizard_v1_client_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1530,7 +1591,7 @@ func (x *AnswerClaim) String() string {
 func (*AnswerClaim) ProtoMessage() {}
 
 func (x *AnswerClaim) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[22]
+	mi := &file_wizard_v1_client_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1543,7 +1604,7 @@ func (x *AnswerClaim) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnswerClaim.ProtoReflect.Descriptor instead.
 func (*AnswerClaim) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{22}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *AnswerClaim) GetClaim() string {
@@ -1569,7 +1630,7 @@ type Chat struct {
 
 func (x *Chat) Reset() {
 	*x = Chat{}
-	mi := &file_wizard_v1_client_proto_msgTypes[23]
+	mi := &file_wizard_v1_client_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1581,7 +1642,7 @@ func (x *Chat) String() string {
 func (*Chat) ProtoMessage() {}
 
 func (x *Chat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[23]
+	mi := &file_wizard_v1_client_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1594,7 +1655,7 @@ func (x *Chat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Chat.ProtoReflect.Descriptor instead.
 func (*Chat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{23}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Chat) GetText() string {
@@ -1613,7 +1674,7 @@ type ListOpenTables struct {
 
 func (x *ListOpenTables) Reset() {
 	*x = ListOpenTables{}
-	mi := &file_wizard_v1_client_proto_msgTypes[24]
+	mi := &file_wizard_v1_client_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1625,7 +1686,7 @@ func (x *ListOpenTables) String() string {
 func (*ListOpenTables) ProtoMessage() {}
 
 func (x *ListOpenTables) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[24]
+	mi := &file_wizard_v1_client_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1638,7 +1699,7 @@ func (x *ListOpenTables) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListOpenTables.ProtoReflect.Descriptor instead.
 func (*ListOpenTables) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{24}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{25}
 }
 
 // The host hands the role to another player.
@@ -1651,7 +1712,7 @@ type MakeHost struct {
 
 func (x *MakeHost) Reset() {
 	*x = MakeHost{}
-	mi := &file_wizard_v1_client_proto_msgTypes[25]
+	mi := &file_wizard_v1_client_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1663,7 +1724,7 @@ func (x *MakeHost) String() string {
 func (*MakeHost) ProtoMessage() {}
 
 func (x *MakeHost) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[25]
+	mi := &file_wizard_v1_client_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1676,7 +1737,7 @@ func (x *MakeHost) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MakeHost.ProtoReflect.Descriptor instead.
 func (*MakeHost) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{25}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *MakeHost) GetSeatId() string {
@@ -1697,7 +1758,7 @@ type RemoveWatcher struct {
 
 func (x *RemoveWatcher) Reset() {
 	*x = RemoveWatcher{}
-	mi := &file_wizard_v1_client_proto_msgTypes[26]
+	mi := &file_wizard_v1_client_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1709,7 +1770,7 @@ func (x *RemoveWatcher) String() string {
 func (*RemoveWatcher) ProtoMessage() {}
 
 func (x *RemoveWatcher) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[26]
+	mi := &file_wizard_v1_client_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1722,7 +1783,7 @@ func (x *RemoveWatcher) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemoveWatcher.ProtoReflect.Descriptor instead.
 func (*RemoveWatcher) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{26}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *RemoveWatcher) GetWatcherId() string {
@@ -1736,7 +1797,7 @@ var File_wizard_v1_client_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_client_proto_rawDesc = "" +
 	"\n" +
-	"\x16wizard/v1/client.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\"\xe8\v\n" +
+	"\x16wizard/v1/client.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\"\x99\f\n" +
 	"\rClientMessage\x12(\n" +
 	"\x05hello\x18\x01 \x01(\v2\x10.wizard.v1.HelloH\x00R\x05hello\x12%\n" +
 	"\x04ping\x18\x02 \x01(\v2\x0f.wizard.v1.PingH\x00R\x04ping\x12;\n" +
@@ -1777,7 +1838,8 @@ const file_wizard_v1_client_proto_rawDesc = "" +
 	"\vlist_tables\x18\x18 \x01(\v2\x19.wizard.v1.ListOpenTablesH\x00R\n" +
 	"listTables\x122\n" +
 	"\tmake_host\x18\x19 \x01(\v2\x13.wizard.v1.MakeHostH\x00R\bmakeHost\x12A\n" +
-	"\x0eremove_watcher\x18\x1a \x01(\v2\x18.wizard.v1.RemoveWatcherH\x00R\rremoveWatcher\x12\"\n" +
+	"\x0eremove_watcher\x18\x1a \x01(\v2\x18.wizard.v1.RemoveWatcherH\x00R\rremoveWatcher\x12/\n" +
+	"\bget_hint\x18- \x01(\v2\x12.wizard.v1.GetHintH\x00R\agetHint\x12\"\n" +
 	"\n" +
 	"request_id\x18d \x01(\x05H\x01R\trequestId\x88\x01\x01B\x06\n" +
 	"\x04kindB\r\n" +
@@ -1842,6 +1904,9 @@ const file_wizard_v1_client_proto_rawDesc = "" +
 	"\bPlayCard\x12\x15\n" +
 	"\x03seq\x18\x01 \x01(\x05H\x00R\x03seq\x88\x01\x01\x12#\n" +
 	"\x04card\x18\x02 \x01(\x0e2\x0f.wizard.v1.CardR\x04cardB\x06\n" +
+	"\x04_seq\"(\n" +
+	"\aGetHint\x12\x15\n" +
+	"\x03seq\x18\x01 \x01(\x05H\x00R\x03seq\x88\x01\x01B\x06\n" +
 	"\x04_seq\"\v\n" +
 	"\tPauseGame\"\f\n" +
 	"\n" +
@@ -1887,7 +1952,7 @@ func file_wizard_v1_client_proto_rawDescGZIP() []byte {
 	return file_wizard_v1_client_proto_rawDescData
 }
 
-var file_wizard_v1_client_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
+var file_wizard_v1_client_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
 var file_wizard_v1_client_proto_goTypes = []any{
 	(*ClientMessage)(nil),  // 0: wizard.v1.ClientMessage
 	(*Hello)(nil),          // 1: wizard.v1.Hello
@@ -1902,23 +1967,24 @@ var file_wizard_v1_client_proto_goTypes = []any{
 	(*ChooseTrump)(nil),    // 10: wizard.v1.ChooseTrump
 	(*PlaceBid)(nil),       // 11: wizard.v1.PlaceBid
 	(*PlayCard)(nil),       // 12: wizard.v1.PlayCard
-	(*PauseGame)(nil),      // 13: wizard.v1.PauseGame
-	(*ResumeGame)(nil),     // 14: wizard.v1.ResumeGame
-	(*ReturnToLobby)(nil),  // 15: wizard.v1.ReturnToLobby
-	(*LeaveLobby)(nil),     // 16: wizard.v1.LeaveLobby
-	(*CoverSeat)(nil),      // 17: wizard.v1.CoverSeat
-	(*ReclaimSeat)(nil),    // 18: wizard.v1.ReclaimSeat
-	(*GetRecord)(nil),      // 19: wizard.v1.GetRecord
-	(*PeekLobby)(nil),      // 20: wizard.v1.PeekLobby
-	(*ClaimSeat)(nil),      // 21: wizard.v1.ClaimSeat
-	(*AnswerClaim)(nil),    // 22: wizard.v1.AnswerClaim
-	(*Chat)(nil),           // 23: wizard.v1.Chat
-	(*ListOpenTables)(nil), // 24: wizard.v1.ListOpenTables
-	(*MakeHost)(nil),       // 25: wizard.v1.MakeHost
-	(*RemoveWatcher)(nil),  // 26: wizard.v1.RemoveWatcher
-	(Pace)(0),              // 27: wizard.v1.Pace
-	(Suit)(0),              // 28: wizard.v1.Suit
-	(Card)(0),              // 29: wizard.v1.Card
+	(*GetHint)(nil),        // 13: wizard.v1.GetHint
+	(*PauseGame)(nil),      // 14: wizard.v1.PauseGame
+	(*ResumeGame)(nil),     // 15: wizard.v1.ResumeGame
+	(*ReturnToLobby)(nil),  // 16: wizard.v1.ReturnToLobby
+	(*LeaveLobby)(nil),     // 17: wizard.v1.LeaveLobby
+	(*CoverSeat)(nil),      // 18: wizard.v1.CoverSeat
+	(*ReclaimSeat)(nil),    // 19: wizard.v1.ReclaimSeat
+	(*GetRecord)(nil),      // 20: wizard.v1.GetRecord
+	(*PeekLobby)(nil),      // 21: wizard.v1.PeekLobby
+	(*ClaimSeat)(nil),      // 22: wizard.v1.ClaimSeat
+	(*AnswerClaim)(nil),    // 23: wizard.v1.AnswerClaim
+	(*Chat)(nil),           // 24: wizard.v1.Chat
+	(*ListOpenTables)(nil), // 25: wizard.v1.ListOpenTables
+	(*MakeHost)(nil),       // 26: wizard.v1.MakeHost
+	(*RemoveWatcher)(nil),  // 27: wizard.v1.RemoveWatcher
+	(Pace)(0),              // 28: wizard.v1.Pace
+	(Suit)(0),              // 29: wizard.v1.Suit
+	(Card)(0),              // 30: wizard.v1.Card
 }
 var file_wizard_v1_client_proto_depIdxs = []int32{
 	1,  // 0: wizard.v1.ClientMessage.hello:type_name -> wizard.v1.Hello
@@ -1933,28 +1999,29 @@ var file_wizard_v1_client_proto_depIdxs = []int32{
 	10, // 9: wizard.v1.ClientMessage.choose_trump:type_name -> wizard.v1.ChooseTrump
 	11, // 10: wizard.v1.ClientMessage.place_bid:type_name -> wizard.v1.PlaceBid
 	12, // 11: wizard.v1.ClientMessage.play_card:type_name -> wizard.v1.PlayCard
-	13, // 12: wizard.v1.ClientMessage.pause_game:type_name -> wizard.v1.PauseGame
-	14, // 13: wizard.v1.ClientMessage.resume_game:type_name -> wizard.v1.ResumeGame
-	15, // 14: wizard.v1.ClientMessage.return_to_lobby:type_name -> wizard.v1.ReturnToLobby
-	16, // 15: wizard.v1.ClientMessage.leave_lobby:type_name -> wizard.v1.LeaveLobby
-	17, // 16: wizard.v1.ClientMessage.cover_seat:type_name -> wizard.v1.CoverSeat
-	18, // 17: wizard.v1.ClientMessage.reclaim_seat:type_name -> wizard.v1.ReclaimSeat
-	19, // 18: wizard.v1.ClientMessage.get_record:type_name -> wizard.v1.GetRecord
-	20, // 19: wizard.v1.ClientMessage.peek_lobby:type_name -> wizard.v1.PeekLobby
-	21, // 20: wizard.v1.ClientMessage.claim_seat:type_name -> wizard.v1.ClaimSeat
-	22, // 21: wizard.v1.ClientMessage.answer_claim:type_name -> wizard.v1.AnswerClaim
-	23, // 22: wizard.v1.ClientMessage.chat:type_name -> wizard.v1.Chat
-	24, // 23: wizard.v1.ClientMessage.list_tables:type_name -> wizard.v1.ListOpenTables
-	25, // 24: wizard.v1.ClientMessage.make_host:type_name -> wizard.v1.MakeHost
-	26, // 25: wizard.v1.ClientMessage.remove_watcher:type_name -> wizard.v1.RemoveWatcher
-	27, // 26: wizard.v1.SetOptions.pace:type_name -> wizard.v1.Pace
-	28, // 27: wizard.v1.ChooseTrump.suit:type_name -> wizard.v1.Suit
-	29, // 28: wizard.v1.PlayCard.card:type_name -> wizard.v1.Card
-	29, // [29:29] is the sub-list for method output_type
-	29, // [29:29] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	14, // 12: wizard.v1.ClientMessage.pause_game:type_name -> wizard.v1.PauseGame
+	15, // 13: wizard.v1.ClientMessage.resume_game:type_name -> wizard.v1.ResumeGame
+	16, // 14: wizard.v1.ClientMessage.return_to_lobby:type_name -> wizard.v1.ReturnToLobby
+	17, // 15: wizard.v1.ClientMessage.leave_lobby:type_name -> wizard.v1.LeaveLobby
+	18, // 16: wizard.v1.ClientMessage.cover_seat:type_name -> wizard.v1.CoverSeat
+	19, // 17: wizard.v1.ClientMessage.reclaim_seat:type_name -> wizard.v1.ReclaimSeat
+	20, // 18: wizard.v1.ClientMessage.get_record:type_name -> wizard.v1.GetRecord
+	21, // 19: wizard.v1.ClientMessage.peek_lobby:type_name -> wizard.v1.PeekLobby
+	22, // 20: wizard.v1.ClientMessage.claim_seat:type_name -> wizard.v1.ClaimSeat
+	23, // 21: wizard.v1.ClientMessage.answer_claim:type_name -> wizard.v1.AnswerClaim
+	24, // 22: wizard.v1.ClientMessage.chat:type_name -> wizard.v1.Chat
+	25, // 23: wizard.v1.ClientMessage.list_tables:type_name -> wizard.v1.ListOpenTables
+	26, // 24: wizard.v1.ClientMessage.make_host:type_name -> wizard.v1.MakeHost
+	27, // 25: wizard.v1.ClientMessage.remove_watcher:type_name -> wizard.v1.RemoveWatcher
+	13, // 26: wizard.v1.ClientMessage.get_hint:type_name -> wizard.v1.GetHint
+	28, // 27: wizard.v1.SetOptions.pace:type_name -> wizard.v1.Pace
+	29, // 28: wizard.v1.ChooseTrump.suit:type_name -> wizard.v1.Suit
+	30, // 29: wizard.v1.PlayCard.card:type_name -> wizard.v1.Card
+	30, // [30:30] is the sub-list for method output_type
+	30, // [30:30] is the sub-list for method input_type
+	30, // [30:30] is the sub-list for extension type_name
+	30, // [30:30] is the sub-list for extension extendee
+	0,  // [0:30] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_client_proto_init() }
@@ -1990,6 +2057,7 @@ func file_wizard_v1_client_proto_init() {
 		(*ClientMessage_ListTables)(nil),
 		(*ClientMessage_MakeHost)(nil),
 		(*ClientMessage_RemoveWatcher)(nil),
+		(*ClientMessage_GetHint)(nil),
 	}
 	file_wizard_v1_client_proto_msgTypes[1].OneofWrappers = []any{}
 	file_wizard_v1_client_proto_msgTypes[3].OneofWrappers = []any{}
@@ -1999,15 +2067,16 @@ func file_wizard_v1_client_proto_init() {
 	file_wizard_v1_client_proto_msgTypes[10].OneofWrappers = []any{}
 	file_wizard_v1_client_proto_msgTypes[11].OneofWrappers = []any{}
 	file_wizard_v1_client_proto_msgTypes[12].OneofWrappers = []any{}
-	file_wizard_v1_client_proto_msgTypes[17].OneofWrappers = []any{}
-	file_wizard_v1_client_proto_msgTypes[22].OneofWrappers = []any{}
+	file_wizard_v1_client_proto_msgTypes[13].OneofWrappers = []any{}
+	file_wizard_v1_client_proto_msgTypes[18].OneofWrappers = []any{}
+	file_wizard_v1_client_proto_msgTypes[23].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_client_proto_rawDesc), len(file_wizard_v1_client_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   27,
+			NumMessages:   28,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -58,6 +58,7 @@ type enum struct {
 var (
 	clientEnvelope = sync.OnceValue(func() *envelope { return planEnvelope(&ClientMessage{}, false) })
 	serverEnvelope = sync.OnceValue(func() *envelope { return planEnvelope(&ServerMessage{}, true) })
+	reviewPlan     = sync.OnceValue(func() *object { return planObject((&Review{}).ProtoReflect()) })
 )
 
 func envelopeOf(m proto.Message) (*envelope, error) {
@@ -138,7 +139,7 @@ func planMember(parent protoreflect.Message, field protoreflect.FieldDescriptor)
 		m.body = planObject(parent.NewField(field).Message())
 	case m.kind == protoreflect.Sint32Kind:
 		m.kind = protoreflect.Int32Kind
-	case m.kind != protoreflect.Int32Kind && m.kind != protoreflect.BoolKind && m.kind != protoreflect.StringKind:
+	case m.kind != protoreflect.Int32Kind && m.kind != protoreflect.DoubleKind && m.kind != protoreflect.BoolKind && m.kind != protoreflect.StringKind:
 		panic("messages: no JSON form for the type of " + field.FullName())
 	}
 	return m

@@ -128,6 +128,12 @@ func (e *envelope) readValue(m *member, data []byte, into reflect.Value) error {
 			return fmt.Errorf("%s %w", m.name, err)
 		}
 		into.SetInt(n)
+	case protoreflect.DoubleKind:
+		x, err := strconv.ParseFloat(string(data), 64)
+		if err != nil {
+			return m.mustBe("a number")
+		}
+		into.SetFloat(x)
 	case protoreflect.BoolKind:
 		if data[0] != 't' && data[0] != 'f' {
 			return m.mustBe("true or false")

@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -42,6 +43,11 @@ func AppendJSON(dst []byte, m proto.Message) ([]byte, error) {
 		return dst, err
 	}
 	return append(out, '}'), nil
+}
+
+// JSON returns the review as the review route gives it, by the rules of AppendJSON but without a "type".
+func (r *Review) JSON() ([]byte, error) {
+	return reviewPlan().appendObject(nil, reflect.ValueOf(r).Elem())
 }
 
 // appendMembers writes each member with a comma before it.
@@ -91,6 +97,12 @@ func (m *member) appendValue(dst []byte, v reflect.Value) ([]byte, error) {
 	switch m.kind {
 	case protoreflect.Int32Kind:
 		return strconv.AppendInt(dst, v.Int(), 10), nil
+	case protoreflect.DoubleKind:
+		number, err := json.Marshal(v.Float())
+		if err != nil {
+			return nil, fmt.Errorf("%s must be a finite number", m.name)
+		}
+		return append(dst, number...), nil
 	case protoreflect.BoolKind:
 		return strconv.AppendBool(dst, v.Bool()), nil
 	case protoreflect.EnumKind:

@@ -13,6 +13,7 @@ import (
 
 var serverShapes = []string{
 	`{"type":"pong"}`,
+	`{"type":"hint","seq":4,"moves":[{"move":{"bid":1},"points":21.5,"chance":0.8},{"move":{"bid":0},"points":-4,"chance":0.2}]}`,
 	`{"type":"welcome","token":"t","resumed":false,"version":"1","code":null,"needs_password":false}`,
 	`{"type":"server_status","load":"overloaded","accepting_games":false,"agents":["search","mine"],"default_agent":"search"}`,
 	`{"type":"error","code":"not_your_turn","message":"\"a\\b\"\u000a<é>","retry_after_ms":0}`,
@@ -106,6 +107,8 @@ func anyValue(field protoreflect.FieldDescriptor, empty protoreflect.Value, rand
 	case protoreflect.EnumKind:
 		values := field.Enum().Values()
 		return protoreflect.ValueOf(values.Get(1 + random.IntN(values.Len()-1)).Number())
+	case protoreflect.DoubleKind:
+		return protoreflect.ValueOf(float64(random.IntN(2000)-1000) / 10)
 	case protoreflect.BoolKind:
 		return protoreflect.ValueOf(random.IntN(2) == 0)
 	case protoreflect.StringKind:

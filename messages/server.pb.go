@@ -288,6 +288,8 @@ const (
 	NoticeKind_NOTICE_KIND_HANDED_OVER NoticeKind = 11
 	// From the server's operator.
 	NoticeKind_NOTICE_KIND_ANNOUNCEMENT NoticeKind = 12
+	// The seat has taken a hint for this turn.
+	NoticeKind_NOTICE_KIND_HINT NoticeKind = 13
 )
 
 // Enum value maps for NoticeKind.
@@ -306,6 +308,7 @@ var (
 		10: "NOTICE_KIND_CLAIM",
 		11: "NOTICE_KIND_HANDED_OVER",
 		12: "NOTICE_KIND_ANNOUNCEMENT",
+		13: "NOTICE_KIND_HINT",
 	}
 	NoticeKind_value = map[string]int32{
 		"NOTICE_KIND_UNSPECIFIED":  0,
@@ -321,6 +324,7 @@ var (
 		"NOTICE_KIND_CLAIM":        10,
 		"NOTICE_KIND_HANDED_OVER":  11,
 		"NOTICE_KIND_ANNOUNCEMENT": 12,
+		"NOTICE_KIND_HINT":         13,
 	}
 )
 
@@ -370,6 +374,7 @@ type ServerMessage struct {
 	//	*ServerMessage_ChatMessage
 	//	*ServerMessage_LobbyInfo
 	//	*ServerMessage_Tables
+	//	*ServerMessage_Hint
 	Kind          isServerMessage_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -538,6 +543,15 @@ func (x *ServerMessage) GetTables() *OpenTables {
 	return nil
 }
 
+func (x *ServerMessage) GetHint() *Hint {
+	if x != nil {
+		if x, ok := x.Kind.(*ServerMessage_Hint); ok {
+			return x.Hint
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Kind interface {
 	isServerMessage_Kind()
 }
@@ -598,6 +612,10 @@ type ServerMessage_Tables struct {
 	Tables *OpenTables `protobuf:"bytes,14,opt,name=tables,proto3,oneof"`
 }
 
+type ServerMessage_Hint struct {
+	Hint *Hint `protobuf:"bytes,45,opt,name=hint,proto3,oneof"`
+}
+
 func (*ServerMessage_Welcome) isServerMessage_Kind() {}
 
 func (*ServerMessage_ServerStatus) isServerMessage_Kind() {}
@@ -625,6 +643,8 @@ func (*ServerMessage_ChatMessage) isServerMessage_Kind() {}
 func (*ServerMessage_LobbyInfo) isServerMessage_Kind() {}
 
 func (*ServerMessage_Tables) isServerMessage_Kind() {}
+
+func (*ServerMessage_Hint) isServerMessage_Kind() {}
 
 type Welcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2117,7 +2137,7 @@ var File_wizard_v1_server_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_server_proto_rawDesc = "" +
 	"\n" +
-	"\x16wizard/v1/server.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\"\xd9\x05\n" +
+	"\x16wizard/v1/server.proto\x12\twizard.v1\x1a\x15wizard/v1/coach.proto\x1a\x14wizard/v1/game.proto\"\x80\x06\n" +
 	"\rServerMessage\x12.\n" +
 	"\awelcome\x18\x01 \x01(\v2\x12.wizard.v1.WelcomeH\x00R\awelcome\x12>\n" +
 	"\rserver_status\x18\x02 \x01(\v2\x17.wizard.v1.ServerStatusH\x00R\fserverStatus\x128\n" +
@@ -2139,7 +2159,8 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\fchat_message\x18\f \x01(\v2\x16.wizard.v1.ChatMessageH\x00R\vchatMessage\x125\n" +
 	"\n" +
 	"lobby_info\x18\r \x01(\v2\x14.wizard.v1.LobbyInfoH\x00R\tlobbyInfo\x12/\n" +
-	"\x06tables\x18\x0e \x01(\v2\x15.wizard.v1.OpenTablesH\x00R\x06tablesB\x06\n" +
+	"\x06tables\x18\x0e \x01(\v2\x15.wizard.v1.OpenTablesH\x00R\x06tables\x12%\n" +
+	"\x04hint\x18- \x01(\v2\x0f.wizard.v1.HintH\x00R\x04hintB\x06\n" +
 	"\x04kind\"\xd1\x01\n" +
 	"\aWelcome\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x12\x18\n" +
@@ -2314,7 +2335,7 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x17LEFT_REASON_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11LEFT_REASON_ASKED\x10\x01\x12\x17\n" +
 	"\x13LEFT_REASON_REMOVED\x10\x02\x12\x16\n" +
-	"\x12LEFT_REASON_CLOSED\x10\x03*\xd7\x02\n" +
+	"\x12LEFT_REASON_CLOSED\x10\x03*\xed\x02\n" +
 	"\n" +
 	"NoticeKind\x12\x1b\n" +
 	"\x17NOTICE_KIND_UNSPECIFIED\x10\x00\x12\x16\n" +
@@ -2330,7 +2351,8 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x11NOTICE_KIND_CLAIM\x10\n" +
 	"\x12\x1b\n" +
 	"\x17NOTICE_KIND_HANDED_OVER\x10\v\x12\x1c\n" +
-	"\x18NOTICE_KIND_ANNOUNCEMENT\x10\fB*Z(github.com/wizard/wizard/messagesb\x06proto3"
+	"\x18NOTICE_KIND_ANNOUNCEMENT\x10\f\x12\x14\n" +
+	"\x10NOTICE_KIND_HINT\x10\rB*Z(github.com/wizard/wizard/messagesb\x06proto3"
 
 var (
 	file_wizard_v1_server_proto_rawDescOnce sync.Once
@@ -2373,13 +2395,14 @@ var file_wizard_v1_server_proto_goTypes = []any{
 	(*LobbyInfo)(nil),     // 23: wizard.v1.LobbyInfo
 	(*OpenTables)(nil),    // 24: wizard.v1.OpenTables
 	(*OpenTable)(nil),     // 25: wizard.v1.OpenTable
-	(*Options)(nil),       // 26: wizard.v1.Options
-	(Phase)(0),            // 27: wizard.v1.Phase
-	(Card)(0),             // 28: wizard.v1.Card
-	(Trump)(0),            // 29: wizard.v1.Trump
-	(*Play)(nil),          // 30: wizard.v1.Play
-	(Suit)(0),             // 31: wizard.v1.Suit
-	(*Move)(nil),          // 32: wizard.v1.Move
+	(*Hint)(nil),          // 26: wizard.v1.Hint
+	(*Options)(nil),       // 27: wizard.v1.Options
+	(Phase)(0),            // 28: wizard.v1.Phase
+	(Card)(0),             // 29: wizard.v1.Card
+	(Trump)(0),            // 30: wizard.v1.Trump
+	(*Play)(nil),          // 31: wizard.v1.Play
+	(Suit)(0),             // 32: wizard.v1.Suit
+	(*Move)(nil),          // 33: wizard.v1.Move
 }
 var file_wizard_v1_server_proto_depIdxs = []int32{
 	6,  // 0: wizard.v1.ServerMessage.welcome:type_name -> wizard.v1.Welcome
@@ -2396,36 +2419,37 @@ var file_wizard_v1_server_proto_depIdxs = []int32{
 	22, // 11: wizard.v1.ServerMessage.chat_message:type_name -> wizard.v1.ChatMessage
 	23, // 12: wizard.v1.ServerMessage.lobby_info:type_name -> wizard.v1.LobbyInfo
 	24, // 13: wizard.v1.ServerMessage.tables:type_name -> wizard.v1.OpenTables
-	0,  // 14: wizard.v1.ServerStatus.load:type_name -> wizard.v1.Load
-	10, // 15: wizard.v1.LobbyState.seats:type_name -> wizard.v1.LobbySeat
-	26, // 16: wizard.v1.LobbyState.options:type_name -> wizard.v1.Options
-	1,  // 17: wizard.v1.LobbyState.stage:type_name -> wizard.v1.Stage
-	9,  // 18: wizard.v1.LobbyState.claims:type_name -> wizard.v1.OpenClaim
-	27, // 19: wizard.v1.GameState.phase:type_name -> wizard.v1.Phase
-	28, // 20: wizard.v1.GameState.turned:type_name -> wizard.v1.Card
-	29, // 21: wizard.v1.GameState.trump:type_name -> wizard.v1.Trump
-	28, // 22: wizard.v1.GameState.hand:type_name -> wizard.v1.Card
-	30, // 23: wizard.v1.GameState.trick:type_name -> wizard.v1.Play
-	12, // 24: wizard.v1.GameState.last_trick:type_name -> wizard.v1.LastTrick
-	13, // 25: wizard.v1.GameState.seats:type_name -> wizard.v1.GameSeat
-	31, // 26: wizard.v1.GameState.legal_suits:type_name -> wizard.v1.Suit
-	28, // 27: wizard.v1.GameState.legal_cards:type_name -> wizard.v1.Card
-	30, // 28: wizard.v1.LastTrick.cards:type_name -> wizard.v1.Play
-	15, // 29: wizard.v1.Scoreboard.rounds:type_name -> wizard.v1.RoundScore
-	2,  // 30: wizard.v1.Error.code:type_name -> wizard.v1.ErrorCode
-	3,  // 31: wizard.v1.Left.reason:type_name -> wizard.v1.LeftReason
-	4,  // 32: wizard.v1.Notice.kind:type_name -> wizard.v1.NoticeKind
-	32, // 33: wizard.v1.Notice.bot_moves:type_name -> wizard.v1.Move
-	1,  // 34: wizard.v1.LobbyInfo.stage:type_name -> wizard.v1.Stage
-	10, // 35: wizard.v1.LobbyInfo.seats:type_name -> wizard.v1.LobbySeat
-	25, // 36: wizard.v1.OpenTables.tables:type_name -> wizard.v1.OpenTable
-	10, // 37: wizard.v1.OpenTable.seats:type_name -> wizard.v1.LobbySeat
-	26, // 38: wizard.v1.OpenTable.options:type_name -> wizard.v1.Options
-	39, // [39:39] is the sub-list for method output_type
-	39, // [39:39] is the sub-list for method input_type
-	39, // [39:39] is the sub-list for extension type_name
-	39, // [39:39] is the sub-list for extension extendee
-	0,  // [0:39] is the sub-list for field type_name
+	26, // 14: wizard.v1.ServerMessage.hint:type_name -> wizard.v1.Hint
+	0,  // 15: wizard.v1.ServerStatus.load:type_name -> wizard.v1.Load
+	10, // 16: wizard.v1.LobbyState.seats:type_name -> wizard.v1.LobbySeat
+	27, // 17: wizard.v1.LobbyState.options:type_name -> wizard.v1.Options
+	1,  // 18: wizard.v1.LobbyState.stage:type_name -> wizard.v1.Stage
+	9,  // 19: wizard.v1.LobbyState.claims:type_name -> wizard.v1.OpenClaim
+	28, // 20: wizard.v1.GameState.phase:type_name -> wizard.v1.Phase
+	29, // 21: wizard.v1.GameState.turned:type_name -> wizard.v1.Card
+	30, // 22: wizard.v1.GameState.trump:type_name -> wizard.v1.Trump
+	29, // 23: wizard.v1.GameState.hand:type_name -> wizard.v1.Card
+	31, // 24: wizard.v1.GameState.trick:type_name -> wizard.v1.Play
+	12, // 25: wizard.v1.GameState.last_trick:type_name -> wizard.v1.LastTrick
+	13, // 26: wizard.v1.GameState.seats:type_name -> wizard.v1.GameSeat
+	32, // 27: wizard.v1.GameState.legal_suits:type_name -> wizard.v1.Suit
+	29, // 28: wizard.v1.GameState.legal_cards:type_name -> wizard.v1.Card
+	31, // 29: wizard.v1.LastTrick.cards:type_name -> wizard.v1.Play
+	15, // 30: wizard.v1.Scoreboard.rounds:type_name -> wizard.v1.RoundScore
+	2,  // 31: wizard.v1.Error.code:type_name -> wizard.v1.ErrorCode
+	3,  // 32: wizard.v1.Left.reason:type_name -> wizard.v1.LeftReason
+	4,  // 33: wizard.v1.Notice.kind:type_name -> wizard.v1.NoticeKind
+	33, // 34: wizard.v1.Notice.bot_moves:type_name -> wizard.v1.Move
+	1,  // 35: wizard.v1.LobbyInfo.stage:type_name -> wizard.v1.Stage
+	10, // 36: wizard.v1.LobbyInfo.seats:type_name -> wizard.v1.LobbySeat
+	25, // 37: wizard.v1.OpenTables.tables:type_name -> wizard.v1.OpenTable
+	10, // 38: wizard.v1.OpenTable.seats:type_name -> wizard.v1.LobbySeat
+	27, // 39: wizard.v1.OpenTable.options:type_name -> wizard.v1.Options
+	40, // [40:40] is the sub-list for method output_type
+	40, // [40:40] is the sub-list for method input_type
+	40, // [40:40] is the sub-list for extension type_name
+	40, // [40:40] is the sub-list for extension extendee
+	0,  // [0:40] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_server_proto_init() }
@@ -2433,6 +2457,7 @@ func file_wizard_v1_server_proto_init() {
 	if File_wizard_v1_server_proto != nil {
 		return
 	}
+	file_wizard_v1_coach_proto_init()
 	file_wizard_v1_game_proto_init()
 	file_wizard_v1_server_proto_msgTypes[0].OneofWrappers = []any{
 		(*ServerMessage_Welcome)(nil),
@@ -2449,6 +2474,7 @@ func file_wizard_v1_server_proto_init() {
 		(*ServerMessage_ChatMessage)(nil),
 		(*ServerMessage_LobbyInfo)(nil),
 		(*ServerMessage_Tables)(nil),
+		(*ServerMessage_Hint)(nil),
 	}
 	file_wizard_v1_server_proto_msgTypes[1].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[3].OneofWrappers = []any{}

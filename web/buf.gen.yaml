@@ -4,6 +4,7 @@ inputs:
   - directory: ../proto
     paths:
       - ../proto/wizard/v1/client.proto
+      - ../proto/wizard/v1/coach.proto
       - ../proto/wizard/v1/game.proto
       - ../proto/wizard/v1/server.proto
 plugins:

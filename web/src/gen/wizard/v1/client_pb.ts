@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file wizard/v1/client.proto.
  */
 export const file_wizard_v1_client: GenFile = /*@__PURE__*/
-  fileDesc("ChZ3aXphcmQvdjEvY2xpZW50LnByb3RvEgl3aXphcmQudjEivQkKDUNsaWVudE1lc3NhZ2USIQoFaGVsbG8YASABKAsyEC53aXphcmQudjEuSGVsbG9IABIfCgRwaW5nGAIgASgLMg8ud2l6YXJkLnYxLlBpbmdIABIuCgxjcmVhdGVfbG9iYnkYAyABKAsyFi53aXphcmQudjEuQ3JlYXRlTG9iYnlIABIqCgpqb2luX2xvYmJ5GAQgASgLMhQud2l6YXJkLnYxLkpvaW5Mb2JieUgAEiwKC3dhdGNoX2xvYmJ5GAUgASgLMhUud2l6YXJkLnYxLldhdGNoTG9iYnlIABIkCgdhZGRfYm90GAYgASgLMhEud2l6YXJkLnYxLkFkZEJvdEgAEiwKC3JlbW92ZV9zZWF0GAcgASgLMhUud2l6YXJkLnYxLlJlbW92ZVNlYXRIABIsCgtzZXRfb3B0aW9ucxgIIAEoCzIVLndpemFyZC52MS5TZXRPcHRpb25zSAASKgoKc3RhcnRfZ2FtZRgJIAEoCzIULndpemFyZC52MS5TdGFydEdhbWVIABIuCgxjaG9vc2VfdHJ1bXAYCiABKAsyFi53aXphcmQudjEuQ2hvb3NlVHJ1bXBIABIoCglwbGFjZV9iaWQYCyABKAsyEy53aXphcmQudjEuUGxhY2VCaWRIABIoCglwbGF5X2NhcmQYDCABKAsyEy53aXphcmQudjEuUGxheUNhcmRIABIqCgpwYXVzZV9nYW1lGA0gASgLMhQud2l6YXJkLnYxLlBhdXNlR2FtZUgAEiwKC3Jlc3VtZV9nYW1lGA4gASgLMhUud2l6YXJkLnYxLlJlc3VtZUdhbWVIABIzCg9yZXR1cm5fdG9fbG9iYnkYDyABKAsyGC53aXphcmQudjEuUmV0dXJuVG9Mb2JieUgAEiwKC2xlYXZlX2xvYmJ5GBAgASgLMhUud2l6YXJkLnYxLkxlYXZlTG9iYnlIABIqCgpjb3Zlcl9zZWF0GBEgASgLMhQud2l6YXJkLnYxLkNvdmVyU2VhdEgAEi4KDHJlY2xhaW1fc2VhdBgSIAEoCzIWLndpemFyZC52MS5SZWNsYWltU2VhdEgAEioKCmdldF9yZWNvcmQYEyABKAsyFC53aXphcmQudjEuR2V0UmVjb3JkSAASKgoKcGVla19sb2JieRgUIAEoCzIULndpemFyZC52MS5QZWVrTG9iYnlIABIqCgpjbGFpbV9zZWF0GBUgASgLMhQud2l6YXJkLnYxLkNsYWltU2VhdEgAEi4KDGFuc3dlcl9jbGFpbRgWIAEoCzIWLndpemFyZC52MS5BbnN3ZXJDbGFpbUgAEh8KBGNoYXQYFyABKAsyDy53aXphcmQudjEuQ2hhdEgAEjAKC2xpc3RfdGFibGVzGBggASgLMhkud2l6YXJkLnYxLkxpc3RPcGVuVGFibGVzSAASKAoJbWFrZV9ob3N0GBkgASgLMhMud2l6YXJkLnYxLk1ha2VIb3N0SAASMgoOcmVtb3ZlX3dhdGNoZXIYGiABKAsyGC53aXphcmQudjEuUmVtb3ZlV2F0Y2hlckgAEhcKCnJlcXVlc3RfaWQYZCABKAVIAYgBAUIGCgRraW5kQg0KC19yZXF1ZXN0X2lkIlgKBUhlbGxvEhIKBXRva2VuGAEgASgJSACIAQESEwoGZGV2aWNlGAIgASgJSAGIAQESEQoJYXV0b21hdGljGAMgASgIQggKBl90b2tlbkIJCgdfZGV2aWNlIgYKBFBpbmciPwoLQ3JlYXRlTG9iYnkSDAoEbmFtZRgBIAEoCRIVCghwYXNzd29yZBgCIAEoCUgAiAEBQgsKCV9wYXNzd29yZCInCglKb2luTG9iYnkSDAoEY29kZRgBIAEoCRIMCgRuYW1lGAIgASgJIhoKCldhdGNoTG9iYnkSDAoEY29kZRgBIAEoCSImCgZBZGRCb3QSEgoFYWdlbnQYASABKAlIAIgBAUIICgZfYWdlbnQiSgoKUmVtb3ZlU2VhdBIRCgRzZWF0GAEgASgFSACIAQESFAoHc2VhdF9pZBgCIAEoCUgBiAEBQgcKBV9zZWF0QgoKCF9zZWF0X2lkIrMCCgpTZXRPcHRpb25zEhMKBnJvdW5kcxgBIAEoBUgAiAEBEhIKBXF1aWNrGAIgASgISAGIAQESGAoLdW5ldmVuX2JpZHMYAyABKAhIAogBARIYCgtoaWRkZW5fYmlkcxgEIAEoCEgDiAEBEhkKDHR1cm5fc2Vjb25kcxgFIAEoBUgEiAEBEhEKBG9wZW4YBiABKAhIBYgBARITCgZsb2NrZWQYByABKAhIBogBARIiCgRwYWNlGAggASgOMg8ud2l6YXJkLnYxLlBhY2VIB4gBAUIJCgdfcm91bmRzQggKBl9xdWlja0IOCgxfdW5ldmVuX2JpZHNCDgoMX2hpZGRlbl9iaWRzQg8KDV90dXJuX3NlY29uZHNCBwoFX29wZW5CCQoHX2xvY2tlZEIHCgVfcGFjZSILCglTdGFydEdhbWUiRgoLQ2hvb3NlVHJ1bXASEAoDc2VxGAEgASgFSACIAQESHQoEc3VpdBgCIAEoDjIPLndpemFyZC52MS5TdWl0QgYKBF9zZXEiPgoIUGxhY2VCaWQSEAoDc2VxGAEgASgFSACIAQESEAoDYmlkGAIgASgFSAGIAQFCBgoEX3NlcUIGCgRfYmlkIkMKCFBsYXlDYXJkEhAKA3NlcRgBIAEoBUgAiAEBEh0KBGNhcmQYAiABKA4yDy53aXphcmQudjEuQ2FyZEIGCgRfc2VxIgsKCVBhdXNlR2FtZSIMCgpSZXN1bWVHYW1lIg8KDVJldHVyblRvTG9iYnkiDAoKTGVhdmVMb2JieSJJCglDb3ZlclNlYXQSEQoEc2VhdBgBIAEoBUgAiAEBEhQKB3NlYXRfaWQYAiABKAlIAYgBAUIHCgVfc2VhdEIKCghfc2VhdF9pZCINCgtSZWNsYWltU2VhdCILCglHZXRSZWNvcmQiGQoJUGVla0xvYmJ5EgwKBGNvZGUYASABKAkiKgoJQ2xhaW1TZWF0EgwKBGNvZGUYASABKAkSDwoHc2VhdF9pZBgCIAEoCSI6CgtBbnN3ZXJDbGFpbRINCgVjbGFpbRgBIAEoCRISCgVhbGxvdxgCIAEoCEgAiAEBQggKBl9hbGxvdyIUCgRDaGF0EgwKBHRleHQYASABKAkiEAoOTGlzdE9wZW5UYWJsZXMiGwoITWFrZUhvc3QSDwoHc2VhdF9pZBgBIAEoCSIjCg1SZW1vdmVXYXRjaGVyEhIKCndhdGNoZXJfaWQYASABKAlCKlooZ2l0aHViLmNvbS9zZWVkLWMyY2FmMDk4L3dpemFyZC9tZXNzYWdlc2IGcHJvdG8z", [file_wizard_v1_game]);
+  fileDesc("ChZ3aXphcmQvdjEvY2xpZW50LnByb3RvEgl3aXphcmQudjEi5QkKDUNsaWVudE1lc3NhZ2USIQoFaGVsbG8YASABKAsyEC53aXphcmQudjEuSGVsbG9IABIfCgRwaW5nGAIgASgLMg8ud2l6YXJkLnYxLlBpbmdIABIuCgxjcmVhdGVfbG9iYnkYAyABKAsyFi53aXphcmQudjEuQ3JlYXRlTG9iYnlIABIqCgpqb2luX2xvYmJ5GAQgASgLMhQud2l6YXJkLnYxLkpvaW5Mb2JieUgAEiwKC3dhdGNoX2xvYmJ5GAUgASgLMhUud2l6YXJkLnYxLldhdGNoTG9iYnlIABIkCgdhZGRfYm90GAYgASgLMhEud2l6YXJkLnYxLkFkZEJvdEgAEiwKC3JlbW92ZV9zZWF0GAcgASgLMhUud2l6YXJkLnYxLlJlbW92ZVNlYXRIABIsCgtzZXRfb3B0aW9ucxgIIAEoCzIVLndpemFyZC52MS5TZXRPcHRpb25zSAASKgoKc3RhcnRfZ2FtZRgJIAEoCzIULndpemFyZC52MS5TdGFydEdhbWVIABIuCgxjaG9vc2VfdHJ1bXAYCiABKAsyFi53aXphcmQudjEuQ2hvb3NlVHJ1bXBIABIoCglwbGFjZV9iaWQYCyABKAsyEy53aXphcmQudjEuUGxhY2VCaWRIABIoCglwbGF5X2NhcmQYDCABKAsyEy53aXphcmQudjEuUGxheUNhcmRIABIqCgpwYXVzZV9nYW1lGA0gASgLMhQud2l6YXJkLnYxLlBhdXNlR2FtZUgAEiwKC3Jlc3VtZV9nYW1lGA4gASgLMhUud2l6YXJkLnYxLlJlc3VtZUdhbWVIABIzCg9yZXR1cm5fdG9fbG9iYnkYDyABKAsyGC53aXphcmQudjEuUmV0dXJuVG9Mb2JieUgAEiwKC2xlYXZlX2xvYmJ5GBAgASgLMhUud2l6YXJkLnYxLkxlYXZlTG9iYnlIABIqCgpjb3Zlcl9zZWF0GBEgASgLMhQud2l6YXJkLnYxLkNvdmVyU2VhdEgAEi4KDHJlY2xhaW1fc2VhdBgSIAEoCzIWLndpemFyZC52MS5SZWNsYWltU2VhdEgAEioKCmdldF9yZWNvcmQYEyABKAsyFC53aXphcmQudjEuR2V0UmVjb3JkSAASKgoKcGVla19sb2JieRgUIAEoCzIULndpemFyZC52MS5QZWVrTG9iYnlIABIqCgpjbGFpbV9zZWF0GBUgASgLMhQud2l6YXJkLnYxLkNsYWltU2VhdEgAEi4KDGFuc3dlcl9jbGFpbRgWIAEoCzIWLndpemFyZC52MS5BbnN3ZXJDbGFpbUgAEh8KBGNoYXQYFyABKAsyDy53aXphcmQudjEuQ2hhdEgAEjAKC2xpc3RfdGFibGVzGBggASgLMhkud2l6YXJkLnYxLkxpc3RPcGVuVGFibGVzSAASKAoJbWFrZV9ob3N0GBkgASgLMhMud2l6YXJkLnYxLk1ha2VIb3N0SAASMgoOcmVtb3ZlX3dhdGNoZXIYGiABKAsyGC53aXphcmQudjEuUmVtb3ZlV2F0Y2hlckgAEiYKCGdldF9oaW50GC0gASgLMhIud2l6YXJkLnYxLkdldEhpbnRIABIXCgpyZXF1ZXN0X2lkGGQgASgFSAGIAQFCBgoEa2luZEINCgtfcmVxdWVzdF9pZCJYCgVIZWxsbxISCgV0b2tlbhgBIAEoCUgAiAEBEhMKBmRldmljZRgCIAEoCUgBiAEBEhEKCWF1dG9tYXRpYxgDIAEoCEIICgZfdG9rZW5CCQoHX2RldmljZSIGCgRQaW5nIj8KC0NyZWF0ZUxvYmJ5EgwKBG5hbWUYASABKAkSFQoIcGFzc3dvcmQYAiABKAlIAIgBAUILCglfcGFzc3dvcmQiJwoJSm9pbkxvYmJ5EgwKBGNvZGUYASABKAkSDAoEbmFtZRgCIAEoCSIaCgpXYXRjaExvYmJ5EgwKBGNvZGUYASABKAkiJgoGQWRkQm90EhIKBWFnZW50GAEgASgJSACIAQFCCAoGX2FnZW50IkoKClJlbW92ZVNlYXQSEQoEc2VhdBgBIAEoBUgAiAEBEhQKB3NlYXRfaWQYAiABKAlIAYgBAUIHCgVfc2VhdEIKCghfc2VhdF9pZCKzAgoKU2V0T3B0aW9ucxITCgZyb3VuZHMYASABKAVIAIgBARISCgVxdWljaxgCIAEoCEgBiAEBEhgKC3VuZXZlbl9iaWRzGAMgASgISAKIAQESGAoLaGlkZGVuX2JpZHMYBCABKAhIA4gBARIZCgx0dXJuX3NlY29uZHMYBSABKAVIBIgBARIRCgRvcGVuGAYgASgISAWIAQESEwoGbG9ja2VkGAcgASgISAaIAQESIgoEcGFjZRgIIAEoDjIPLndpemFyZC52MS5QYWNlSAeIAQFCCQoHX3JvdW5kc0IICgZfcXVpY2tCDgoMX3VuZXZlbl9iaWRzQg4KDF9oaWRkZW5fYmlkc0IPCg1fdHVybl9zZWNvbmRzQgcKBV9vcGVuQgkKB19sb2NrZWRCBwoFX3BhY2UiCwoJU3RhcnRHYW1lIkYKC0Nob29zZVRydW1wEhAKA3NlcRgBIAEoBUgAiAEBEh0KBHN1aXQYAiABKA4yDy53aXphcmQudjEuU3VpdEIGCgRfc2VxIj4KCFBsYWNlQmlkEhAKA3NlcRgBIAEoBUgAiAEBEhAKA2JpZBgCIAEoBUgBiAEBQgYKBF9zZXFCBgoEX2JpZCJDCghQbGF5Q2FyZBIQCgNzZXEYASABKAVIAIgBARIdCgRjYXJkGAIgASgOMg8ud2l6YXJkLnYxLkNhcmRCBgoEX3NlcSIjCgdHZXRIaW50EhAKA3NlcRgBIAEoBUgAiAEBQgYKBF9zZXEiCwoJUGF1c2VHYW1lIgwKClJlc3VtZUdhbWUiDwoNUmV0dXJuVG9Mb2JieSIMCgpMZWF2ZUxvYmJ5IkkKCUNvdmVyU2VhdBIRCgRzZWF0GAEgASgFSACIAQESFAoHc2VhdF9pZBgCIAEoCUgBiAEBQgcKBV9zZWF0QgoKCF9zZWF0X2lkIg0KC1JlY2xhaW1TZWF0IgsKCUdldFJlY29yZCIZCglQZWVrTG9iYnkSDAoEY29kZRgBIAEoCSIqCglDbGFpbVNlYXQSDAoEY29kZRgBIAEoCRIPCgdzZWF0X2lkGAIgASgJIjoKC0Fuc3dlckNsYWltEg0KBWNsYWltGAEgASgJEhIKBWFsbG93GAIgASgISACIAQFCCAoGX2FsbG93IhQKBENoYXQSDAoEdGV4dBgBIAEoCSIQCg5MaXN0T3BlblRhYmxlcyIbCghNYWtlSG9zdBIPCgdzZWF0X2lkGAEgASgJIiMKDVJlbW92ZVdhdGNoZXISEgoKd2F0Y2hlcl9pZBgBIAEoCUIqWihnaXRodWIuY29tL3NlZWQtYzJjYWYwOTgvd2l6YXJkL21lc3NhZ2VzYgZwcm90bzM", [file_wizard_v1_game]);
 
 /**
  * One websocket message. In JSON, "type" is the name of the field that is set.
@@ -181,6 +181,12 @@ export type ClientMessage = Message<"wizard.v1.ClientMessage"> & {
      */
     value: RemoveWatcher;
     case: "removeWatcher";
+  } | {
+    /**
+     * @generated from field: wizard.v1.GetHint get_hint = 45;
+     */
+    value: GetHint;
+    case: "getHint";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -482,6 +488,25 @@ export const PlayCardSchema: GenMessage<PlayCard> = /*@__PURE__*/
   messageDesc(file_wizard_v1_client, 12);
 
 /**
+ * Asks the coach about the turn with this seq. Answer: Hint.
+ *
+ * @generated from message wizard.v1.GetHint
+ */
+export type GetHint = Message<"wizard.v1.GetHint"> & {
+  /**
+   * @generated from field: optional int32 seq = 1;
+   */
+  seq?: number | undefined;
+};
+
+/**
+ * Describes the message wizard.v1.GetHint.
+ * Use `create(GetHintSchema)` to create a new message.
+ */
+export const GetHintSchema: GenMessage<GetHint> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_client, 13);
+
+/**
  * @generated from message wizard.v1.PauseGame
  */
 export type PauseGame = Message<"wizard.v1.PauseGame"> & {
@@ -492,7 +517,7 @@ export type PauseGame = Message<"wizard.v1.PauseGame"> & {
  * Use `create(PauseGameSchema)` to create a new message.
  */
 export const PauseGameSchema: GenMessage<PauseGame> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 13);
+  messageDesc(file_wizard_v1_client, 14);
 
 /**
  * @generated from message wizard.v1.ResumeGame
@@ -505,7 +530,7 @@ export type ResumeGame = Message<"wizard.v1.ResumeGame"> & {
  * Use `create(ResumeGameSchema)` to create a new message.
  */
 export const ResumeGameSchema: GenMessage<ResumeGame> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 14);
+  messageDesc(file_wizard_v1_client, 15);
 
 /**
  * @generated from message wizard.v1.ReturnToLobby
@@ -518,7 +543,7 @@ export type ReturnToLobby = Message<"wizard.v1.ReturnToLobby"> & {
  * Use `create(ReturnToLobbySchema)` to create a new message.
  */
 export const ReturnToLobbySchema: GenMessage<ReturnToLobby> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 15);
+  messageDesc(file_wizard_v1_client, 16);
 
 /**
  * @generated from message wizard.v1.LeaveLobby
@@ -531,7 +556,7 @@ export type LeaveLobby = Message<"wizard.v1.LeaveLobby"> & {
  * Use `create(LeaveLobbySchema)` to create a new message.
  */
 export const LeaveLobbySchema: GenMessage<LeaveLobby> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 16);
+  messageDesc(file_wizard_v1_client, 17);
 
 /**
  * Has the stand-in cover another player's seat, once that seat has spent a minute on one turn.
@@ -557,7 +582,7 @@ export type CoverSeat = Message<"wizard.v1.CoverSeat"> & {
  * Use `create(CoverSeatSchema)` to create a new message.
  */
 export const CoverSeatSchema: GenMessage<CoverSeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 17);
+  messageDesc(file_wizard_v1_client, 18);
 
 /**
  * Takes the sender's seat back from the stand-in. A move or a return does so too.
@@ -572,7 +597,7 @@ export type ReclaimSeat = Message<"wizard.v1.ReclaimSeat"> & {
  * Use `create(ReclaimSeatSchema)` to create a new message.
  */
 export const ReclaimSeatSchema: GenMessage<ReclaimSeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 18);
+  messageDesc(file_wizard_v1_client, 19);
 
 /**
  * Asks for the record of a finished game.
@@ -587,7 +612,7 @@ export type GetRecord = Message<"wizard.v1.GetRecord"> & {
  * Use `create(GetRecordSchema)` to create a new message.
  */
 export const GetRecordSchema: GenMessage<GetRecord> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 19);
+  messageDesc(file_wizard_v1_client, 20);
 
 /**
  * Looks at a table without sitting down. Answer: LobbyInfo.
@@ -606,7 +631,7 @@ export type PeekLobby = Message<"wizard.v1.PeekLobby"> & {
  * Use `create(PeekLobbySchema)` to create a new message.
  */
 export const PeekLobbySchema: GenMessage<PeekLobby> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 20);
+  messageDesc(file_wizard_v1_client, 21);
 
 /**
  * Asks the table for the seat of a player who is not connected. leave_lobby takes the question back.
@@ -630,7 +655,7 @@ export type ClaimSeat = Message<"wizard.v1.ClaimSeat"> & {
  * Use `create(ClaimSeatSchema)` to create a new message.
  */
 export const ClaimSeatSchema: GenMessage<ClaimSeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 21);
+  messageDesc(file_wizard_v1_client, 22);
 
 /**
  * @generated from message wizard.v1.AnswerClaim
@@ -654,7 +679,7 @@ export type AnswerClaim = Message<"wizard.v1.AnswerClaim"> & {
  * Use `create(AnswerClaimSchema)` to create a new message.
  */
 export const AnswerClaimSchema: GenMessage<AnswerClaim> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 22);
+  messageDesc(file_wizard_v1_client, 23);
 
 /**
  * @generated from message wizard.v1.Chat
@@ -671,7 +696,7 @@ export type Chat = Message<"wizard.v1.Chat"> & {
  * Use `create(ChatSchema)` to create a new message.
  */
 export const ChatSchema: GenMessage<Chat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 23);
+  messageDesc(file_wizard_v1_client, 24);
 
 /**
  * Answer: OpenTables.
@@ -686,7 +711,7 @@ export type ListOpenTables = Message<"wizard.v1.ListOpenTables"> & {
  * Use `create(ListOpenTablesSchema)` to create a new message.
  */
 export const ListOpenTablesSchema: GenMessage<ListOpenTables> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 24);
+  messageDesc(file_wizard_v1_client, 25);
 
 /**
  * The host hands the role to another player.
@@ -705,7 +730,7 @@ export type MakeHost = Message<"wizard.v1.MakeHost"> & {
  * Use `create(MakeHostSchema)` to create a new message.
  */
 export const MakeHostSchema: GenMessage<MakeHost> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 25);
+  messageDesc(file_wizard_v1_client, 26);
 
 /**
  * The host sends a watcher away.
@@ -726,5 +751,5 @@ export type RemoveWatcher = Message<"wizard.v1.RemoveWatcher"> & {
  * Use `create(RemoveWatcherSchema)` to create a new message.
  */
 export const RemoveWatcherSchema: GenMessage<RemoveWatcher> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 26);
+  messageDesc(file_wizard_v1_client, 27);
 
