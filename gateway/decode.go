@@ -111,7 +111,12 @@ func validate(m *messages.ClientMessage) error {
 	case *messages.ClientMessage_PlaceBid:
 		return both(sequence(kind.PlaceBid.Seq), number("bid", kind.PlaceBid.Bid, rules.MaxCards))
 	case *messages.ClientMessage_PlayCard:
+		if messages.As_name[int32(kind.PlayCard.As)] == "" {
+			return errors.New("as is unknown")
+		}
 		return both(sequence(kind.PlayCard.Seq), choice("card", int32(kind.PlayCard.Card), messages.Card_name))
+	case *messages.ClientMessage_PassCard:
+		return both(sequence(kind.PassCard.Seq), choice("card", int32(kind.PassCard.Card), messages.Card_name))
 	}
 	return nil
 }

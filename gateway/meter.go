@@ -178,6 +178,8 @@ func seqOf(m *messages.ClientMessage) (seq int32, isMove bool) {
 		return kind.PlaceBid.GetSeq(), true
 	case *messages.ClientMessage_PlayCard:
 		return kind.PlayCard.GetSeq(), true
+	case *messages.ClientMessage_PassCard:
+		return kind.PassCard.GetSeq(), true
 	}
 	return 0, false
 }

@@ -176,7 +176,16 @@ type BotView struct {
 	// As in GameState.
 	Seq int32 `protobuf:"varint,13,opt,name=seq,proto3" json:"seq,omitempty"`
 	// The last trick of the round before. Unset once this round has a finished trick.
-	EarlierTrick  *LastTrick `protobuf:"bytes,14,opt,name=earlier_trick,json=earlierTrick,proto3" json:"earlier_trick,omitempty"`
+	EarlierTrick *LastTrick `protobuf:"bytes,14,opt,name=earlier_trick,json=earlierTrick,proto3" json:"earlier_trick,omitempty"`
+	// What the Juggler, the Cloud and the Shapeshifter among plays were played as, in their order.
+	PlaysAs []As `protobuf:"varint,15,rep,packed,name=plays_as,json=playsAs,proto3,enum=wizard.v1.As" json:"plays_as,omitempty"`
+	// By seat, while the cards are on the foreheads. The seat's own is unspecified.
+	Foreheads []Card `protobuf:"varint,16,rep,packed,name=foreheads,proto3,enum=wizard.v1.Card" json:"foreheads,omitempty"`
+	// As in GameState.
+	Swap          *Swap      `protobuf:"bytes,17,opt,name=swap,proto3" json:"swap,omitempty"`
+	Passed        Card       `protobuf:"varint,18,opt,name=passed,proto3,enum=wizard.v1.Card" json:"passed,omitempty"`
+	Received      Card       `protobuf:"varint,19,opt,name=received,proto3,enum=wizard.v1.Card" json:"received,omitempty"`
+	BidChange     *BidChange `protobuf:"bytes,20,opt,name=bid_change,json=bidChange,proto3" json:"bid_change,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -309,6 +318,48 @@ func (x *BotView) GetEarlierTrick() *LastTrick {
 	return nil
 }
 
+func (x *BotView) GetPlaysAs() []As {
+	if x != nil {
+		return x.PlaysAs
+	}
+	return nil
+}
+
+func (x *BotView) GetForeheads() []Card {
+	if x != nil {
+		return x.Foreheads
+	}
+	return nil
+}
+
+func (x *BotView) GetSwap() *Swap {
+	if x != nil {
+		return x.Swap
+	}
+	return nil
+}
+
+func (x *BotView) GetPassed() Card {
+	if x != nil {
+		return x.Passed
+	}
+	return Card_CARD_UNSPECIFIED
+}
+
+func (x *BotView) GetReceived() Card {
+	if x != nil {
+		return x.Received
+	}
+	return Card_CARD_UNSPECIFIED
+}
+
+func (x *BotView) GetBidChange() *BidChange {
+	if x != nil {
+		return x.BidChange
+	}
+	return nil
+}
+
 var File_wizard_v1_bot_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_bot_proto_rawDesc = "" +
@@ -323,7 +374,7 @@ const file_wizard_v1_bot_proto_rawDesc = "" +
 	"\vMoveDecided\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12#\n" +
 	"\x04move\x18\x02 \x01(\v2\x0f.wizard.v1.MoveR\x04move\x12\x14\n" +
-	"\x05agent\x18\x03 \x01(\tR\x05agent\"\xec\x03\n" +
+	"\x05agent\x18\x03 \x01(\tR\x05agent\"\xf5\x05\n" +
 	"\aBotView\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12,\n" +
 	"\aoptions\x18\x02 \x01(\v2\x12.wizard.v1.OptionsR\aoptions\x12&\n" +
@@ -339,7 +390,14 @@ const file_wizard_v1_bot_proto_rawDesc = "" +
 	"\x06scores\x18\v \x03(\x11R\x06scores\x12%\n" +
 	"\x05plays\x18\f \x03(\x0e2\x0f.wizard.v1.CardR\x05plays\x12\x10\n" +
 	"\x03seq\x18\r \x01(\x05R\x03seq\x129\n" +
-	"\rearlier_trick\x18\x0e \x01(\v2\x14.wizard.v1.LastTrickR\fearlierTrickB\t\n" +
+	"\rearlier_trick\x18\x0e \x01(\v2\x14.wizard.v1.LastTrickR\fearlierTrick\x12(\n" +
+	"\bplays_as\x18\x0f \x03(\x0e2\r.wizard.v1.AsR\aplaysAs\x12-\n" +
+	"\tforeheads\x18\x10 \x03(\x0e2\x0f.wizard.v1.CardR\tforeheads\x12#\n" +
+	"\x04swap\x18\x11 \x01(\v2\x0f.wizard.v1.SwapR\x04swap\x12'\n" +
+	"\x06passed\x18\x12 \x01(\x0e2\x0f.wizard.v1.CardR\x06passed\x12+\n" +
+	"\breceived\x18\x13 \x01(\x0e2\x0f.wizard.v1.CardR\breceived\x123\n" +
+	"\n" +
+	"bid_change\x18\x14 \x01(\v2\x14.wizard.v1.BidChangeR\tbidChangeB\t\n" +
 	"\a_turnedB\b\n" +
 	"\x06_trumpB*Z(github.com/wizard/wizard/messagesb\x06proto3"
 
@@ -366,22 +424,31 @@ var file_wizard_v1_bot_proto_goTypes = []any{
 	(Card)(0),           // 6: wizard.v1.Card
 	(Trump)(0),          // 7: wizard.v1.Trump
 	(*LastTrick)(nil),   // 8: wizard.v1.LastTrick
+	(As)(0),             // 9: wizard.v1.As
+	(*Swap)(nil),        // 10: wizard.v1.Swap
+	(*BidChange)(nil),   // 11: wizard.v1.BidChange
 }
 var file_wizard_v1_bot_proto_depIdxs = []int32{
-	2, // 0: wizard.v1.DecideMove.view:type_name -> wizard.v1.BotView
-	3, // 1: wizard.v1.MoveDecided.move:type_name -> wizard.v1.Move
-	4, // 2: wizard.v1.BotView.options:type_name -> wizard.v1.Options
-	5, // 3: wizard.v1.BotView.phase:type_name -> wizard.v1.Phase
-	6, // 4: wizard.v1.BotView.turned:type_name -> wizard.v1.Card
-	7, // 5: wizard.v1.BotView.trump:type_name -> wizard.v1.Trump
-	6, // 6: wizard.v1.BotView.hand:type_name -> wizard.v1.Card
-	6, // 7: wizard.v1.BotView.plays:type_name -> wizard.v1.Card
-	8, // 8: wizard.v1.BotView.earlier_trick:type_name -> wizard.v1.LastTrick
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	9, // [9:9] is the sub-list for extension type_name
-	9, // [9:9] is the sub-list for extension extendee
-	0, // [0:9] is the sub-list for field type_name
+	2,  // 0: wizard.v1.DecideMove.view:type_name -> wizard.v1.BotView
+	3,  // 1: wizard.v1.MoveDecided.move:type_name -> wizard.v1.Move
+	4,  // 2: wizard.v1.BotView.options:type_name -> wizard.v1.Options
+	5,  // 3: wizard.v1.BotView.phase:type_name -> wizard.v1.Phase
+	6,  // 4: wizard.v1.BotView.turned:type_name -> wizard.v1.Card
+	7,  // 5: wizard.v1.BotView.trump:type_name -> wizard.v1.Trump
+	6,  // 6: wizard.v1.BotView.hand:type_name -> wizard.v1.Card
+	6,  // 7: wizard.v1.BotView.plays:type_name -> wizard.v1.Card
+	8,  // 8: wizard.v1.BotView.earlier_trick:type_name -> wizard.v1.LastTrick
+	9,  // 9: wizard.v1.BotView.plays_as:type_name -> wizard.v1.As
+	6,  // 10: wizard.v1.BotView.foreheads:type_name -> wizard.v1.Card
+	10, // 11: wizard.v1.BotView.swap:type_name -> wizard.v1.Swap
+	6,  // 12: wizard.v1.BotView.passed:type_name -> wizard.v1.Card
+	6,  // 13: wizard.v1.BotView.received:type_name -> wizard.v1.Card
+	11, // 14: wizard.v1.BotView.bid_change:type_name -> wizard.v1.BidChange
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_bot_proto_init() }

@@ -54,6 +54,7 @@ type ClientMessage struct {
 	//	*ClientMessage_ListTables
 	//	*ClientMessage_MakeHost
 	//	*ClientMessage_RemoveWatcher
+	//	*ClientMessage_PassCard
 	//	*ClientMessage_GetHint
 	Kind isClientMessage_Kind `protobuf_oneof:"kind"`
 	// From 1 up. The message then gets exactly one Ack or Error with this number, after the states that it caused.
@@ -333,6 +334,15 @@ func (x *ClientMessage) GetRemoveWatcher() *RemoveWatcher {
 	return nil
 }
 
+func (x *ClientMessage) GetPassCard() *PassCard {
+	if x != nil {
+		if x, ok := x.Kind.(*ClientMessage_PassCard); ok {
+			return x.PassCard
+		}
+	}
+	return nil
+}
+
 func (x *ClientMessage) GetGetHint() *GetHint {
 	if x != nil {
 		if x, ok := x.Kind.(*ClientMessage_GetHint); ok {
@@ -457,6 +467,10 @@ type ClientMessage_RemoveWatcher struct {
 	RemoveWatcher *RemoveWatcher `protobuf:"bytes,26,opt,name=remove_watcher,json=removeWatcher,proto3,oneof"`
 }
 
+type ClientMessage_PassCard struct {
+	PassCard *PassCard `protobuf:"bytes,40,opt,name=pass_card,json=passCard,proto3,oneof"`
+}
+
 type ClientMessage_GetHint struct {
 	GetHint *GetHint `protobuf:"bytes,45,opt,name=get_hint,json=getHint,proto3,oneof"`
 }
@@ -512,6 +526,8 @@ func (*ClientMessage_ListTables) isClientMessage_Kind() {}
 func (*ClientMessage_MakeHost) isClientMessage_Kind() {}
 
 func (*ClientMessage_RemoveWatcher) isClientMessage_Kind() {}
+
+func (*ClientMessage_PassCard) isClientMessage_Kind() {}
 
 func (*ClientMessage_GetHint) isClientMessage_Kind() {}
 
@@ -862,15 +878,23 @@ func (x *RemoveSeat) GetSeatId() string {
 
 // Changes only the fields that are present.
 type SetOptions struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Rounds        *int32                 `protobuf:"varint,1,opt,name=rounds,proto3,oneof" json:"rounds,omitempty"`
-	Quick         *bool                  `protobuf:"varint,2,opt,name=quick,proto3,oneof" json:"quick,omitempty"`
-	UnevenBids    *bool                  `protobuf:"varint,3,opt,name=uneven_bids,json=unevenBids,proto3,oneof" json:"uneven_bids,omitempty"`
-	HiddenBids    *bool                  `protobuf:"varint,4,opt,name=hidden_bids,json=hiddenBids,proto3,oneof" json:"hidden_bids,omitempty"`
-	TurnSeconds   *int32                 `protobuf:"varint,5,opt,name=turn_seconds,json=turnSeconds,proto3,oneof" json:"turn_seconds,omitempty"`
-	Open          *bool                  `protobuf:"varint,6,opt,name=open,proto3,oneof" json:"open,omitempty"`
-	Locked        *bool                  `protobuf:"varint,7,opt,name=locked,proto3,oneof" json:"locked,omitempty"`
-	Pace          *Pace                  `protobuf:"varint,8,opt,name=pace,proto3,enum=wizard.v1.Pace,oneof" json:"pace,omitempty"`
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	Rounds      *int32                 `protobuf:"varint,1,opt,name=rounds,proto3,oneof" json:"rounds,omitempty"`
+	Quick       *bool                  `protobuf:"varint,2,opt,name=quick,proto3,oneof" json:"quick,omitempty"`
+	UnevenBids  *bool                  `protobuf:"varint,3,opt,name=uneven_bids,json=unevenBids,proto3,oneof" json:"uneven_bids,omitempty"`
+	HiddenBids  *bool                  `protobuf:"varint,4,opt,name=hidden_bids,json=hiddenBids,proto3,oneof" json:"hidden_bids,omitempty"`
+	TurnSeconds *int32                 `protobuf:"varint,5,opt,name=turn_seconds,json=turnSeconds,proto3,oneof" json:"turn_seconds,omitempty"`
+	Open        *bool                  `protobuf:"varint,6,opt,name=open,proto3,oneof" json:"open,omitempty"`
+	Locked      *bool                  `protobuf:"varint,7,opt,name=locked,proto3,oneof" json:"locked,omitempty"`
+	Pace        *Pace                  `protobuf:"varint,8,opt,name=pace,proto3,enum=wizard.v1.Pace,oneof" json:"pace,omitempty"`
+	Hints       *bool                  `protobuf:"varint,9,opt,name=hints,proto3,oneof" json:"hints,omitempty"`
+	SecretBids  *bool                  `protobuf:"varint,10,opt,name=secret_bids,json=secretBids,proto3,oneof" json:"secret_bids,omitempty"`
+	Canadian    *bool                  `protobuf:"varint,11,opt,name=canadian,proto3,oneof" json:"canadian,omitempty"`
+	Forehead    *bool                  `protobuf:"varint,12,opt,name=forehead,proto3,oneof" json:"forehead,omitempty"`
+	Tournament  *bool                  `protobuf:"varint,13,opt,name=tournament,proto3,oneof" json:"tournament,omitempty"`
+	FirstGame   *bool                  `protobuf:"varint,14,opt,name=first_game,json=firstGame,proto3,oneof" json:"first_game,omitempty"`
+	// An empty list switches them off.
+	SpecialCards  *CardList `protobuf:"bytes,15,opt,name=special_cards,json=specialCards,proto3" json:"special_cards,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -961,6 +985,100 @@ func (x *SetOptions) GetPace() Pace {
 	return Pace_PACE_NORMAL
 }
 
+func (x *SetOptions) GetHints() bool {
+	if x != nil && x.Hints != nil {
+		return *x.Hints
+	}
+	return false
+}
+
+func (x *SetOptions) GetSecretBids() bool {
+	if x != nil && x.SecretBids != nil {
+		return *x.SecretBids
+	}
+	return false
+}
+
+func (x *SetOptions) GetCanadian() bool {
+	if x != nil && x.Canadian != nil {
+		return *x.Canadian
+	}
+	return false
+}
+
+func (x *SetOptions) GetForehead() bool {
+	if x != nil && x.Forehead != nil {
+		return *x.Forehead
+	}
+	return false
+}
+
+func (x *SetOptions) GetTournament() bool {
+	if x != nil && x.Tournament != nil {
+		return *x.Tournament
+	}
+	return false
+}
+
+func (x *SetOptions) GetFirstGame() bool {
+	if x != nil && x.FirstGame != nil {
+		return *x.FirstGame
+	}
+	return false
+}
+
+func (x *SetOptions) GetSpecialCards() *CardList {
+	if x != nil {
+		return x.SpecialCards
+	}
+	return nil
+}
+
+// Tells an empty list from an absent one. In JSON it is the list itself.
+type CardList struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Cards         []Card                 `protobuf:"varint,1,rep,packed,name=cards,proto3,enum=wizard.v1.Card" json:"cards,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CardList) Reset() {
+	*x = CardList{}
+	mi := &file_wizard_v1_client_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CardList) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CardList) ProtoMessage() {}
+
+func (x *CardList) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_client_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CardList.ProtoReflect.Descriptor instead.
+func (*CardList) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *CardList) GetCards() []Card {
+	if x != nil {
+		return x.Cards
+	}
+	return nil
+}
+
 type StartGame struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -969,7 +1087,7 @@ type StartGame struct {
 
 func (x *StartGame) Reset() {
 	*x = StartGame{}
-	mi := &file_wizard_v1_client_proto_msgTypes[9]
+	mi := &file_wizard_v1_client_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -981,7 +1099,7 @@ func (x *StartGame) String() string {
 func (*StartGame) ProtoMessage() {}
 
 func (x *StartGame) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[9]
+	mi := &file_wizard_v1_client_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -994,7 +1112,7 @@ func (x *StartGame) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartGame.ProtoReflect.Descriptor instead.
 func (*StartGame) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{9}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{10}
 }
 
 type ChooseTrump struct {
@@ -1007,7 +1125,7 @@ type ChooseTrump struct {
 
 func (x *ChooseTrump) Reset() {
 	*x = ChooseTrump{}
-	mi := &file_wizard_v1_client_proto_msgTypes[10]
+	mi := &file_wizard_v1_client_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1019,7 +1137,7 @@ func (x *ChooseTrump) String() string {
 func (*ChooseTrump) ProtoMessage() {}
 
 func (x *ChooseTrump) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[10]
+	mi := &file_wizard_v1_client_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1032,7 +1150,7 @@ func (x *ChooseTrump) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseTrump.ProtoReflect.Descriptor instead.
 func (*ChooseTrump) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{10}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ChooseTrump) GetSeq() int32 {
@@ -1059,7 +1177,7 @@ type PlaceBid struct {
 
 func (x *PlaceBid) Reset() {
 	*x = PlaceBid{}
-	mi := &file_wizard_v1_client_proto_msgTypes[11]
+	mi := &file_wizard_v1_client_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1071,7 +1189,7 @@ func (x *PlaceBid) String() string {
 func (*PlaceBid) ProtoMessage() {}
 
 func (x *PlaceBid) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[11]
+	mi := &file_wizard_v1_client_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1084,7 +1202,7 @@ func (x *PlaceBid) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlaceBid.ProtoReflect.Descriptor instead.
 func (*PlaceBid) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{11}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *PlaceBid) GetSeq() int32 {
@@ -1102,16 +1220,18 @@ func (x *PlaceBid) GetBid() int32 {
 }
 
 type PlayCard struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Seq           *int32                 `protobuf:"varint,1,opt,name=seq,proto3,oneof" json:"seq,omitempty"`
-	Card          Card                   `protobuf:"varint,2,opt,name=card,proto3,enum=wizard.v1.Card" json:"card,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Seq   *int32                 `protobuf:"varint,1,opt,name=seq,proto3,oneof" json:"seq,omitempty"`
+	Card  Card                   `protobuf:"varint,2,opt,name=card,proto3,enum=wizard.v1.Card" json:"card,omitempty"`
+	// For the Juggler, the Cloud and the Shapeshifter, and for no other card.
+	As            As `protobuf:"varint,50,opt,name=as,proto3,enum=wizard.v1.As" json:"as,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PlayCard) Reset() {
 	*x = PlayCard{}
-	mi := &file_wizard_v1_client_proto_msgTypes[12]
+	mi := &file_wizard_v1_client_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1123,7 +1243,7 @@ func (x *PlayCard) String() string {
 func (*PlayCard) ProtoMessage() {}
 
 func (x *PlayCard) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[12]
+	mi := &file_wizard_v1_client_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1136,7 +1256,7 @@ func (x *PlayCard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayCard.ProtoReflect.Descriptor instead.
 func (*PlayCard) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{12}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *PlayCard) GetSeq() int32 {
@@ -1153,6 +1273,66 @@ func (x *PlayCard) GetCard() Card {
 	return Card_CARD_UNSPECIFIED
 }
 
+func (x *PlayCard) GetAs() As {
+	if x != nil {
+		return x.As
+	}
+	return As_AS_UNSPECIFIED
+}
+
+// Picks the card that goes to the next seat, after a trick with the Juggler.
+type PassCard struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Seq           *int32                 `protobuf:"varint,1,opt,name=seq,proto3,oneof" json:"seq,omitempty"`
+	Card          Card                   `protobuf:"varint,2,opt,name=card,proto3,enum=wizard.v1.Card" json:"card,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PassCard) Reset() {
+	*x = PassCard{}
+	mi := &file_wizard_v1_client_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PassCard) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PassCard) ProtoMessage() {}
+
+func (x *PassCard) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_client_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PassCard.ProtoReflect.Descriptor instead.
+func (*PassCard) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *PassCard) GetSeq() int32 {
+	if x != nil && x.Seq != nil {
+		return *x.Seq
+	}
+	return 0
+}
+
+func (x *PassCard) GetCard() Card {
+	if x != nil {
+		return x.Card
+	}
+	return Card_CARD_UNSPECIFIED
+}
+
 // Asks the coach about the turn with this seq. Answer: Hint.
 type GetHint struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1163,7 +1343,7 @@ type GetHint struct {
 
 func (x *GetHint) Reset() {
 	*x = GetHint{}
-	mi := &file_wizard_v1_client_proto_msgTypes[13]
+	mi := &file_wizard_v1_client_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1175,7 +1355,7 @@ func (x *GetHint) String() string {
 func (*GetHint) ProtoMessage() {}
 
 func (x *GetHint) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[13]
+	mi := &file_wizard_v1_client_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1188,7 +1368,7 @@ func (x *GetHint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetHint.ProtoReflect.Descriptor instead.
 func (*GetHint) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{13}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GetHint) GetSeq() int32 {
@@ -1206,7 +1386,7 @@ type PauseGame struct {
 
 func (x *PauseGame) Reset() {
 	*x = PauseGame{}
-	mi := &file_wizard_v1_client_proto_msgTypes[14]
+	mi := &file_wizard_v1_client_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1218,7 +1398,7 @@ func (x *PauseGame) String() string {
 func (*PauseGame) ProtoMessage() {}
 
 func (x *PauseGame) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[14]
+	mi := &file_wizard_v1_client_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1231,7 +1411,7 @@ func (x *PauseGame) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseGame.ProtoReflect.Descriptor instead.
 func (*PauseGame) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{14}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{16}
 }
 
 type ResumeGame struct {
@@ -1242,7 +1422,7 @@ type ResumeGame struct {
 
 func (x *ResumeGame) Reset() {
 	*x = ResumeGame{}
-	mi := &file_wizard_v1_client_proto_msgTypes[15]
+	mi := &file_wizard_v1_client_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1254,7 +1434,7 @@ func (x *ResumeGame) String() string {
 func (*ResumeGame) ProtoMessage() {}
 
 func (x *ResumeGame) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[15]
+	mi := &file_wizard_v1_client_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1267,7 +1447,7 @@ func (x *ResumeGame) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeGame.ProtoReflect.Descriptor instead.
 func (*ResumeGame) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{15}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{17}
 }
 
 type ReturnToLobby struct {
@@ -1278,7 +1458,7 @@ type ReturnToLobby struct {
 
 func (x *ReturnToLobby) Reset() {
 	*x = ReturnToLobby{}
-	mi := &file_wizard_v1_client_proto_msgTypes[16]
+	mi := &file_wizard_v1_client_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1290,7 +1470,7 @@ func (x *ReturnToLobby) String() string {
 func (*ReturnToLobby) ProtoMessage() {}
 
 func (x *ReturnToLobby) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[16]
+	mi := &file_wizard_v1_client_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1303,7 +1483,7 @@ func (x *ReturnToLobby) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReturnToLobby.ProtoReflect.Descriptor instead.
 func (*ReturnToLobby) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{16}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{18}
 }
 
 type LeaveLobby struct {
@@ -1314,7 +1494,7 @@ type LeaveLobby struct {
 
 func (x *LeaveLobby) Reset() {
 	*x = LeaveLobby{}
-	mi := &file_wizard_v1_client_proto_msgTypes[17]
+	mi := &file_wizard_v1_client_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1326,7 +1506,7 @@ func (x *LeaveLobby) String() string {
 func (*LeaveLobby) ProtoMessage() {}
 
 func (x *LeaveLobby) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[17]
+	mi := &file_wizard_v1_client_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1339,7 +1519,7 @@ func (x *LeaveLobby) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeaveLobby.ProtoReflect.Descriptor instead.
 func (*LeaveLobby) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{17}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{19}
 }
 
 // Has the stand-in cover another player's seat, once that seat has spent a minute on one turn.
@@ -1354,7 +1534,7 @@ type CoverSeat struct {
 
 func (x *CoverSeat) Reset() {
 	*x = CoverSeat{}
-	mi := &file_wizard_v1_client_proto_msgTypes[18]
+	mi := &file_wizard_v1_client_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1366,7 +1546,7 @@ func (x *CoverSeat) String() string {
 func (*CoverSeat) ProtoMessage() {}
 
 func (x *CoverSeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[18]
+	mi := &file_wizard_v1_client_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1379,7 +1559,7 @@ func (x *CoverSeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CoverSeat.ProtoReflect.Descriptor instead.
 func (*CoverSeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{18}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *CoverSeat) GetSeat() int32 {
@@ -1405,7 +1585,7 @@ type ReclaimSeat struct {
 
 func (x *ReclaimSeat) Reset() {
 	*x = ReclaimSeat{}
-	mi := &file_wizard_v1_client_proto_msgTypes[19]
+	mi := &file_wizard_v1_client_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1417,7 +1597,7 @@ func (x *ReclaimSeat) String() string {
 func (*ReclaimSeat) ProtoMessage() {}
 
 func (x *ReclaimSeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[19]
+	mi := &file_wizard_v1_client_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1430,7 +1610,7 @@ func (x *ReclaimSeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReclaimSeat.ProtoReflect.Descriptor instead.
 func (*ReclaimSeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{19}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{21}
 }
 
 // Asks for the record of a finished game.
@@ -1442,7 +1622,7 @@ type GetRecord struct {
 
 func (x *GetRecord) Reset() {
 	*x = GetRecord{}
-	mi := &file_wizard_v1_client_proto_msgTypes[20]
+	mi := &file_wizard_v1_client_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1454,7 +1634,7 @@ func (x *GetRecord) String() string {
 func (*GetRecord) ProtoMessage() {}
 
 func (x *GetRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[20]
+	mi := &file_wizard_v1_client_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1467,7 +1647,7 @@ func (x *GetRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecord.ProtoReflect.Descriptor instead.
 func (*GetRecord) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{20}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{22}
 }
 
 // Looks at a table without sitting down. Answer: LobbyInfo.
@@ -1480,7 +1660,7 @@ type PeekLobby struct {
 
 func (x *PeekLobby) Reset() {
 	*x = PeekLobby{}
-	mi := &file_wizard_v1_client_proto_msgTypes[21]
+	mi := &file_wizard_v1_client_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1492,7 +1672,7 @@ func (x *PeekLobby) String() string {
 func (*PeekLobby) ProtoMessage() {}
 
 func (x *PeekLobby) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[21]
+	mi := &file_wizard_v1_client_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1505,7 +1685,7 @@ func (x *PeekLobby) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PeekLobby.ProtoReflect.Descriptor instead.
 func (*PeekLobby) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{21}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *PeekLobby) GetCode() string {
@@ -1526,7 +1706,7 @@ type ClaimSeat struct {
 
 func (x *ClaimSeat) Reset() {
 	*x = ClaimSeat{}
-	mi := &file_wizard_v1_client_proto_msgTypes[22]
+	mi := &file_wizard_v1_client_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1538,7 +1718,7 @@ func (x *ClaimSeat) String() string {
 func (*ClaimSeat) ProtoMessage() {}
 
 func (x *ClaimSeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[22]
+	mi := &file_wizard_v1_client_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1551,7 +1731,7 @@ func (x *ClaimSeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClaimSeat.ProtoReflect.Descriptor instead.
 func (*ClaimSeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{22}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ClaimSeat) GetCode() string {
@@ -1579,7 +1759,7 @@ type AnswerClaim struct {
 
 func (x *AnswerClaim) Reset() {
 	*x = AnswerClaim{}
-	mi := &file_wizard_v1_client_proto_msgTypes[23]
+	mi := &file_wizard_v1_client_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1591,7 +1771,7 @@ func (x *AnswerClaim) String() string {
 func (*AnswerClaim) ProtoMessage() {}
 
 func (x *AnswerClaim) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[23]
+	mi := &file_wizard_v1_client_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1604,7 +1784,7 @@ func (x *AnswerClaim) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnswerClaim.ProtoReflect.Descriptor instead.
 func (*AnswerClaim) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{23}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *AnswerClaim) GetClaim() string {
@@ -1630,7 +1810,7 @@ type Chat struct {
 
 func (x *Chat) Reset() {
 	*x = Chat{}
-	mi := &file_wizard_v1_client_proto_msgTypes[24]
+	mi := &file_wizard_v1_client_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1642,7 +1822,7 @@ func (x *Chat) String() string {
 func (*Chat) ProtoMessage() {}
 
 func (x *Chat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[24]
+	mi := &file_wizard_v1_client_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1655,7 +1835,7 @@ func (x *Chat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Chat.ProtoReflect.Descriptor instead.
 func (*Chat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{24}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Chat) GetText() string {
@@ -1674,7 +1854,7 @@ type ListOpenTables struct {
 
 func (x *ListOpenTables) Reset() {
 	*x = ListOpenTables{}
-	mi := &file_wizard_v1_client_proto_msgTypes[25]
+	mi := &file_wizard_v1_client_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1686,7 +1866,7 @@ func (x *ListOpenTables) String() string {
 func (*ListOpenTables) ProtoMessage() {}
 
 func (x *ListOpenTables) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[25]
+	mi := &file_wizard_v1_client_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1699,7 +1879,7 @@ func (x *ListOpenTables) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListOpenTables.ProtoReflect.Descriptor instead.
 func (*ListOpenTables) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{25}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{27}
 }
 
 // The host hands the role to another player.
@@ -1712,7 +1892,7 @@ type MakeHost struct {
 
 func (x *MakeHost) Reset() {
 	*x = MakeHost{}
-	mi := &file_wizard_v1_client_proto_msgTypes[26]
+	mi := &file_wizard_v1_client_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1724,7 +1904,7 @@ func (x *MakeHost) String() string {
 func (*MakeHost) ProtoMessage() {}
 
 func (x *MakeHost) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[26]
+	mi := &file_wizard_v1_client_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1737,7 +1917,7 @@ func (x *MakeHost) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MakeHost.ProtoReflect.Descriptor instead.
 func (*MakeHost) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{26}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *MakeHost) GetSeatId() string {
@@ -1758,7 +1938,7 @@ type RemoveWatcher struct {
 
 func (x *RemoveWatcher) Reset() {
 	*x = RemoveWatcher{}
-	mi := &file_wizard_v1_client_proto_msgTypes[27]
+	mi := &file_wizard_v1_client_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1770,7 +1950,7 @@ func (x *RemoveWatcher) String() string {
 func (*RemoveWatcher) ProtoMessage() {}
 
 func (x *RemoveWatcher) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_client_proto_msgTypes[27]
+	mi := &file_wizard_v1_client_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1783,7 +1963,7 @@ func (x *RemoveWatcher) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemoveWatcher.ProtoReflect.Descriptor instead.
 func (*RemoveWatcher) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_client_proto_rawDescGZIP(), []int{27}
+	return file_wizard_v1_client_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *RemoveWatcher) GetWatcherId() string {
@@ -1797,7 +1977,7 @@ var File_wizard_v1_client_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_client_proto_rawDesc = "" +
 	"\n" +
-	"\x16wizard/v1/client.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\"\x99\f\n" +
+	"\x16wizard/v1/client.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\"\xcd\f\n" +
 	"\rClientMessage\x12(\n" +
 	"\x05hello\x18\x01 \x01(\v2\x10.wizard.v1.HelloH\x00R\x05hello\x12%\n" +
 	"\x04ping\x18\x02 \x01(\v2\x0f.wizard.v1.PingH\x00R\x04ping\x12;\n" +
@@ -1838,7 +2018,8 @@ const file_wizard_v1_client_proto_rawDesc = "" +
 	"\vlist_tables\x18\x18 \x01(\v2\x19.wizard.v1.ListOpenTablesH\x00R\n" +
 	"listTables\x122\n" +
 	"\tmake_host\x18\x19 \x01(\v2\x13.wizard.v1.MakeHostH\x00R\bmakeHost\x12A\n" +
-	"\x0eremove_watcher\x18\x1a \x01(\v2\x18.wizard.v1.RemoveWatcherH\x00R\rremoveWatcher\x12/\n" +
+	"\x0eremove_watcher\x18\x1a \x01(\v2\x18.wizard.v1.RemoveWatcherH\x00R\rremoveWatcher\x122\n" +
+	"\tpass_card\x18( \x01(\v2\x13.wizard.v1.PassCardH\x00R\bpassCard\x12/\n" +
 	"\bget_hint\x18- \x01(\v2\x12.wizard.v1.GetHintH\x00R\agetHint\x12\"\n" +
 	"\n" +
 	"request_id\x18d \x01(\x05H\x01R\trequestId\x88\x01\x01B\x06\n" +
@@ -1870,7 +2051,7 @@ const file_wizard_v1_client_proto_rawDesc = "" +
 	"\aseat_id\x18\x02 \x01(\tH\x01R\x06seatId\x88\x01\x01B\a\n" +
 	"\x05_seatB\n" +
 	"\n" +
-	"\b_seat_id\"\xfb\x02\n" +
+	"\b_seat_id\"\xd3\x05\n" +
 	"\n" +
 	"SetOptions\x12\x1b\n" +
 	"\x06rounds\x18\x01 \x01(\x05H\x00R\x06rounds\x88\x01\x01\x12\x19\n" +
@@ -1882,7 +2063,20 @@ const file_wizard_v1_client_proto_rawDesc = "" +
 	"\fturn_seconds\x18\x05 \x01(\x05H\x04R\vturnSeconds\x88\x01\x01\x12\x17\n" +
 	"\x04open\x18\x06 \x01(\bH\x05R\x04open\x88\x01\x01\x12\x1b\n" +
 	"\x06locked\x18\a \x01(\bH\x06R\x06locked\x88\x01\x01\x12(\n" +
-	"\x04pace\x18\b \x01(\x0e2\x0f.wizard.v1.PaceH\aR\x04pace\x88\x01\x01B\t\n" +
+	"\x04pace\x18\b \x01(\x0e2\x0f.wizard.v1.PaceH\aR\x04pace\x88\x01\x01\x12\x19\n" +
+	"\x05hints\x18\t \x01(\bH\bR\x05hints\x88\x01\x01\x12$\n" +
+	"\vsecret_bids\x18\n" +
+	" \x01(\bH\tR\n" +
+	"secretBids\x88\x01\x01\x12\x1f\n" +
+	"\bcanadian\x18\v \x01(\bH\n" +
+	"R\bcanadian\x88\x01\x01\x12\x1f\n" +
+	"\bforehead\x18\f \x01(\bH\vR\bforehead\x88\x01\x01\x12#\n" +
+	"\n" +
+	"tournament\x18\r \x01(\bH\fR\n" +
+	"tournament\x88\x01\x01\x12\"\n" +
+	"\n" +
+	"first_game\x18\x0e \x01(\bH\rR\tfirstGame\x88\x01\x01\x128\n" +
+	"\rspecial_cards\x18\x0f \x01(\v2\x13.wizard.v1.CardListR\fspecialCardsB\t\n" +
 	"\a_roundsB\b\n" +
 	"\x06_quickB\x0e\n" +
 	"\f_uneven_bidsB\x0e\n" +
@@ -1890,7 +2084,15 @@ const file_wizard_v1_client_proto_rawDesc = "" +
 	"\r_turn_secondsB\a\n" +
 	"\x05_openB\t\n" +
 	"\a_lockedB\a\n" +
-	"\x05_pace\"\v\n" +
+	"\x05_paceB\b\n" +
+	"\x06_hintsB\x0e\n" +
+	"\f_secret_bidsB\v\n" +
+	"\t_canadianB\v\n" +
+	"\t_foreheadB\r\n" +
+	"\v_tournamentB\r\n" +
+	"\v_first_game\"1\n" +
+	"\bCardList\x12%\n" +
+	"\x05cards\x18\x01 \x03(\x0e2\x0f.wizard.v1.CardR\x05cards\"\v\n" +
 	"\tStartGame\"Q\n" +
 	"\vChooseTrump\x12\x15\n" +
 	"\x03seq\x18\x01 \x01(\x05H\x00R\x03seq\x88\x01\x01\x12#\n" +
@@ -1900,8 +2102,13 @@ const file_wizard_v1_client_proto_rawDesc = "" +
 	"\x03seq\x18\x01 \x01(\x05H\x00R\x03seq\x88\x01\x01\x12\x15\n" +
 	"\x03bid\x18\x02 \x01(\x05H\x01R\x03bid\x88\x01\x01B\x06\n" +
 	"\x04_seqB\x06\n" +
-	"\x04_bid\"N\n" +
+	"\x04_bid\"m\n" +
 	"\bPlayCard\x12\x15\n" +
+	"\x03seq\x18\x01 \x01(\x05H\x00R\x03seq\x88\x01\x01\x12#\n" +
+	"\x04card\x18\x02 \x01(\x0e2\x0f.wizard.v1.CardR\x04card\x12\x1d\n" +
+	"\x02as\x182 \x01(\x0e2\r.wizard.v1.AsR\x02asB\x06\n" +
+	"\x04_seq\"N\n" +
+	"\bPassCard\x12\x15\n" +
 	"\x03seq\x18\x01 \x01(\x05H\x00R\x03seq\x88\x01\x01\x12#\n" +
 	"\x04card\x18\x02 \x01(\x0e2\x0f.wizard.v1.CardR\x04cardB\x06\n" +
 	"\x04_seq\"(\n" +
@@ -1952,7 +2159,7 @@ func file_wizard_v1_client_proto_rawDescGZIP() []byte {
 	return file_wizard_v1_client_proto_rawDescData
 }
 
-var file_wizard_v1_client_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
+var file_wizard_v1_client_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
 var file_wizard_v1_client_proto_goTypes = []any{
 	(*ClientMessage)(nil),  // 0: wizard.v1.ClientMessage
 	(*Hello)(nil),          // 1: wizard.v1.Hello
@@ -1963,28 +2170,31 @@ var file_wizard_v1_client_proto_goTypes = []any{
 	(*AddBot)(nil),         // 6: wizard.v1.AddBot
 	(*RemoveSeat)(nil),     // 7: wizard.v1.RemoveSeat
 	(*SetOptions)(nil),     // 8: wizard.v1.SetOptions
-	(*StartGame)(nil),      // 9: wizard.v1.StartGame
-	(*ChooseTrump)(nil),    // 10: wizard.v1.ChooseTrump
-	(*PlaceBid)(nil),       // 11: wizard.v1.PlaceBid
-	(*PlayCard)(nil),       // 12: wizard.v1.PlayCard
-	(*GetHint)(nil),        // 13: wizard.v1.GetHint
-	(*PauseGame)(nil),      // 14: wizard.v1.PauseGame
-	(*ResumeGame)(nil),     // 15: wizard.v1.ResumeGame
-	(*ReturnToLobby)(nil),  // 16: wizard.v1.ReturnToLobby
-	(*LeaveLobby)(nil),     // 17: wizard.v1.LeaveLobby
-	(*CoverSeat)(nil),      // 18: wizard.v1.CoverSeat
-	(*ReclaimSeat)(nil),    // 19: wizard.v1.ReclaimSeat
-	(*GetRecord)(nil),      // 20: wizard.v1.GetRecord
-	(*PeekLobby)(nil),      // 21: wizard.v1.PeekLobby
-	(*ClaimSeat)(nil),      // 22: wizard.v1.ClaimSeat
-	(*AnswerClaim)(nil),    // 23: wizard.v1.AnswerClaim
-	(*Chat)(nil),           // 24: wizard.v1.Chat
-	(*ListOpenTables)(nil), // 25: wizard.v1.ListOpenTables
-	(*MakeHost)(nil),       // 26: wizard.v1.MakeHost
-	(*RemoveWatcher)(nil),  // 27: wizard.v1.RemoveWatcher
-	(Pace)(0),              // 28: wizard.v1.Pace
-	(Suit)(0),              // 29: wizard.v1.Suit
-	(Card)(0),              // 30: wizard.v1.Card
+	(*CardList)(nil),       // 9: wizard.v1.CardList
+	(*StartGame)(nil),      // 10: wizard.v1.StartGame
+	(*ChooseTrump)(nil),    // 11: wizard.v1.ChooseTrump
+	(*PlaceBid)(nil),       // 12: wizard.v1.PlaceBid
+	(*PlayCard)(nil),       // 13: wizard.v1.PlayCard
+	(*PassCard)(nil),       // 14: wizard.v1.PassCard
+	(*GetHint)(nil),        // 15: wizard.v1.GetHint
+	(*PauseGame)(nil),      // 16: wizard.v1.PauseGame
+	(*ResumeGame)(nil),     // 17: wizard.v1.ResumeGame
+	(*ReturnToLobby)(nil),  // 18: wizard.v1.ReturnToLobby
+	(*LeaveLobby)(nil),     // 19: wizard.v1.LeaveLobby
+	(*CoverSeat)(nil),      // 20: wizard.v1.CoverSeat
+	(*ReclaimSeat)(nil),    // 21: wizard.v1.ReclaimSeat
+	(*GetRecord)(nil),      // 22: wizard.v1.GetRecord
+	(*PeekLobby)(nil),      // 23: wizard.v1.PeekLobby
+	(*ClaimSeat)(nil),      // 24: wizard.v1.ClaimSeat
+	(*AnswerClaim)(nil),    // 25: wizard.v1.AnswerClaim
+	(*Chat)(nil),           // 26: wizard.v1.Chat
+	(*ListOpenTables)(nil), // 27: wizard.v1.ListOpenTables
+	(*MakeHost)(nil),       // 28: wizard.v1.MakeHost
+	(*RemoveWatcher)(nil),  // 29: wizard.v1.RemoveWatcher
+	(Pace)(0),              // 30: wizard.v1.Pace
+	(Card)(0),              // 31: wizard.v1.Card
+	(Suit)(0),              // 32: wizard.v1.Suit
+	(As)(0),                // 33: wizard.v1.As
 }
 var file_wizard_v1_client_proto_depIdxs = []int32{
 	1,  // 0: wizard.v1.ClientMessage.hello:type_name -> wizard.v1.Hello
@@ -1995,33 +2205,38 @@ var file_wizard_v1_client_proto_depIdxs = []int32{
 	6,  // 5: wizard.v1.ClientMessage.add_bot:type_name -> wizard.v1.AddBot
 	7,  // 6: wizard.v1.ClientMessage.remove_seat:type_name -> wizard.v1.RemoveSeat
 	8,  // 7: wizard.v1.ClientMessage.set_options:type_name -> wizard.v1.SetOptions
-	9,  // 8: wizard.v1.ClientMessage.start_game:type_name -> wizard.v1.StartGame
-	10, // 9: wizard.v1.ClientMessage.choose_trump:type_name -> wizard.v1.ChooseTrump
-	11, // 10: wizard.v1.ClientMessage.place_bid:type_name -> wizard.v1.PlaceBid
-	12, // 11: wizard.v1.ClientMessage.play_card:type_name -> wizard.v1.PlayCard
-	14, // 12: wizard.v1.ClientMessage.pause_game:type_name -> wizard.v1.PauseGame
-	15, // 13: wizard.v1.ClientMessage.resume_game:type_name -> wizard.v1.ResumeGame
-	16, // 14: wizard.v1.ClientMessage.return_to_lobby:type_name -> wizard.v1.ReturnToLobby
-	17, // 15: wizard.v1.ClientMessage.leave_lobby:type_name -> wizard.v1.LeaveLobby
-	18, // 16: wizard.v1.ClientMessage.cover_seat:type_name -> wizard.v1.CoverSeat
-	19, // 17: wizard.v1.ClientMessage.reclaim_seat:type_name -> wizard.v1.ReclaimSeat
-	20, // 18: wizard.v1.ClientMessage.get_record:type_name -> wizard.v1.GetRecord
-	21, // 19: wizard.v1.ClientMessage.peek_lobby:type_name -> wizard.v1.PeekLobby
-	22, // 20: wizard.v1.ClientMessage.claim_seat:type_name -> wizard.v1.ClaimSeat
-	23, // 21: wizard.v1.ClientMessage.answer_claim:type_name -> wizard.v1.AnswerClaim
-	24, // 22: wizard.v1.ClientMessage.chat:type_name -> wizard.v1.Chat
-	25, // 23: wizard.v1.ClientMessage.list_tables:type_name -> wizard.v1.ListOpenTables
-	26, // 24: wizard.v1.ClientMessage.make_host:type_name -> wizard.v1.MakeHost
-	27, // 25: wizard.v1.ClientMessage.remove_watcher:type_name -> wizard.v1.RemoveWatcher
-	13, // 26: wizard.v1.ClientMessage.get_hint:type_name -> wizard.v1.GetHint
-	28, // 27: wizard.v1.SetOptions.pace:type_name -> wizard.v1.Pace
-	29, // 28: wizard.v1.ChooseTrump.suit:type_name -> wizard.v1.Suit
-	30, // 29: wizard.v1.PlayCard.card:type_name -> wizard.v1.Card
-	30, // [30:30] is the sub-list for method output_type
-	30, // [30:30] is the sub-list for method input_type
-	30, // [30:30] is the sub-list for extension type_name
-	30, // [30:30] is the sub-list for extension extendee
-	0,  // [0:30] is the sub-list for field type_name
+	10, // 8: wizard.v1.ClientMessage.start_game:type_name -> wizard.v1.StartGame
+	11, // 9: wizard.v1.ClientMessage.choose_trump:type_name -> wizard.v1.ChooseTrump
+	12, // 10: wizard.v1.ClientMessage.place_bid:type_name -> wizard.v1.PlaceBid
+	13, // 11: wizard.v1.ClientMessage.play_card:type_name -> wizard.v1.PlayCard
+	16, // 12: wizard.v1.ClientMessage.pause_game:type_name -> wizard.v1.PauseGame
+	17, // 13: wizard.v1.ClientMessage.resume_game:type_name -> wizard.v1.ResumeGame
+	18, // 14: wizard.v1.ClientMessage.return_to_lobby:type_name -> wizard.v1.ReturnToLobby
+	19, // 15: wizard.v1.ClientMessage.leave_lobby:type_name -> wizard.v1.LeaveLobby
+	20, // 16: wizard.v1.ClientMessage.cover_seat:type_name -> wizard.v1.CoverSeat
+	21, // 17: wizard.v1.ClientMessage.reclaim_seat:type_name -> wizard.v1.ReclaimSeat
+	22, // 18: wizard.v1.ClientMessage.get_record:type_name -> wizard.v1.GetRecord
+	23, // 19: wizard.v1.ClientMessage.peek_lobby:type_name -> wizard.v1.PeekLobby
+	24, // 20: wizard.v1.ClientMessage.claim_seat:type_name -> wizard.v1.ClaimSeat
+	25, // 21: wizard.v1.ClientMessage.answer_claim:type_name -> wizard.v1.AnswerClaim
+	26, // 22: wizard.v1.ClientMessage.chat:type_name -> wizard.v1.Chat
+	27, // 23: wizard.v1.ClientMessage.list_tables:type_name -> wizard.v1.ListOpenTables
+	28, // 24: wizard.v1.ClientMessage.make_host:type_name -> wizard.v1.MakeHost
+	29, // 25: wizard.v1.ClientMessage.remove_watcher:type_name -> wizard.v1.RemoveWatcher
+	14, // 26: wizard.v1.ClientMessage.pass_card:type_name -> wizard.v1.PassCard
+	15, // 27: wizard.v1.ClientMessage.get_hint:type_name -> wizard.v1.GetHint
+	30, // 28: wizard.v1.SetOptions.pace:type_name -> wizard.v1.Pace
+	9,  // 29: wizard.v1.SetOptions.special_cards:type_name -> wizard.v1.CardList
+	31, // 30: wizard.v1.CardList.cards:type_name -> wizard.v1.Card
+	32, // 31: wizard.v1.ChooseTrump.suit:type_name -> wizard.v1.Suit
+	31, // 32: wizard.v1.PlayCard.card:type_name -> wizard.v1.Card
+	33, // 33: wizard.v1.PlayCard.as:type_name -> wizard.v1.As
+	31, // 34: wizard.v1.PassCard.card:type_name -> wizard.v1.Card
+	35, // [35:35] is the sub-list for method output_type
+	35, // [35:35] is the sub-list for method input_type
+	35, // [35:35] is the sub-list for extension type_name
+	35, // [35:35] is the sub-list for extension extendee
+	0,  // [0:35] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_client_proto_init() }
@@ -2057,6 +2272,7 @@ func file_wizard_v1_client_proto_init() {
 		(*ClientMessage_ListTables)(nil),
 		(*ClientMessage_MakeHost)(nil),
 		(*ClientMessage_RemoveWatcher)(nil),
+		(*ClientMessage_PassCard)(nil),
 		(*ClientMessage_GetHint)(nil),
 	}
 	file_wizard_v1_client_proto_msgTypes[1].OneofWrappers = []any{}
@@ -2064,19 +2280,20 @@ func file_wizard_v1_client_proto_init() {
 	file_wizard_v1_client_proto_msgTypes[6].OneofWrappers = []any{}
 	file_wizard_v1_client_proto_msgTypes[7].OneofWrappers = []any{}
 	file_wizard_v1_client_proto_msgTypes[8].OneofWrappers = []any{}
-	file_wizard_v1_client_proto_msgTypes[10].OneofWrappers = []any{}
 	file_wizard_v1_client_proto_msgTypes[11].OneofWrappers = []any{}
 	file_wizard_v1_client_proto_msgTypes[12].OneofWrappers = []any{}
 	file_wizard_v1_client_proto_msgTypes[13].OneofWrappers = []any{}
-	file_wizard_v1_client_proto_msgTypes[18].OneofWrappers = []any{}
-	file_wizard_v1_client_proto_msgTypes[23].OneofWrappers = []any{}
+	file_wizard_v1_client_proto_msgTypes[14].OneofWrappers = []any{}
+	file_wizard_v1_client_proto_msgTypes[15].OneofWrappers = []any{}
+	file_wizard_v1_client_proto_msgTypes[20].OneofWrappers = []any{}
+	file_wizard_v1_client_proto_msgTypes[25].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_client_proto_rawDesc), len(file_wizard_v1_client_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   28,
+			NumMessages:   30,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

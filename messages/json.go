@@ -47,7 +47,14 @@ type member struct {
 	body  *object
 	// wrapper is the Go type that holds a member of a oneof. Such a member is written only when set.
 	wrapper reflect.Type
+	// rare members are written only when set, so that a classic game does not pay for the variants.
+	rare bool
+	// inner is the one list in a message that only wraps it. JSON has the list in the message's place.
+	inner *member
 }
+
+// firstRareField is the number from which a field is rare.
+const firstRareField = 50
 
 type enum struct {
 	quoted  []string // by number; null for the unspecified value
@@ -117,6 +124,7 @@ func inOneof(field protoreflect.FieldDescriptor) bool {
 func planMember(parent protoreflect.Message, field protoreflect.FieldDescriptor) member {
 	name := string(field.Name())
 	m := member{name: name, key: `,"` + name + `":`, list: field.IsList(), kind: field.Kind(), index: -1}
+	m.rare = field.Number() >= firstRareField
 	goType := reflect.TypeOf(parent.Interface()).Elem()
 	for i := range goType.NumField() {
 		switch tag := goType.Field(i).Tag; {
@@ -135,6 +143,9 @@ func planMember(parent protoreflect.Message, field protoreflect.FieldDescriptor)
 		m.enum = planEnum(field.Enum())
 	case m.kind == protoreflect.MessageKind && m.list:
 		m.body = planObject(parent.NewField(field).List().NewElement().Message())
+	case m.kind == protoreflect.MessageKind && field.Message().Name() == "CardList":
+		m.inner = &planObject(parent.NewField(field).Message()).members[0]
+		m.inner.name = name
 	case m.kind == protoreflect.MessageKind:
 		m.body = planObject(parent.NewField(field).Message())
 	case m.kind == protoreflect.Sint32Kind:

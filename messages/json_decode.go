@@ -154,6 +154,9 @@ func (e *envelope) readValue(m *member, data []byte, into reflect.Value) error {
 		}
 		into.SetInt(n)
 	default:
+		if m.inner != nil {
+			return e.readList(m.inner, data, into.Field(m.inner.index))
+		}
 		if data[0] != '{' {
 			return m.mustBe("an object")
 		}

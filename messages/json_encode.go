@@ -14,8 +14,8 @@ import (
 
 // AppendJSON appends the JSON form of a ClientMessage or ServerMessage to dst: one flat object, with
 // "type" naming the message, snake_case fields, and enums in lower case without their prefix. Every
-// field is written, and one that is unset is null; of a oneof, only the field that is set. On an error it
-// returns dst as it was.
+// field is written, and one that is unset is null; of a oneof, and of the fields numbered from 50, only
+// those that are set. On an error it returns dst as it was.
 func AppendJSON(dst []byte, m proto.Message) ([]byte, error) {
 	e, err := envelopeOf(m)
 	if err != nil {
@@ -55,6 +55,9 @@ func (o *object) appendMembers(dst []byte, message reflect.Value) (_ []byte, err
 	for i := range o.members {
 		m := &o.members[i]
 		value := message.Field(m.index)
+		if m.rare && value.IsZero() {
+			continue
+		}
 		if m.wrapper != nil {
 			if value.IsNil() || value.Elem().Type() != m.wrapper {
 				continue
@@ -116,6 +119,9 @@ func (m *member) appendValue(dst []byte, v reflect.Value) ([]byte, error) {
 		}
 		return appendString(dst, v.String()), nil
 	default:
+		if m.inner != nil {
+			return m.inner.appendList(dst, v.Field(m.inner.index))
+		}
 		return m.body.appendObject(dst, v)
 	}
 }

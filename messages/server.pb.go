@@ -1103,7 +1103,18 @@ type GameState struct {
 	// The table waits for the server's database.
 	Waiting bool `protobuf:"varint,20,opt,name=waiting,proto3" json:"waiting,omitempty"`
 	// How often this seat may still pause the game.
-	PausesLeft    int32 `protobuf:"varint,21,opt,name=pauses_left,json=pausesLeft,proto3" json:"pauses_left,omitempty"`
+	PausesLeft int32 `protobuf:"varint,21,opt,name=pauses_left,json=pausesLeft,proto3" json:"pauses_left,omitempty"`
+	// What the special cards have done in this round.
+	Swap *Swap `protobuf:"bytes,50,opt,name=swap,proto3" json:"swap,omitempty"`
+	// The card that this seat has picked to pass on. It stays in the hand until all have picked.
+	Passed Card `protobuf:"varint,51,opt,name=passed,proto3,enum=wizard.v1.Card" json:"passed,omitempty"`
+	// The card that this seat got in return.
+	Received  Card       `protobuf:"varint,52,opt,name=received,proto3,enum=wizard.v1.Card" json:"received,omitempty"`
+	BidChange *BidChange `protobuf:"bytes,53,opt,name=bid_change,json=bidChange,proto3" json:"bid_change,omitempty"`
+	// The tricks that nobody got.
+	VoidTricks int32 `protobuf:"varint,54,opt,name=void_tricks,json=voidTricks,proto3" json:"void_tricks,omitempty"`
+	// For the dealer who is asked to bid.
+	BarredBid     *BarredBid `protobuf:"bytes,55,opt,name=barred_bid,json=barredBid,proto3" json:"barred_bid,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1285,17 +1296,116 @@ func (x *GameState) GetPausesLeft() int32 {
 	return 0
 }
 
+func (x *GameState) GetSwap() *Swap {
+	if x != nil {
+		return x.Swap
+	}
+	return nil
+}
+
+func (x *GameState) GetPassed() Card {
+	if x != nil {
+		return x.Passed
+	}
+	return Card_CARD_UNSPECIFIED
+}
+
+func (x *GameState) GetReceived() Card {
+	if x != nil {
+		return x.Received
+	}
+	return Card_CARD_UNSPECIFIED
+}
+
+func (x *GameState) GetBidChange() *BidChange {
+	if x != nil {
+		return x.BidChange
+	}
+	return nil
+}
+
+func (x *GameState) GetVoidTricks() int32 {
+	if x != nil {
+		return x.VoidTricks
+	}
+	return 0
+}
+
+func (x *GameState) GetBarredBid() *BarredBid {
+	if x != nil {
+		return x.BarredBid
+	}
+	return nil
+}
+
+// The bid that would make the bids add up, where that is forbidden.
+type BarredBid struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Bid   int32                  `protobuf:"varint,1,opt,name=bid,proto3" json:"bid,omitempty"`
+	// The option that forbids it: "uneven_bids" or "canadian".
+	Option        string `protobuf:"bytes,2,opt,name=option,proto3" json:"option,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BarredBid) Reset() {
+	*x = BarredBid{}
+	mi := &file_wizard_v1_server_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BarredBid) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BarredBid) ProtoMessage() {}
+
+func (x *BarredBid) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_server_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BarredBid.ProtoReflect.Descriptor instead.
+func (*BarredBid) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *BarredBid) GetBid() int32 {
+	if x != nil {
+		return x.Bid
+	}
+	return 0
+}
+
+func (x *BarredBid) GetOption() string {
+	if x != nil {
+		return x.Option
+	}
+	return ""
+}
+
 type LastTrick struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Cards         []*Play                `protobuf:"bytes,1,rep,name=cards,proto3" json:"cards,omitempty"`
-	Winner        int32                  `protobuf:"varint,2,opt,name=winner,proto3" json:"winner,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Cards []*Play                `protobuf:"bytes,1,rep,name=cards,proto3" json:"cards,omitempty"`
+	// The seat with the best card, which leads next.
+	Winner int32 `protobuf:"varint,2,opt,name=winner,proto3" json:"winner,omitempty"`
+	// The Bomb was in it, so nobody got it.
+	Void          bool `protobuf:"varint,3,opt,name=void,proto3" json:"void,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *LastTrick) Reset() {
 	*x = LastTrick{}
-	mi := &file_wizard_v1_server_proto_msgTypes[7]
+	mi := &file_wizard_v1_server_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1307,7 +1417,7 @@ func (x *LastTrick) String() string {
 func (*LastTrick) ProtoMessage() {}
 
 func (x *LastTrick) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[7]
+	mi := &file_wizard_v1_server_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1320,7 +1430,7 @@ func (x *LastTrick) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LastTrick.ProtoReflect.Descriptor instead.
 func (*LastTrick) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{7}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *LastTrick) GetCards() []*Play {
@@ -1337,6 +1447,13 @@ func (x *LastTrick) GetWinner() int32 {
 	return 0
 }
 
+func (x *LastTrick) GetVoid() bool {
+	if x != nil {
+		return x.Void
+	}
+	return false
+}
+
 type GameSeat struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Unset while not yet made, or hidden.
@@ -1345,14 +1462,23 @@ type GameSeat struct {
 	// The total so far.
 	Score int32 `protobuf:"varint,3,opt,name=score,proto3" json:"score,omitempty"`
 	// A bot covers for this seat's player.
-	StandIn       bool `protobuf:"varint,4,opt,name=stand_in,json=standIn,proto3" json:"stand_in,omitempty"`
+	StandIn bool `protobuf:"varint,4,opt,name=stand_in,json=standIn,proto3" json:"stand_in,omitempty"`
+	// Another seat's card, while it is on that seat's forehead.
+	Hand []Card `protobuf:"varint,5,rep,packed,name=hand,proto3,enum=wizard.v1.Card" json:"hand,omitempty"`
+	// The bid is made, but not shown.
+	BidHidden bool `protobuf:"varint,50,opt,name=bid_hidden,json=bidHidden,proto3" json:"bid_hidden,omitempty"`
+	// While cards are being passed: this seat has picked its card.
+	Picked bool `protobuf:"varint,51,opt,name=picked,proto3" json:"picked,omitempty"`
+	// In a tournament only: the rank from 1, and the number of exact bids, which decides between equal totals.
+	Place         int32 `protobuf:"varint,52,opt,name=place,proto3" json:"place,omitempty"`
+	ExactBids     int32 `protobuf:"varint,53,opt,name=exact_bids,json=exactBids,proto3" json:"exact_bids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GameSeat) Reset() {
 	*x = GameSeat{}
-	mi := &file_wizard_v1_server_proto_msgTypes[8]
+	mi := &file_wizard_v1_server_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1364,7 +1490,7 @@ func (x *GameSeat) String() string {
 func (*GameSeat) ProtoMessage() {}
 
 func (x *GameSeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[8]
+	mi := &file_wizard_v1_server_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1377,7 +1503,7 @@ func (x *GameSeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameSeat.ProtoReflect.Descriptor instead.
 func (*GameSeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{8}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *GameSeat) GetBid() int32 {
@@ -1408,6 +1534,41 @@ func (x *GameSeat) GetStandIn() bool {
 	return false
 }
 
+func (x *GameSeat) GetHand() []Card {
+	if x != nil {
+		return x.Hand
+	}
+	return nil
+}
+
+func (x *GameSeat) GetBidHidden() bool {
+	if x != nil {
+		return x.BidHidden
+	}
+	return false
+}
+
+func (x *GameSeat) GetPicked() bool {
+	if x != nil {
+		return x.Picked
+	}
+	return false
+}
+
+func (x *GameSeat) GetPlace() int32 {
+	if x != nil {
+		return x.Place
+	}
+	return 0
+}
+
+func (x *GameSeat) GetExactBids() int32 {
+	if x != nil {
+		return x.ExactBids
+	}
+	return 0
+}
+
 type Scoreboard struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Rounds        []*RoundScore          `protobuf:"bytes,1,rep,name=rounds,proto3" json:"rounds,omitempty"`
@@ -1417,7 +1578,7 @@ type Scoreboard struct {
 
 func (x *Scoreboard) Reset() {
 	*x = Scoreboard{}
-	mi := &file_wizard_v1_server_proto_msgTypes[9]
+	mi := &file_wizard_v1_server_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1429,7 +1590,7 @@ func (x *Scoreboard) String() string {
 func (*Scoreboard) ProtoMessage() {}
 
 func (x *Scoreboard) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[9]
+	mi := &file_wizard_v1_server_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1442,7 +1603,7 @@ func (x *Scoreboard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scoreboard.ProtoReflect.Descriptor instead.
 func (*Scoreboard) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{9}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Scoreboard) GetRounds() []*RoundScore {
@@ -1454,18 +1615,20 @@ func (x *Scoreboard) GetRounds() []*RoundScore {
 
 // Lists go by seat, and scores are for this round alone.
 type RoundScore struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Cards         int32                  `protobuf:"varint,1,opt,name=cards,proto3" json:"cards,omitempty"`
-	Bids          []int32                `protobuf:"varint,2,rep,packed,name=bids,proto3" json:"bids,omitempty"`
-	Tricks        []int32                `protobuf:"varint,3,rep,packed,name=tricks,proto3" json:"tricks,omitempty"`
-	Scores        []int32                `protobuf:"varint,4,rep,packed,name=scores,proto3" json:"scores,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Cards  int32                  `protobuf:"varint,1,opt,name=cards,proto3" json:"cards,omitempty"`
+	Bids   []int32                `protobuf:"varint,2,rep,packed,name=bids,proto3" json:"bids,omitempty"`
+	Tricks []int32                `protobuf:"varint,3,rep,packed,name=tricks,proto3" json:"tricks,omitempty"`
+	Scores []int32                `protobuf:"varint,4,rep,packed,name=scores,proto3" json:"scores,omitempty"`
+	// The bids above are those that were scored, after this change.
+	BidChange     *BidChange `protobuf:"bytes,50,opt,name=bid_change,json=bidChange,proto3" json:"bid_change,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RoundScore) Reset() {
 	*x = RoundScore{}
-	mi := &file_wizard_v1_server_proto_msgTypes[10]
+	mi := &file_wizard_v1_server_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1477,7 +1640,7 @@ func (x *RoundScore) String() string {
 func (*RoundScore) ProtoMessage() {}
 
 func (x *RoundScore) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[10]
+	mi := &file_wizard_v1_server_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1490,7 +1653,7 @@ func (x *RoundScore) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoundScore.ProtoReflect.Descriptor instead.
 func (*RoundScore) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{10}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *RoundScore) GetCards() int32 {
@@ -1521,6 +1684,13 @@ func (x *RoundScore) GetScores() []int32 {
 	return nil
 }
 
+func (x *RoundScore) GetBidChange() *BidChange {
+	if x != nil {
+		return x.BidChange
+	}
+	return nil
+}
+
 type Error struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Code  ErrorCode              `protobuf:"varint,1,opt,name=code,proto3,enum=wizard.v1.ErrorCode" json:"code,omitempty"`
@@ -1531,14 +1701,16 @@ type Error struct {
 	// Of the message that is refused, if that had one. It has not happened, and will not.
 	RequestId *int32 `protobuf:"varint,4,opt,name=request_id,json=requestId,proto3,oneof" json:"request_id,omitempty"`
 	// Tells refusals of one code apart, for a client that words them itself.
-	Cause         *string `protobuf:"bytes,5,opt,name=cause,proto3,oneof" json:"cause,omitempty"`
+	Cause *string `protobuf:"bytes,5,opt,name=cause,proto3,oneof" json:"cause,omitempty"`
+	// With options_exclude and options_together: the two options, or special cards, at fault.
+	Options       []string `protobuf:"bytes,50,rep,name=options,proto3" json:"options,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_wizard_v1_server_proto_msgTypes[11]
+	mi := &file_wizard_v1_server_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1550,7 +1722,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[11]
+	mi := &file_wizard_v1_server_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1563,7 +1735,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{11}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Error) GetCode() ErrorCode {
@@ -1601,6 +1773,13 @@ func (x *Error) GetCause() string {
 	return ""
 }
 
+func (x *Error) GetOptions() []string {
+	if x != nil {
+		return x.Options
+	}
+	return nil
+}
+
 // The message with this request_id is done and stored.
 type Ack struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1611,7 +1790,7 @@ type Ack struct {
 
 func (x *Ack) Reset() {
 	*x = Ack{}
-	mi := &file_wizard_v1_server_proto_msgTypes[12]
+	mi := &file_wizard_v1_server_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1623,7 +1802,7 @@ func (x *Ack) String() string {
 func (*Ack) ProtoMessage() {}
 
 func (x *Ack) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[12]
+	mi := &file_wizard_v1_server_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1636,7 +1815,7 @@ func (x *Ack) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ack.ProtoReflect.Descriptor instead.
 func (*Ack) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{12}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Ack) GetRequestId() int32 {
@@ -1654,7 +1833,7 @@ type Pong struct {
 
 func (x *Pong) Reset() {
 	*x = Pong{}
-	mi := &file_wizard_v1_server_proto_msgTypes[13]
+	mi := &file_wizard_v1_server_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1666,7 +1845,7 @@ func (x *Pong) String() string {
 func (*Pong) ProtoMessage() {}
 
 func (x *Pong) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[13]
+	mi := &file_wizard_v1_server_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1679,7 +1858,7 @@ func (x *Pong) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pong.ProtoReflect.Descriptor instead.
 func (*Pong) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{13}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{14}
 }
 
 type Left struct {
@@ -1691,7 +1870,7 @@ type Left struct {
 
 func (x *Left) Reset() {
 	*x = Left{}
-	mi := &file_wizard_v1_server_proto_msgTypes[14]
+	mi := &file_wizard_v1_server_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1703,7 +1882,7 @@ func (x *Left) String() string {
 func (*Left) ProtoMessage() {}
 
 func (x *Left) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[14]
+	mi := &file_wizard_v1_server_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1716,7 +1895,7 @@ func (x *Left) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Left.ProtoReflect.Descriptor instead.
 func (*Left) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{14}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Left) GetReason() LeftReason {
@@ -1736,7 +1915,7 @@ type GameRecord struct {
 
 func (x *GameRecord) Reset() {
 	*x = GameRecord{}
-	mi := &file_wizard_v1_server_proto_msgTypes[15]
+	mi := &file_wizard_v1_server_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1748,7 +1927,7 @@ func (x *GameRecord) String() string {
 func (*GameRecord) ProtoMessage() {}
 
 func (x *GameRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[15]
+	mi := &file_wizard_v1_server_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1761,7 +1940,7 @@ func (x *GameRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord.ProtoReflect.Descriptor instead.
 func (*GameRecord) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{15}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GameRecord) GetText() string {
@@ -1790,7 +1969,7 @@ type Notice struct {
 
 func (x *Notice) Reset() {
 	*x = Notice{}
-	mi := &file_wizard_v1_server_proto_msgTypes[16]
+	mi := &file_wizard_v1_server_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1802,7 +1981,7 @@ func (x *Notice) String() string {
 func (*Notice) ProtoMessage() {}
 
 func (x *Notice) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[16]
+	mi := &file_wizard_v1_server_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1815,7 +1994,7 @@ func (x *Notice) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Notice.ProtoReflect.Descriptor instead.
 func (*Notice) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{16}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Notice) GetKind() NoticeKind {
@@ -1882,7 +2061,7 @@ type ChatMessage struct {
 
 func (x *ChatMessage) Reset() {
 	*x = ChatMessage{}
-	mi := &file_wizard_v1_server_proto_msgTypes[17]
+	mi := &file_wizard_v1_server_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1894,7 +2073,7 @@ func (x *ChatMessage) String() string {
 func (*ChatMessage) ProtoMessage() {}
 
 func (x *ChatMessage) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[17]
+	mi := &file_wizard_v1_server_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1907,7 +2086,7 @@ func (x *ChatMessage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChatMessage.ProtoReflect.Descriptor instead.
 func (*ChatMessage) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{17}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ChatMessage) GetSeatId() string {
@@ -1953,13 +2132,14 @@ type LobbyInfo struct {
 	CanJoin       bool                   `protobuf:"varint,4,opt,name=can_join,json=canJoin,proto3" json:"can_join,omitempty"`
 	CanWatch      bool                   `protobuf:"varint,5,opt,name=can_watch,json=canWatch,proto3" json:"can_watch,omitempty"`
 	Locked        bool                   `protobuf:"varint,6,opt,name=locked,proto3" json:"locked,omitempty"`
+	Options       *Options               `protobuf:"bytes,7,opt,name=options,proto3" json:"options,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *LobbyInfo) Reset() {
 	*x = LobbyInfo{}
-	mi := &file_wizard_v1_server_proto_msgTypes[18]
+	mi := &file_wizard_v1_server_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1971,7 +2151,7 @@ func (x *LobbyInfo) String() string {
 func (*LobbyInfo) ProtoMessage() {}
 
 func (x *LobbyInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[18]
+	mi := &file_wizard_v1_server_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1984,7 +2164,7 @@ func (x *LobbyInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LobbyInfo.ProtoReflect.Descriptor instead.
 func (*LobbyInfo) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{18}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *LobbyInfo) GetCode() string {
@@ -2029,6 +2209,13 @@ func (x *LobbyInfo) GetLocked() bool {
 	return false
 }
 
+func (x *LobbyInfo) GetOptions() *Options {
+	if x != nil {
+		return x.Options
+	}
+	return nil
+}
+
 type OpenTables struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Tables        []*OpenTable           `protobuf:"bytes,1,rep,name=tables,proto3" json:"tables,omitempty"`
@@ -2038,7 +2225,7 @@ type OpenTables struct {
 
 func (x *OpenTables) Reset() {
 	*x = OpenTables{}
-	mi := &file_wizard_v1_server_proto_msgTypes[19]
+	mi := &file_wizard_v1_server_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2050,7 +2237,7 @@ func (x *OpenTables) String() string {
 func (*OpenTables) ProtoMessage() {}
 
 func (x *OpenTables) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[19]
+	mi := &file_wizard_v1_server_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2063,7 +2250,7 @@ func (x *OpenTables) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenTables.ProtoReflect.Descriptor instead.
 func (*OpenTables) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{19}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *OpenTables) GetTables() []*OpenTable {
@@ -2084,7 +2271,7 @@ type OpenTable struct {
 
 func (x *OpenTable) Reset() {
 	*x = OpenTable{}
-	mi := &file_wizard_v1_server_proto_msgTypes[20]
+	mi := &file_wizard_v1_server_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2096,7 +2283,7 @@ func (x *OpenTable) String() string {
 func (*OpenTable) ProtoMessage() {}
 
 func (x *OpenTable) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[20]
+	mi := &file_wizard_v1_server_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2109,7 +2296,7 @@ func (x *OpenTable) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenTable.ProtoReflect.Descriptor instead.
 func (*OpenTable) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{20}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *OpenTable) GetCode() string {
@@ -2201,7 +2388,7 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x02id\x18\x05 \x01(\tR\x02id\x12\x1c\n" +
 	"\tabandoned\x18\x06 \x01(\bR\tabandoned\x12\x16\n" +
 	"\x06vacant\x18\a \x01(\bR\x06vacantB\b\n" +
-	"\x06_agent\"\x95\x06\n" +
+	"\x06_agent\"\x9b\b\n" +
 	"\tGameState\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\x05R\x03seq\x12\x15\n" +
 	"\x03you\x18\x02 \x01(\x05H\x00R\x03you\x88\x01\x01\x12&\n" +
@@ -2229,37 +2416,60 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x0fturn_elapsed_ms\x18\x13 \x01(\x05H\x04R\rturnElapsedMs\x88\x01\x01\x12\x18\n" +
 	"\awaiting\x18\x14 \x01(\bR\awaiting\x12\x1f\n" +
 	"\vpauses_left\x18\x15 \x01(\x05R\n" +
-	"pausesLeftB\x06\n" +
+	"pausesLeft\x12#\n" +
+	"\x04swap\x182 \x01(\v2\x0f.wizard.v1.SwapR\x04swap\x12'\n" +
+	"\x06passed\x183 \x01(\x0e2\x0f.wizard.v1.CardR\x06passed\x12+\n" +
+	"\breceived\x184 \x01(\x0e2\x0f.wizard.v1.CardR\breceived\x123\n" +
+	"\n" +
+	"bid_change\x185 \x01(\v2\x14.wizard.v1.BidChangeR\tbidChange\x12\x1f\n" +
+	"\vvoid_tricks\x186 \x01(\x05R\n" +
+	"voidTricks\x123\n" +
+	"\n" +
+	"barred_bid\x187 \x01(\v2\x14.wizard.v1.BarredBidR\tbarredBidB\x06\n" +
 	"\x04_youB\a\n" +
 	"\x05_turnB\t\n" +
 	"\a_turnedB\b\n" +
 	"\x06_trumpB\x12\n" +
-	"\x10_turn_elapsed_ms\"J\n" +
+	"\x10_turn_elapsed_ms\"5\n" +
+	"\tBarredBid\x12\x10\n" +
+	"\x03bid\x18\x01 \x01(\x05R\x03bid\x12\x16\n" +
+	"\x06option\x18\x02 \x01(\tR\x06option\"^\n" +
 	"\tLastTrick\x12%\n" +
 	"\x05cards\x18\x01 \x03(\v2\x0f.wizard.v1.PlayR\x05cards\x12\x16\n" +
-	"\x06winner\x18\x02 \x01(\x05R\x06winner\"r\n" +
+	"\x06winner\x18\x02 \x01(\x05R\x06winner\x12\x12\n" +
+	"\x04void\x18\x03 \x01(\bR\x04void\"\x83\x02\n" +
 	"\bGameSeat\x12\x15\n" +
 	"\x03bid\x18\x01 \x01(\x05H\x00R\x03bid\x88\x01\x01\x12\x16\n" +
 	"\x06tricks\x18\x02 \x01(\x05R\x06tricks\x12\x14\n" +
 	"\x05score\x18\x03 \x01(\x05R\x05score\x12\x19\n" +
-	"\bstand_in\x18\x04 \x01(\bR\astandInB\x06\n" +
+	"\bstand_in\x18\x04 \x01(\bR\astandIn\x12#\n" +
+	"\x04hand\x18\x05 \x03(\x0e2\x0f.wizard.v1.CardR\x04hand\x12\x1d\n" +
+	"\n" +
+	"bid_hidden\x182 \x01(\bR\tbidHidden\x12\x16\n" +
+	"\x06picked\x183 \x01(\bR\x06picked\x12\x14\n" +
+	"\x05place\x184 \x01(\x05R\x05place\x12\x1d\n" +
+	"\n" +
+	"exact_bids\x185 \x01(\x05R\texactBidsB\x06\n" +
 	"\x04_bid\";\n" +
 	"\n" +
 	"Scoreboard\x12-\n" +
-	"\x06rounds\x18\x01 \x03(\v2\x15.wizard.v1.RoundScoreR\x06rounds\"f\n" +
+	"\x06rounds\x18\x01 \x03(\v2\x15.wizard.v1.RoundScoreR\x06rounds\"\x9b\x01\n" +
 	"\n" +
 	"RoundScore\x12\x14\n" +
 	"\x05cards\x18\x01 \x01(\x05R\x05cards\x12\x12\n" +
 	"\x04bids\x18\x02 \x03(\x05R\x04bids\x12\x16\n" +
 	"\x06tricks\x18\x03 \x03(\x05R\x06tricks\x12\x16\n" +
-	"\x06scores\x18\x04 \x03(\x05R\x06scores\"\xc9\x01\n" +
+	"\x06scores\x18\x04 \x03(\x05R\x06scores\x123\n" +
+	"\n" +
+	"bid_change\x182 \x01(\v2\x14.wizard.v1.BidChangeR\tbidChange\"\xe3\x01\n" +
 	"\x05Error\x12(\n" +
 	"\x04code\x18\x01 \x01(\x0e2\x14.wizard.v1.ErrorCodeR\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12$\n" +
 	"\x0eretry_after_ms\x18\x03 \x01(\x05R\fretryAfterMs\x12\"\n" +
 	"\n" +
 	"request_id\x18\x04 \x01(\x05H\x00R\trequestId\x88\x01\x01\x12\x19\n" +
-	"\x05cause\x18\x05 \x01(\tH\x01R\x05cause\x88\x01\x01B\r\n" +
+	"\x05cause\x18\x05 \x01(\tH\x01R\x05cause\x88\x01\x01\x12\x18\n" +
+	"\aoptions\x182 \x03(\tR\aoptionsB\r\n" +
 	"\v_request_idB\b\n" +
 	"\x06_cause\"$\n" +
 	"\x03Ack\x12\x1d\n" +
@@ -2289,14 +2499,15 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\tR\x04text\x12\x0e\n" +
 	"\x02id\x18\x04 \x01(\tR\x02id\x12\x18\n" +
-	"\aearlier\x18\x05 \x01(\bR\aearlier\"\xc3\x01\n" +
+	"\aearlier\x18\x05 \x01(\bR\aearlier\"\xf1\x01\n" +
 	"\tLobbyInfo\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12&\n" +
 	"\x05stage\x18\x02 \x01(\x0e2\x10.wizard.v1.StageR\x05stage\x12*\n" +
 	"\x05seats\x18\x03 \x03(\v2\x14.wizard.v1.LobbySeatR\x05seats\x12\x19\n" +
 	"\bcan_join\x18\x04 \x01(\bR\acanJoin\x12\x1b\n" +
 	"\tcan_watch\x18\x05 \x01(\bR\bcanWatch\x12\x16\n" +
-	"\x06locked\x18\x06 \x01(\bR\x06locked\":\n" +
+	"\x06locked\x18\x06 \x01(\bR\x06locked\x12,\n" +
+	"\aoptions\x18\a \x01(\v2\x12.wizard.v1.OptionsR\aoptions\":\n" +
 	"\n" +
 	"OpenTables\x12,\n" +
 	"\x06tables\x18\x01 \x03(\v2\x14.wizard.v1.OpenTableR\x06tables\"y\n" +
@@ -2367,7 +2578,7 @@ func file_wizard_v1_server_proto_rawDescGZIP() []byte {
 }
 
 var file_wizard_v1_server_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_wizard_v1_server_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_wizard_v1_server_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_wizard_v1_server_proto_goTypes = []any{
 	(Load)(0),             // 0: wizard.v1.Load
 	(Stage)(0),            // 1: wizard.v1.Stage
@@ -2381,75 +2592,86 @@ var file_wizard_v1_server_proto_goTypes = []any{
 	(*OpenClaim)(nil),     // 9: wizard.v1.OpenClaim
 	(*LobbySeat)(nil),     // 10: wizard.v1.LobbySeat
 	(*GameState)(nil),     // 11: wizard.v1.GameState
-	(*LastTrick)(nil),     // 12: wizard.v1.LastTrick
-	(*GameSeat)(nil),      // 13: wizard.v1.GameSeat
-	(*Scoreboard)(nil),    // 14: wizard.v1.Scoreboard
-	(*RoundScore)(nil),    // 15: wizard.v1.RoundScore
-	(*Error)(nil),         // 16: wizard.v1.Error
-	(*Ack)(nil),           // 17: wizard.v1.Ack
-	(*Pong)(nil),          // 18: wizard.v1.Pong
-	(*Left)(nil),          // 19: wizard.v1.Left
-	(*GameRecord)(nil),    // 20: wizard.v1.GameRecord
-	(*Notice)(nil),        // 21: wizard.v1.Notice
-	(*ChatMessage)(nil),   // 22: wizard.v1.ChatMessage
-	(*LobbyInfo)(nil),     // 23: wizard.v1.LobbyInfo
-	(*OpenTables)(nil),    // 24: wizard.v1.OpenTables
-	(*OpenTable)(nil),     // 25: wizard.v1.OpenTable
-	(*Hint)(nil),          // 26: wizard.v1.Hint
-	(*Options)(nil),       // 27: wizard.v1.Options
-	(Phase)(0),            // 28: wizard.v1.Phase
-	(Card)(0),             // 29: wizard.v1.Card
-	(Trump)(0),            // 30: wizard.v1.Trump
-	(*Play)(nil),          // 31: wizard.v1.Play
-	(Suit)(0),             // 32: wizard.v1.Suit
-	(*Move)(nil),          // 33: wizard.v1.Move
+	(*BarredBid)(nil),     // 12: wizard.v1.BarredBid
+	(*LastTrick)(nil),     // 13: wizard.v1.LastTrick
+	(*GameSeat)(nil),      // 14: wizard.v1.GameSeat
+	(*Scoreboard)(nil),    // 15: wizard.v1.Scoreboard
+	(*RoundScore)(nil),    // 16: wizard.v1.RoundScore
+	(*Error)(nil),         // 17: wizard.v1.Error
+	(*Ack)(nil),           // 18: wizard.v1.Ack
+	(*Pong)(nil),          // 19: wizard.v1.Pong
+	(*Left)(nil),          // 20: wizard.v1.Left
+	(*GameRecord)(nil),    // 21: wizard.v1.GameRecord
+	(*Notice)(nil),        // 22: wizard.v1.Notice
+	(*ChatMessage)(nil),   // 23: wizard.v1.ChatMessage
+	(*LobbyInfo)(nil),     // 24: wizard.v1.LobbyInfo
+	(*OpenTables)(nil),    // 25: wizard.v1.OpenTables
+	(*OpenTable)(nil),     // 26: wizard.v1.OpenTable
+	(*Hint)(nil),          // 27: wizard.v1.Hint
+	(*Options)(nil),       // 28: wizard.v1.Options
+	(Phase)(0),            // 29: wizard.v1.Phase
+	(Card)(0),             // 30: wizard.v1.Card
+	(Trump)(0),            // 31: wizard.v1.Trump
+	(*Play)(nil),          // 32: wizard.v1.Play
+	(Suit)(0),             // 33: wizard.v1.Suit
+	(*Swap)(nil),          // 34: wizard.v1.Swap
+	(*BidChange)(nil),     // 35: wizard.v1.BidChange
+	(*Move)(nil),          // 36: wizard.v1.Move
 }
 var file_wizard_v1_server_proto_depIdxs = []int32{
 	6,  // 0: wizard.v1.ServerMessage.welcome:type_name -> wizard.v1.Welcome
 	7,  // 1: wizard.v1.ServerMessage.server_status:type_name -> wizard.v1.ServerStatus
 	8,  // 2: wizard.v1.ServerMessage.lobby_state:type_name -> wizard.v1.LobbyState
 	11, // 3: wizard.v1.ServerMessage.game_state:type_name -> wizard.v1.GameState
-	14, // 4: wizard.v1.ServerMessage.scoreboard:type_name -> wizard.v1.Scoreboard
-	16, // 5: wizard.v1.ServerMessage.error:type_name -> wizard.v1.Error
-	18, // 6: wizard.v1.ServerMessage.pong:type_name -> wizard.v1.Pong
-	19, // 7: wizard.v1.ServerMessage.left:type_name -> wizard.v1.Left
-	20, // 8: wizard.v1.ServerMessage.game_record:type_name -> wizard.v1.GameRecord
-	17, // 9: wizard.v1.ServerMessage.ack:type_name -> wizard.v1.Ack
-	21, // 10: wizard.v1.ServerMessage.notice:type_name -> wizard.v1.Notice
-	22, // 11: wizard.v1.ServerMessage.chat_message:type_name -> wizard.v1.ChatMessage
-	23, // 12: wizard.v1.ServerMessage.lobby_info:type_name -> wizard.v1.LobbyInfo
-	24, // 13: wizard.v1.ServerMessage.tables:type_name -> wizard.v1.OpenTables
-	26, // 14: wizard.v1.ServerMessage.hint:type_name -> wizard.v1.Hint
+	15, // 4: wizard.v1.ServerMessage.scoreboard:type_name -> wizard.v1.Scoreboard
+	17, // 5: wizard.v1.ServerMessage.error:type_name -> wizard.v1.Error
+	19, // 6: wizard.v1.ServerMessage.pong:type_name -> wizard.v1.Pong
+	20, // 7: wizard.v1.ServerMessage.left:type_name -> wizard.v1.Left
+	21, // 8: wizard.v1.ServerMessage.game_record:type_name -> wizard.v1.GameRecord
+	18, // 9: wizard.v1.ServerMessage.ack:type_name -> wizard.v1.Ack
+	22, // 10: wizard.v1.ServerMessage.notice:type_name -> wizard.v1.Notice
+	23, // 11: wizard.v1.ServerMessage.chat_message:type_name -> wizard.v1.ChatMessage
+	24, // 12: wizard.v1.ServerMessage.lobby_info:type_name -> wizard.v1.LobbyInfo
+	25, // 13: wizard.v1.ServerMessage.tables:type_name -> wizard.v1.OpenTables
+	27, // 14: wizard.v1.ServerMessage.hint:type_name -> wizard.v1.Hint
 	0,  // 15: wizard.v1.ServerStatus.load:type_name -> wizard.v1.Load
 	10, // 16: wizard.v1.LobbyState.seats:type_name -> wizard.v1.LobbySeat
-	27, // 17: wizard.v1.LobbyState.options:type_name -> wizard.v1.Options
+	28, // 17: wizard.v1.LobbyState.options:type_name -> wizard.v1.Options
 	1,  // 18: wizard.v1.LobbyState.stage:type_name -> wizard.v1.Stage
 	9,  // 19: wizard.v1.LobbyState.claims:type_name -> wizard.v1.OpenClaim
-	28, // 20: wizard.v1.GameState.phase:type_name -> wizard.v1.Phase
-	29, // 21: wizard.v1.GameState.turned:type_name -> wizard.v1.Card
-	30, // 22: wizard.v1.GameState.trump:type_name -> wizard.v1.Trump
-	29, // 23: wizard.v1.GameState.hand:type_name -> wizard.v1.Card
-	31, // 24: wizard.v1.GameState.trick:type_name -> wizard.v1.Play
-	12, // 25: wizard.v1.GameState.last_trick:type_name -> wizard.v1.LastTrick
-	13, // 26: wizard.v1.GameState.seats:type_name -> wizard.v1.GameSeat
-	32, // 27: wizard.v1.GameState.legal_suits:type_name -> wizard.v1.Suit
-	29, // 28: wizard.v1.GameState.legal_cards:type_name -> wizard.v1.Card
-	31, // 29: wizard.v1.LastTrick.cards:type_name -> wizard.v1.Play
-	15, // 30: wizard.v1.Scoreboard.rounds:type_name -> wizard.v1.RoundScore
-	2,  // 31: wizard.v1.Error.code:type_name -> wizard.v1.ErrorCode
-	3,  // 32: wizard.v1.Left.reason:type_name -> wizard.v1.LeftReason
-	4,  // 33: wizard.v1.Notice.kind:type_name -> wizard.v1.NoticeKind
-	33, // 34: wizard.v1.Notice.bot_moves:type_name -> wizard.v1.Move
-	1,  // 35: wizard.v1.LobbyInfo.stage:type_name -> wizard.v1.Stage
-	10, // 36: wizard.v1.LobbyInfo.seats:type_name -> wizard.v1.LobbySeat
-	25, // 37: wizard.v1.OpenTables.tables:type_name -> wizard.v1.OpenTable
-	10, // 38: wizard.v1.OpenTable.seats:type_name -> wizard.v1.LobbySeat
-	27, // 39: wizard.v1.OpenTable.options:type_name -> wizard.v1.Options
-	40, // [40:40] is the sub-list for method output_type
-	40, // [40:40] is the sub-list for method input_type
-	40, // [40:40] is the sub-list for extension type_name
-	40, // [40:40] is the sub-list for extension extendee
-	0,  // [0:40] is the sub-list for field type_name
+	29, // 20: wizard.v1.GameState.phase:type_name -> wizard.v1.Phase
+	30, // 21: wizard.v1.GameState.turned:type_name -> wizard.v1.Card
+	31, // 22: wizard.v1.GameState.trump:type_name -> wizard.v1.Trump
+	30, // 23: wizard.v1.GameState.hand:type_name -> wizard.v1.Card
+	32, // 24: wizard.v1.GameState.trick:type_name -> wizard.v1.Play
+	13, // 25: wizard.v1.GameState.last_trick:type_name -> wizard.v1.LastTrick
+	14, // 26: wizard.v1.GameState.seats:type_name -> wizard.v1.GameSeat
+	33, // 27: wizard.v1.GameState.legal_suits:type_name -> wizard.v1.Suit
+	30, // 28: wizard.v1.GameState.legal_cards:type_name -> wizard.v1.Card
+	34, // 29: wizard.v1.GameState.swap:type_name -> wizard.v1.Swap
+	30, // 30: wizard.v1.GameState.passed:type_name -> wizard.v1.Card
+	30, // 31: wizard.v1.GameState.received:type_name -> wizard.v1.Card
+	35, // 32: wizard.v1.GameState.bid_change:type_name -> wizard.v1.BidChange
+	12, // 33: wizard.v1.GameState.barred_bid:type_name -> wizard.v1.BarredBid
+	32, // 34: wizard.v1.LastTrick.cards:type_name -> wizard.v1.Play
+	30, // 35: wizard.v1.GameSeat.hand:type_name -> wizard.v1.Card
+	16, // 36: wizard.v1.Scoreboard.rounds:type_name -> wizard.v1.RoundScore
+	35, // 37: wizard.v1.RoundScore.bid_change:type_name -> wizard.v1.BidChange
+	2,  // 38: wizard.v1.Error.code:type_name -> wizard.v1.ErrorCode
+	3,  // 39: wizard.v1.Left.reason:type_name -> wizard.v1.LeftReason
+	4,  // 40: wizard.v1.Notice.kind:type_name -> wizard.v1.NoticeKind
+	36, // 41: wizard.v1.Notice.bot_moves:type_name -> wizard.v1.Move
+	1,  // 42: wizard.v1.LobbyInfo.stage:type_name -> wizard.v1.Stage
+	10, // 43: wizard.v1.LobbyInfo.seats:type_name -> wizard.v1.LobbySeat
+	28, // 44: wizard.v1.LobbyInfo.options:type_name -> wizard.v1.Options
+	26, // 45: wizard.v1.OpenTables.tables:type_name -> wizard.v1.OpenTable
+	10, // 46: wizard.v1.OpenTable.seats:type_name -> wizard.v1.LobbySeat
+	28, // 47: wizard.v1.OpenTable.options:type_name -> wizard.v1.Options
+	48, // [48:48] is the sub-list for method output_type
+	48, // [48:48] is the sub-list for method input_type
+	48, // [48:48] is the sub-list for extension type_name
+	48, // [48:48] is the sub-list for extension extendee
+	0,  // [0:48] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_server_proto_init() }
@@ -2480,16 +2702,16 @@ func file_wizard_v1_server_proto_init() {
 	file_wizard_v1_server_proto_msgTypes[3].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[5].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[6].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[8].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[11].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[16].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[9].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[12].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[17].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_server_proto_rawDesc), len(file_wizard_v1_server_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   21,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -41,7 +41,7 @@ func Done(r *messages.Request, receipts ...uint32) bool {
 func ForGame(m *messages.ClientMessage) bool {
 	switch m.GetKind().(type) {
 	case *messages.ClientMessage_ChooseTrump, *messages.ClientMessage_PlaceBid, *messages.ClientMessage_PlayCard,
-		*messages.ClientMessage_PauseGame, *messages.ClientMessage_ResumeGame,
+		*messages.ClientMessage_PassCard, *messages.ClientMessage_PauseGame, *messages.ClientMessage_ResumeGame,
 		*messages.ClientMessage_CoverSeat, *messages.ClientMessage_ReclaimSeat:
 		return true
 	}
@@ -56,7 +56,9 @@ func Move(m *messages.ClientMessage) (move *messages.Move, seq int) {
 	case *messages.ClientMessage_PlaceBid:
 		return &messages.Move{Kind: &messages.Move_Bid{Bid: kind.PlaceBid.GetBid()}}, int(kind.PlaceBid.GetSeq())
 	case *messages.ClientMessage_PlayCard:
-		return &messages.Move{Kind: &messages.Move_Card{Card: kind.PlayCard.Card}}, int(kind.PlayCard.GetSeq())
+		return &messages.Move{Kind: &messages.Move_Card{Card: kind.PlayCard.Card}, As: kind.PlayCard.As}, int(kind.PlayCard.GetSeq())
+	case *messages.ClientMessage_PassCard:
+		return &messages.Move{Kind: &messages.Move_Pass{Pass: kind.PassCard.Card}}, int(kind.PassCard.GetSeq())
 	}
 	return nil, 0
 }

@@ -75,7 +75,7 @@ func (t *Table) seatIsGone(a arrival) {
 func (t *Table) peek(a arrival, now time.Time) {
 	seated := seatOf(t.record, a.Player) >= 0
 	welcome := t.whyUnwelcome(a, now) == nil
-	info := &messages.LobbyInfo{Code: t.code, Stage: t.record.Stage, Seats: t.seats(), Locked: t.record.Options.GetLocked(),
+	info := &messages.LobbyInfo{Code: t.code, Stage: t.record.Stage, Seats: t.seats(), Locked: t.record.Options.GetLocked(), Options: t.record.Options,
 		CanJoin: seated || welcome && t.whyNoSeat() == nil, CanWatch: !seated && welcome && t.whyNoWatching(a.Player) == nil}
 	t.answer(a.from, &messages.ServerMessage{Kind: &messages.ServerMessage_LobbyInfo{LobbyInfo: info}})
 }

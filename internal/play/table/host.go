@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -127,11 +128,7 @@ func (t *Table) setOptions(by Asker, set *messages.SetOptions) *messages.Error {
 		return notAllowed("open_tables_off", "This server has no list of open tables.")
 	}
 	next.Options = cmp.Or(next.Options, &messages.Options{})
-	options := next.Options.ProtoReflect()
-	set.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
-		options.Set(options.Descriptor().Fields().ByName(field.Name()), value)
-		return true
-	})
+	mergeOptions(next.Options, set)
 	if _, err := convert.FromOptions(next.Options); err != nil {
 		return refuse.With(refuse.BadMessage, "", err.Error())
 	}
@@ -139,9 +136,23 @@ func (t *Table) setOptions(by Asker, set *messages.SetOptions) *messages.Error {
 	return nil
 }
 
+// mergeOptions changes the options that are present in set.
+func mergeOptions(into *messages.Options, set *messages.SetOptions) {
+	options := into.ProtoReflect()
+	set.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		if field.Message() == nil {
+			options.Set(options.Descriptor().Fields().ByName(field.Name()), value)
+		}
+		return true
+	})
+	if set.SpecialCards != nil {
+		into.SpecialCards = slices.Compact(slices.Sorted(slices.Values(set.SpecialCards.Cards)))
+	}
+}
+
 // changesRules is false if only options are set that a game does not depend on. Those may change at any time.
 func changesRules(set *messages.SetOptions) bool {
-	harmless := &messages.SetOptions{Open: set.Open, Locked: set.Locked, Pace: set.Pace}
+	harmless := &messages.SetOptions{Open: set.Open, Locked: set.Locked, Pace: set.Pace, Hints: set.Hints}
 	return !proto.Equal(set, harmless) || proto.Size(set) == 0
 }
 

@@ -2,7 +2,7 @@
 import type { Options } from "../net/protocol";
 import type { Intent } from "./outbox";
 
-export type OptionChange = Partial<Omit<Options, "$typeName" | "$unknown">>;
+export type OptionChange = Partial<Omit<Options, "$typeName" | "$unknown" | "specialCards">>;
 
 /** The server gives a table two minutes to answer a claim, and then refuses it. */
 const CLAIM_ANSWERED_WITHIN_MS = 135_000;

@@ -6,7 +6,7 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Card, Pace, Suit } from "./game_pb";
+import type { As, Card, Pace, Suit } from "./game_pb";
 import { file_wizard_v1_game } from "./game_pb";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file wizard/v1/client.proto.
  */
 export const file_wizard_v1_client: GenFile = /*@__PURE__*/
-  fileDesc("ChZ3aXphcmQvdjEvY2xpZW50LnByb3RvEgl3aXphcmQudjEi5QkKDUNsaWVudE1lc3NhZ2USIQoFaGVsbG8YASABKAsyEC53aXphcmQudjEuSGVsbG9IABIfCgRwaW5nGAIgASgLMg8ud2l6YXJkLnYxLlBpbmdIABIuCgxjcmVhdGVfbG9iYnkYAyABKAsyFi53aXphcmQudjEuQ3JlYXRlTG9iYnlIABIqCgpqb2luX2xvYmJ5GAQgASgLMhQud2l6YXJkLnYxLkpvaW5Mb2JieUgAEiwKC3dhdGNoX2xvYmJ5GAUgASgLMhUud2l6YXJkLnYxLldhdGNoTG9iYnlIABIkCgdhZGRfYm90GAYgASgLMhEud2l6YXJkLnYxLkFkZEJvdEgAEiwKC3JlbW92ZV9zZWF0GAcgASgLMhUud2l6YXJkLnYxLlJlbW92ZVNlYXRIABIsCgtzZXRfb3B0aW9ucxgIIAEoCzIVLndpemFyZC52MS5TZXRPcHRpb25zSAASKgoKc3RhcnRfZ2FtZRgJIAEoCzIULndpemFyZC52MS5TdGFydEdhbWVIABIuCgxjaG9vc2VfdHJ1bXAYCiABKAsyFi53aXphcmQudjEuQ2hvb3NlVHJ1bXBIABIoCglwbGFjZV9iaWQYCyABKAsyEy53aXphcmQudjEuUGxhY2VCaWRIABIoCglwbGF5X2NhcmQYDCABKAsyEy53aXphcmQudjEuUGxheUNhcmRIABIqCgpwYXVzZV9nYW1lGA0gASgLMhQud2l6YXJkLnYxLlBhdXNlR2FtZUgAEiwKC3Jlc3VtZV9nYW1lGA4gASgLMhUud2l6YXJkLnYxLlJlc3VtZUdhbWVIABIzCg9yZXR1cm5fdG9fbG9iYnkYDyABKAsyGC53aXphcmQudjEuUmV0dXJuVG9Mb2JieUgAEiwKC2xlYXZlX2xvYmJ5GBAgASgLMhUud2l6YXJkLnYxLkxlYXZlTG9iYnlIABIqCgpjb3Zlcl9zZWF0GBEgASgLMhQud2l6YXJkLnYxLkNvdmVyU2VhdEgAEi4KDHJlY2xhaW1fc2VhdBgSIAEoCzIWLndpemFyZC52MS5SZWNsYWltU2VhdEgAEioKCmdldF9yZWNvcmQYEyABKAsyFC53aXphcmQudjEuR2V0UmVjb3JkSAASKgoKcGVla19sb2JieRgUIAEoCzIULndpemFyZC52MS5QZWVrTG9iYnlIABIqCgpjbGFpbV9zZWF0GBUgASgLMhQud2l6YXJkLnYxLkNsYWltU2VhdEgAEi4KDGFuc3dlcl9jbGFpbRgWIAEoCzIWLndpemFyZC52MS5BbnN3ZXJDbGFpbUgAEh8KBGNoYXQYFyABKAsyDy53aXphcmQudjEuQ2hhdEgAEjAKC2xpc3RfdGFibGVzGBggASgLMhkud2l6YXJkLnYxLkxpc3RPcGVuVGFibGVzSAASKAoJbWFrZV9ob3N0GBkgASgLMhMud2l6YXJkLnYxLk1ha2VIb3N0SAASMgoOcmVtb3ZlX3dhdGNoZXIYGiABKAsyGC53aXphcmQudjEuUmVtb3ZlV2F0Y2hlckgAEiYKCGdldF9oaW50GC0gASgLMhIud2l6YXJkLnYxLkdldEhpbnRIABIXCgpyZXF1ZXN0X2lkGGQgASgFSAGIAQFCBgoEa2luZEINCgtfcmVxdWVzdF9pZCJYCgVIZWxsbxISCgV0b2tlbhgBIAEoCUgAiAEBEhMKBmRldmljZRgCIAEoCUgBiAEBEhEKCWF1dG9tYXRpYxgDIAEoCEIICgZfdG9rZW5CCQoHX2RldmljZSIGCgRQaW5nIj8KC0NyZWF0ZUxvYmJ5EgwKBG5hbWUYASABKAkSFQoIcGFzc3dvcmQYAiABKAlIAIgBAUILCglfcGFzc3dvcmQiJwoJSm9pbkxvYmJ5EgwKBGNvZGUYASABKAkSDAoEbmFtZRgCIAEoCSIaCgpXYXRjaExvYmJ5EgwKBGNvZGUYASABKAkiJgoGQWRkQm90EhIKBWFnZW50GAEgASgJSACIAQFCCAoGX2FnZW50IkoKClJlbW92ZVNlYXQSEQoEc2VhdBgBIAEoBUgAiAEBEhQKB3NlYXRfaWQYAiABKAlIAYgBAUIHCgVfc2VhdEIKCghfc2VhdF9pZCKzAgoKU2V0T3B0aW9ucxITCgZyb3VuZHMYASABKAVIAIgBARISCgVxdWljaxgCIAEoCEgBiAEBEhgKC3VuZXZlbl9iaWRzGAMgASgISAKIAQESGAoLaGlkZGVuX2JpZHMYBCABKAhIA4gBARIZCgx0dXJuX3NlY29uZHMYBSABKAVIBIgBARIRCgRvcGVuGAYgASgISAWIAQESEwoGbG9ja2VkGAcgASgISAaIAQESIgoEcGFjZRgIIAEoDjIPLndpemFyZC52MS5QYWNlSAeIAQFCCQoHX3JvdW5kc0IICgZfcXVpY2tCDgoMX3VuZXZlbl9iaWRzQg4KDF9oaWRkZW5fYmlkc0IPCg1fdHVybl9zZWNvbmRzQgcKBV9vcGVuQgkKB19sb2NrZWRCBwoFX3BhY2UiCwoJU3RhcnRHYW1lIkYKC0Nob29zZVRydW1wEhAKA3NlcRgBIAEoBUgAiAEBEh0KBHN1aXQYAiABKA4yDy53aXphcmQudjEuU3VpdEIGCgRfc2VxIj4KCFBsYWNlQmlkEhAKA3NlcRgBIAEoBUgAiAEBEhAKA2JpZBgCIAEoBUgBiAEBQgYKBF9zZXFCBgoEX2JpZCJDCghQbGF5Q2FyZBIQCgNzZXEYASABKAVIAIgBARIdCgRjYXJkGAIgASgOMg8ud2l6YXJkLnYxLkNhcmRCBgoEX3NlcSIjCgdHZXRIaW50EhAKA3NlcRgBIAEoBUgAiAEBQgYKBF9zZXEiCwoJUGF1c2VHYW1lIgwKClJlc3VtZUdhbWUiDwoNUmV0dXJuVG9Mb2JieSIMCgpMZWF2ZUxvYmJ5IkkKCUNvdmVyU2VhdBIRCgRzZWF0GAEgASgFSACIAQESFAoHc2VhdF9pZBgCIAEoCUgBiAEBQgcKBV9zZWF0QgoKCF9zZWF0X2lkIg0KC1JlY2xhaW1TZWF0IgsKCUdldFJlY29yZCIZCglQZWVrTG9iYnkSDAoEY29kZRgBIAEoCSIqCglDbGFpbVNlYXQSDAoEY29kZRgBIAEoCRIPCgdzZWF0X2lkGAIgASgJIjoKC0Fuc3dlckNsYWltEg0KBWNsYWltGAEgASgJEhIKBWFsbG93GAIgASgISACIAQFCCAoGX2FsbG93IhQKBENoYXQSDAoEdGV4dBgBIAEoCSIQCg5MaXN0T3BlblRhYmxlcyIbCghNYWtlSG9zdBIPCgdzZWF0X2lkGAEgASgJIiMKDVJlbW92ZVdhdGNoZXISEgoKd2F0Y2hlcl9pZBgBIAEoCUIqWihnaXRodWIuY29tL3NlZWQtYzJjYWYwOTgvd2l6YXJkL21lc3NhZ2VzYgZwcm90bzM", [file_wizard_v1_game]);
+  fileDesc("ChZ3aXphcmQvdjEvY2xpZW50LnByb3RvEgl3aXphcmQudjEijwoKDUNsaWVudE1lc3NhZ2USIQoFaGVsbG8YASABKAsyEC53aXphcmQudjEuSGVsbG9IABIfCgRwaW5nGAIgASgLMg8ud2l6YXJkLnYxLlBpbmdIABIuCgxjcmVhdGVfbG9iYnkYAyABKAsyFi53aXphcmQudjEuQ3JlYXRlTG9iYnlIABIqCgpqb2luX2xvYmJ5GAQgASgLMhQud2l6YXJkLnYxLkpvaW5Mb2JieUgAEiwKC3dhdGNoX2xvYmJ5GAUgASgLMhUud2l6YXJkLnYxLldhdGNoTG9iYnlIABIkCgdhZGRfYm90GAYgASgLMhEud2l6YXJkLnYxLkFkZEJvdEgAEiwKC3JlbW92ZV9zZWF0GAcgASgLMhUud2l6YXJkLnYxLlJlbW92ZVNlYXRIABIsCgtzZXRfb3B0aW9ucxgIIAEoCzIVLndpemFyZC52MS5TZXRPcHRpb25zSAASKgoKc3RhcnRfZ2FtZRgJIAEoCzIULndpemFyZC52MS5TdGFydEdhbWVIABIuCgxjaG9vc2VfdHJ1bXAYCiABKAsyFi53aXphcmQudjEuQ2hvb3NlVHJ1bXBIABIoCglwbGFjZV9iaWQYCyABKAsyEy53aXphcmQudjEuUGxhY2VCaWRIABIoCglwbGF5X2NhcmQYDCABKAsyEy53aXphcmQudjEuUGxheUNhcmRIABIqCgpwYXVzZV9nYW1lGA0gASgLMhQud2l6YXJkLnYxLlBhdXNlR2FtZUgAEiwKC3Jlc3VtZV9nYW1lGA4gASgLMhUud2l6YXJkLnYxLlJlc3VtZUdhbWVIABIzCg9yZXR1cm5fdG9fbG9iYnkYDyABKAsyGC53aXphcmQudjEuUmV0dXJuVG9Mb2JieUgAEiwKC2xlYXZlX2xvYmJ5GBAgASgLMhUud2l6YXJkLnYxLkxlYXZlTG9iYnlIABIqCgpjb3Zlcl9zZWF0GBEgASgLMhQud2l6YXJkLnYxLkNvdmVyU2VhdEgAEi4KDHJlY2xhaW1fc2VhdBgSIAEoCzIWLndpemFyZC52MS5SZWNsYWltU2VhdEgAEioKCmdldF9yZWNvcmQYEyABKAsyFC53aXphcmQudjEuR2V0UmVjb3JkSAASKgoKcGVla19sb2JieRgUIAEoCzIULndpemFyZC52MS5QZWVrTG9iYnlIABIqCgpjbGFpbV9zZWF0GBUgASgLMhQud2l6YXJkLnYxLkNsYWltU2VhdEgAEi4KDGFuc3dlcl9jbGFpbRgWIAEoCzIWLndpemFyZC52MS5BbnN3ZXJDbGFpbUgAEh8KBGNoYXQYFyABKAsyDy53aXphcmQudjEuQ2hhdEgAEjAKC2xpc3RfdGFibGVzGBggASgLMhkud2l6YXJkLnYxLkxpc3RPcGVuVGFibGVzSAASKAoJbWFrZV9ob3N0GBkgASgLMhMud2l6YXJkLnYxLk1ha2VIb3N0SAASMgoOcmVtb3ZlX3dhdGNoZXIYGiABKAsyGC53aXphcmQudjEuUmVtb3ZlV2F0Y2hlckgAEigKCXBhc3NfY2FyZBgoIAEoCzITLndpemFyZC52MS5QYXNzQ2FyZEgAEiYKCGdldF9oaW50GC0gASgLMhIud2l6YXJkLnYxLkdldEhpbnRIABIXCgpyZXF1ZXN0X2lkGGQgASgFSAGIAQFCBgoEa2luZEINCgtfcmVxdWVzdF9pZCJYCgVIZWxsbxISCgV0b2tlbhgBIAEoCUgAiAEBEhMKBmRldmljZRgCIAEoCUgBiAEBEhEKCWF1dG9tYXRpYxgDIAEoCEIICgZfdG9rZW5CCQoHX2RldmljZSIGCgRQaW5nIj8KC0NyZWF0ZUxvYmJ5EgwKBG5hbWUYASABKAkSFQoIcGFzc3dvcmQYAiABKAlIAIgBAUILCglfcGFzc3dvcmQiJwoJSm9pbkxvYmJ5EgwKBGNvZGUYASABKAkSDAoEbmFtZRgCIAEoCSIaCgpXYXRjaExvYmJ5EgwKBGNvZGUYASABKAkiJgoGQWRkQm90EhIKBWFnZW50GAEgASgJSACIAQFCCAoGX2FnZW50IkoKClJlbW92ZVNlYXQSEQoEc2VhdBgBIAEoBUgAiAEBEhQKB3NlYXRfaWQYAiABKAlIAYgBAUIHCgVfc2VhdEIKCghfc2VhdF9pZCK/BAoKU2V0T3B0aW9ucxITCgZyb3VuZHMYASABKAVIAIgBARISCgVxdWljaxgCIAEoCEgBiAEBEhgKC3VuZXZlbl9iaWRzGAMgASgISAKIAQESGAoLaGlkZGVuX2JpZHMYBCABKAhIA4gBARIZCgx0dXJuX3NlY29uZHMYBSABKAVIBIgBARIRCgRvcGVuGAYgASgISAWIAQESEwoGbG9ja2VkGAcgASgISAaIAQESIgoEcGFjZRgIIAEoDjIPLndpemFyZC52MS5QYWNlSAeIAQESEgoFaGludHMYCSABKAhICIgBARIYCgtzZWNyZXRfYmlkcxgKIAEoCEgJiAEBEhUKCGNhbmFkaWFuGAsgASgISAqIAQESFQoIZm9yZWhlYWQYDCABKAhIC4gBARIXCgp0b3VybmFtZW50GA0gASgISAyIAQESFwoKZmlyc3RfZ2FtZRgOIAEoCEgNiAEBEioKDXNwZWNpYWxfY2FyZHMYDyABKAsyEy53aXphcmQudjEuQ2FyZExpc3RCCQoHX3JvdW5kc0IICgZfcXVpY2tCDgoMX3VuZXZlbl9iaWRzQg4KDF9oaWRkZW5fYmlkc0IPCg1fdHVybl9zZWNvbmRzQgcKBV9vcGVuQgkKB19sb2NrZWRCBwoFX3BhY2VCCAoGX2hpbnRzQg4KDF9zZWNyZXRfYmlkc0ILCglfY2FuYWRpYW5CCwoJX2ZvcmVoZWFkQg0KC190b3VybmFtZW50Qg0KC19maXJzdF9nYW1lIioKCENhcmRMaXN0Eh4KBWNhcmRzGAEgAygOMg8ud2l6YXJkLnYxLkNhcmQiCwoJU3RhcnRHYW1lIkYKC0Nob29zZVRydW1wEhAKA3NlcRgBIAEoBUgAiAEBEh0KBHN1aXQYAiABKA4yDy53aXphcmQudjEuU3VpdEIGCgRfc2VxIj4KCFBsYWNlQmlkEhAKA3NlcRgBIAEoBUgAiAEBEhAKA2JpZBgCIAEoBUgBiAEBQgYKBF9zZXFCBgoEX2JpZCJeCghQbGF5Q2FyZBIQCgNzZXEYASABKAVIAIgBARIdCgRjYXJkGAIgASgOMg8ud2l6YXJkLnYxLkNhcmQSGQoCYXMYMiABKA4yDS53aXphcmQudjEuQXNCBgoEX3NlcSJDCghQYXNzQ2FyZBIQCgNzZXEYASABKAVIAIgBARIdCgRjYXJkGAIgASgOMg8ud2l6YXJkLnYxLkNhcmRCBgoEX3NlcSIjCgdHZXRIaW50EhAKA3NlcRgBIAEoBUgAiAEBQgYKBF9zZXEiCwoJUGF1c2VHYW1lIgwKClJlc3VtZUdhbWUiDwoNUmV0dXJuVG9Mb2JieSIMCgpMZWF2ZUxvYmJ5IkkKCUNvdmVyU2VhdBIRCgRzZWF0GAEgASgFSACIAQESFAoHc2VhdF9pZBgCIAEoCUgBiAEBQgcKBV9zZWF0QgoKCF9zZWF0X2lkIg0KC1JlY2xhaW1TZWF0IgsKCUdldFJlY29yZCIZCglQZWVrTG9iYnkSDAoEY29kZRgBIAEoCSIqCglDbGFpbVNlYXQSDAoEY29kZRgBIAEoCRIPCgdzZWF0X2lkGAIgASgJIjoKC0Fuc3dlckNsYWltEg0KBWNsYWltGAEgASgJEhIKBWFsbG93GAIgASgISACIAQFCCAoGX2FsbG93IhQKBENoYXQSDAoEdGV4dBgBIAEoCSIQCg5MaXN0T3BlblRhYmxlcyIbCghNYWtlSG9zdBIPCgdzZWF0X2lkGAEgASgJIiMKDVJlbW92ZVdhdGNoZXISEgoKd2F0Y2hlcl9pZBgBIAEoCUIqWihnaXRodWIuY29tL3NlZWQtYzJjYWYwOTgvd2l6YXJkL21lc3NhZ2VzYgZwcm90bzM", [file_wizard_v1_game]);
 
 /**
  * One websocket message. In JSON, "type" is the name of the field that is set.
@@ -181,6 +181,12 @@ export type ClientMessage = Message<"wizard.v1.ClientMessage"> & {
      */
     value: RemoveWatcher;
     case: "removeWatcher";
+  } | {
+    /**
+     * @generated from field: wizard.v1.PassCard pass_card = 40;
+     */
+    value: PassCard;
+    case: "passCard";
   } | {
     /**
      * @generated from field: wizard.v1.GetHint get_hint = 45;
@@ -399,6 +405,43 @@ export type SetOptions = Message<"wizard.v1.SetOptions"> & {
    * @generated from field: optional wizard.v1.Pace pace = 8;
    */
   pace?: Pace | undefined;
+
+  /**
+   * @generated from field: optional bool hints = 9;
+   */
+  hints?: boolean | undefined;
+
+  /**
+   * @generated from field: optional bool secret_bids = 10;
+   */
+  secretBids?: boolean | undefined;
+
+  /**
+   * @generated from field: optional bool canadian = 11;
+   */
+  canadian?: boolean | undefined;
+
+  /**
+   * @generated from field: optional bool forehead = 12;
+   */
+  forehead?: boolean | undefined;
+
+  /**
+   * @generated from field: optional bool tournament = 13;
+   */
+  tournament?: boolean | undefined;
+
+  /**
+   * @generated from field: optional bool first_game = 14;
+   */
+  firstGame?: boolean | undefined;
+
+  /**
+   * An empty list switches them off.
+   *
+   * @generated from field: wizard.v1.CardList special_cards = 15;
+   */
+  specialCards?: CardList | undefined;
 };
 
 /**
@@ -407,6 +450,25 @@ export type SetOptions = Message<"wizard.v1.SetOptions"> & {
  */
 export const SetOptionsSchema: GenMessage<SetOptions> = /*@__PURE__*/
   messageDesc(file_wizard_v1_client, 8);
+
+/**
+ * Tells an empty list from an absent one. In JSON it is the list itself.
+ *
+ * @generated from message wizard.v1.CardList
+ */
+export type CardList = Message<"wizard.v1.CardList"> & {
+  /**
+   * @generated from field: repeated wizard.v1.Card cards = 1;
+   */
+  cards: Card[];
+};
+
+/**
+ * Describes the message wizard.v1.CardList.
+ * Use `create(CardListSchema)` to create a new message.
+ */
+export const CardListSchema: GenMessage<CardList> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_client, 9);
 
 /**
  * @generated from message wizard.v1.StartGame
@@ -419,7 +481,7 @@ export type StartGame = Message<"wizard.v1.StartGame"> & {
  * Use `create(StartGameSchema)` to create a new message.
  */
 export const StartGameSchema: GenMessage<StartGame> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 9);
+  messageDesc(file_wizard_v1_client, 10);
 
 /**
  * @generated from message wizard.v1.ChooseTrump
@@ -441,7 +503,7 @@ export type ChooseTrump = Message<"wizard.v1.ChooseTrump"> & {
  * Use `create(ChooseTrumpSchema)` to create a new message.
  */
 export const ChooseTrumpSchema: GenMessage<ChooseTrump> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 10);
+  messageDesc(file_wizard_v1_client, 11);
 
 /**
  * @generated from message wizard.v1.PlaceBid
@@ -463,7 +525,7 @@ export type PlaceBid = Message<"wizard.v1.PlaceBid"> & {
  * Use `create(PlaceBidSchema)` to create a new message.
  */
 export const PlaceBidSchema: GenMessage<PlaceBid> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 11);
+  messageDesc(file_wizard_v1_client, 12);
 
 /**
  * @generated from message wizard.v1.PlayCard
@@ -478,6 +540,13 @@ export type PlayCard = Message<"wizard.v1.PlayCard"> & {
    * @generated from field: wizard.v1.Card card = 2;
    */
   card: Card;
+
+  /**
+   * For the Juggler, the Cloud and the Shapeshifter, and for no other card.
+   *
+   * @generated from field: wizard.v1.As as = 50;
+   */
+  as: As;
 };
 
 /**
@@ -485,7 +554,31 @@ export type PlayCard = Message<"wizard.v1.PlayCard"> & {
  * Use `create(PlayCardSchema)` to create a new message.
  */
 export const PlayCardSchema: GenMessage<PlayCard> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 12);
+  messageDesc(file_wizard_v1_client, 13);
+
+/**
+ * Picks the card that goes to the next seat, after a trick with the Juggler.
+ *
+ * @generated from message wizard.v1.PassCard
+ */
+export type PassCard = Message<"wizard.v1.PassCard"> & {
+  /**
+   * @generated from field: optional int32 seq = 1;
+   */
+  seq?: number | undefined;
+
+  /**
+   * @generated from field: wizard.v1.Card card = 2;
+   */
+  card: Card;
+};
+
+/**
+ * Describes the message wizard.v1.PassCard.
+ * Use `create(PassCardSchema)` to create a new message.
+ */
+export const PassCardSchema: GenMessage<PassCard> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_client, 14);
 
 /**
  * Asks the coach about the turn with this seq. Answer: Hint.
@@ -504,7 +597,7 @@ export type GetHint = Message<"wizard.v1.GetHint"> & {
  * Use `create(GetHintSchema)` to create a new message.
  */
 export const GetHintSchema: GenMessage<GetHint> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 13);
+  messageDesc(file_wizard_v1_client, 15);
 
 /**
  * @generated from message wizard.v1.PauseGame
@@ -517,7 +610,7 @@ export type PauseGame = Message<"wizard.v1.PauseGame"> & {
  * Use `create(PauseGameSchema)` to create a new message.
  */
 export const PauseGameSchema: GenMessage<PauseGame> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 14);
+  messageDesc(file_wizard_v1_client, 16);
 
 /**
  * @generated from message wizard.v1.ResumeGame
@@ -530,7 +623,7 @@ export type ResumeGame = Message<"wizard.v1.ResumeGame"> & {
  * Use `create(ResumeGameSchema)` to create a new message.
  */
 export const ResumeGameSchema: GenMessage<ResumeGame> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 15);
+  messageDesc(file_wizard_v1_client, 17);
 
 /**
  * @generated from message wizard.v1.ReturnToLobby
@@ -543,7 +636,7 @@ export type ReturnToLobby = Message<"wizard.v1.ReturnToLobby"> & {
  * Use `create(ReturnToLobbySchema)` to create a new message.
  */
 export const ReturnToLobbySchema: GenMessage<ReturnToLobby> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 16);
+  messageDesc(file_wizard_v1_client, 18);
 
 /**
  * @generated from message wizard.v1.LeaveLobby
@@ -556,7 +649,7 @@ export type LeaveLobby = Message<"wizard.v1.LeaveLobby"> & {
  * Use `create(LeaveLobbySchema)` to create a new message.
  */
 export const LeaveLobbySchema: GenMessage<LeaveLobby> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 17);
+  messageDesc(file_wizard_v1_client, 19);
 
 /**
  * Has the stand-in cover another player's seat, once that seat has spent a minute on one turn.
@@ -582,7 +675,7 @@ export type CoverSeat = Message<"wizard.v1.CoverSeat"> & {
  * Use `create(CoverSeatSchema)` to create a new message.
  */
 export const CoverSeatSchema: GenMessage<CoverSeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 18);
+  messageDesc(file_wizard_v1_client, 20);
 
 /**
  * Takes the sender's seat back from the stand-in. A move or a return does so too.
@@ -597,7 +690,7 @@ export type ReclaimSeat = Message<"wizard.v1.ReclaimSeat"> & {
  * Use `create(ReclaimSeatSchema)` to create a new message.
  */
 export const ReclaimSeatSchema: GenMessage<ReclaimSeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 19);
+  messageDesc(file_wizard_v1_client, 21);
 
 /**
  * Asks for the record of a finished game.
@@ -612,7 +705,7 @@ export type GetRecord = Message<"wizard.v1.GetRecord"> & {
  * Use `create(GetRecordSchema)` to create a new message.
  */
 export const GetRecordSchema: GenMessage<GetRecord> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 20);
+  messageDesc(file_wizard_v1_client, 22);
 
 /**
  * Looks at a table without sitting down. Answer: LobbyInfo.
@@ -631,7 +724,7 @@ export type PeekLobby = Message<"wizard.v1.PeekLobby"> & {
  * Use `create(PeekLobbySchema)` to create a new message.
  */
 export const PeekLobbySchema: GenMessage<PeekLobby> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 21);
+  messageDesc(file_wizard_v1_client, 23);
 
 /**
  * Asks the table for the seat of a player who is not connected. leave_lobby takes the question back.
@@ -655,7 +748,7 @@ export type ClaimSeat = Message<"wizard.v1.ClaimSeat"> & {
  * Use `create(ClaimSeatSchema)` to create a new message.
  */
 export const ClaimSeatSchema: GenMessage<ClaimSeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 22);
+  messageDesc(file_wizard_v1_client, 24);
 
 /**
  * @generated from message wizard.v1.AnswerClaim
@@ -679,7 +772,7 @@ export type AnswerClaim = Message<"wizard.v1.AnswerClaim"> & {
  * Use `create(AnswerClaimSchema)` to create a new message.
  */
 export const AnswerClaimSchema: GenMessage<AnswerClaim> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 23);
+  messageDesc(file_wizard_v1_client, 25);
 
 /**
  * @generated from message wizard.v1.Chat
@@ -696,7 +789,7 @@ export type Chat = Message<"wizard.v1.Chat"> & {
  * Use `create(ChatSchema)` to create a new message.
  */
 export const ChatSchema: GenMessage<Chat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 24);
+  messageDesc(file_wizard_v1_client, 26);
 
 /**
  * Answer: OpenTables.
@@ -711,7 +804,7 @@ export type ListOpenTables = Message<"wizard.v1.ListOpenTables"> & {
  * Use `create(ListOpenTablesSchema)` to create a new message.
  */
 export const ListOpenTablesSchema: GenMessage<ListOpenTables> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 25);
+  messageDesc(file_wizard_v1_client, 27);
 
 /**
  * The host hands the role to another player.
@@ -730,7 +823,7 @@ export type MakeHost = Message<"wizard.v1.MakeHost"> & {
  * Use `create(MakeHostSchema)` to create a new message.
  */
 export const MakeHostSchema: GenMessage<MakeHost> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 26);
+  messageDesc(file_wizard_v1_client, 28);
 
 /**
  * The host sends a watcher away.
@@ -751,5 +844,5 @@ export type RemoveWatcher = Message<"wizard.v1.RemoveWatcher"> & {
  * Use `create(RemoveWatcherSchema)` to create a new message.
  */
 export const RemoveWatcherSchema: GenMessage<RemoveWatcher> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_client, 27);
+  messageDesc(file_wizard_v1_client, 29);
 

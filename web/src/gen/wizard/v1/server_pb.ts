@@ -8,7 +8,7 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Hint } from "./coach_pb";
 import { file_wizard_v1_coach } from "./coach_pb";
-import type { Card, Move, Options, Phase, Play, Suit, Trump } from "./game_pb";
+import type { BidChange, Card, Move, Options, Phase, Play, Suit, Swap, Trump } from "./game_pb";
 import { file_wizard_v1_game } from "./game_pb";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file wizard/v1/server.proto.
  */
 export const file_wizard_v1_server: GenFile = /*@__PURE__*/
-  fileDesc("ChZ3aXphcmQvdjEvc2VydmVyLnByb3RvEgl3aXphcmQudjEi9AQKDVNlcnZlck1lc3NhZ2USJQoHd2VsY29tZRgBIAEoCzISLndpemFyZC52MS5XZWxjb21lSAASMAoNc2VydmVyX3N0YXR1cxgCIAEoCzIXLndpemFyZC52MS5TZXJ2ZXJTdGF0dXNIABIsCgtsb2JieV9zdGF0ZRgDIAEoCzIVLndpemFyZC52MS5Mb2JieVN0YXRlSAASKgoKZ2FtZV9zdGF0ZRgEIAEoCzIULndpemFyZC52MS5HYW1lU3RhdGVIABIrCgpzY29yZWJvYXJkGAUgASgLMhUud2l6YXJkLnYxLlNjb3JlYm9hcmRIABIhCgVlcnJvchgGIAEoCzIQLndpemFyZC52MS5FcnJvckgAEh8KBHBvbmcYByABKAsyDy53aXphcmQudjEuUG9uZ0gAEh8KBGxlZnQYCCABKAsyDy53aXphcmQudjEuTGVmdEgAEiwKC2dhbWVfcmVjb3JkGAkgASgLMhUud2l6YXJkLnYxLkdhbWVSZWNvcmRIABIdCgNhY2sYCiABKAsyDi53aXphcmQudjEuQWNrSAASIwoGbm90aWNlGAsgASgLMhEud2l6YXJkLnYxLk5vdGljZUgAEi4KDGNoYXRfbWVzc2FnZRgMIAEoCzIWLndpemFyZC52MS5DaGF0TWVzc2FnZUgAEioKCmxvYmJ5X2luZm8YDSABKAsyFC53aXphcmQudjEuTG9iYnlJbmZvSAASJwoGdGFibGVzGA4gASgLMhUud2l6YXJkLnYxLk9wZW5UYWJsZXNIABIfCgRoaW50GC0gASgLMg8ud2l6YXJkLnYxLkhpbnRIAEIGCgRraW5kIpEBCgdXZWxjb21lEg0KBXRva2VuGAEgASgJEg8KB3Jlc3VtZWQYAiABKAgSDwoHdmVyc2lvbhgDIAEoCRIRCgRjb2RlGAQgASgJSACIAQESFgoObmVlZHNfcGFzc3dvcmQYBSABKAgSDAoEY2hhdBgGIAEoCBITCgtvcGVuX3RhYmxlcxgHIAEoCEIHCgVfY29kZSJtCgxTZXJ2ZXJTdGF0dXMSHQoEbG9hZBgBIAEoDjIPLndpemFyZC52MS5Mb2FkEhcKD2FjY2VwdGluZ19nYW1lcxgCIAEoCBIOCgZhZ2VudHMYAyADKAkSFQoNZGVmYXVsdF9hZ2VudBgEIAEoCSL6AQoKTG9iYnlTdGF0ZRIMCgRjb2RlGAEgASgJEhAKA3lvdRgCIAEoBUgAiAEBEgwKBGhvc3QYAyABKAUSIwoFc2VhdHMYBCADKAsyFC53aXphcmQudjEuTG9iYnlTZWF0EiMKB29wdGlvbnMYBSABKAsyEi53aXphcmQudjEuT3B0aW9ucxIfCgVzdGFnZRgGIAEoDjIQLndpemFyZC52MS5TdGFnZRIQCgh3YXRjaGVycxgHIAEoBRITCgt3YXRjaGVyX2lkcxgIIAMoCRIkCgZjbGFpbXMYCSADKAsyFC53aXphcmQudjEuT3BlbkNsYWltQgYKBF95b3UiKwoJT3BlbkNsYWltEg0KBWNsYWltGAEgASgJEg8KB3NlYXRfaWQYAiABKAkihgEKCUxvYmJ5U2VhdBIMCgRuYW1lGAEgASgJEgsKA2JvdBgCIAEoCBIRCgljb25uZWN0ZWQYAyABKAgSEgoFYWdlbnQYBCABKAlIAIgBARIKCgJpZBgFIAEoCRIRCglhYmFuZG9uZWQYBiABKAgSDgoGdmFjYW50GAcgASgIQggKBl9hZ2VudCLjBAoJR2FtZVN0YXRlEgsKA3NlcRgBIAEoBRIQCgN5b3UYAiABKAVIAIgBARIfCgVwaGFzZRgDIAEoDjIQLndpemFyZC52MS5QaGFzZRIOCgZwYXVzZWQYBCABKAgSDQoFcm91bmQYBSABKAUSDgoGcm91bmRzGAYgASgFEg0KBWNhcmRzGAcgASgFEg4KBmRlYWxlchgIIAEoBRIRCgR0dXJuGAkgASgFSAGIAQESJAoGdHVybmVkGAogASgOMg8ud2l6YXJkLnYxLkNhcmRIAogBARIkCgV0cnVtcBgLIAEoDjIQLndpemFyZC52MS5UcnVtcEgDiAEBEh0KBGhhbmQYDCADKA4yDy53aXphcmQudjEuQ2FyZBIeCgV0cmljaxgNIAMoCzIPLndpemFyZC52MS5QbGF5EigKCmxhc3RfdHJpY2sYDiABKAsyFC53aXphcmQudjEuTGFzdFRyaWNrEiIKBXNlYXRzGA8gAygLMhMud2l6YXJkLnYxLkdhbWVTZWF0EiQKC2xlZ2FsX3N1aXRzGBAgAygOMg8ud2l6YXJkLnYxLlN1aXQSEgoKbGVnYWxfYmlkcxgRIAMoBRIkCgtsZWdhbF9jYXJkcxgSIAMoDjIPLndpemFyZC52MS5DYXJkEhwKD3R1cm5fZWxhcHNlZF9tcxgTIAEoBUgEiAEBEg8KB3dhaXRpbmcYFCABKAgSEwoLcGF1c2VzX2xlZnQYFSABKAVCBgoEX3lvdUIHCgVfdHVybkIJCgdfdHVybmVkQggKBl90cnVtcEISChBfdHVybl9lbGFwc2VkX21zIjsKCUxhc3RUcmljaxIeCgVjYXJkcxgBIAMoCzIPLndpemFyZC52MS5QbGF5Eg4KBndpbm5lchgCIAEoBSJVCghHYW1lU2VhdBIQCgNiaWQYASABKAVIAIgBARIOCgZ0cmlja3MYAiABKAUSDQoFc2NvcmUYAyABKAUSEAoIc3RhbmRfaW4YBCABKAhCBgoEX2JpZCIzCgpTY29yZWJvYXJkEiUKBnJvdW5kcxgBIAMoCzIVLndpemFyZC52MS5Sb3VuZFNjb3JlIkkKClJvdW5kU2NvcmUSDQoFY2FyZHMYASABKAUSDAoEYmlkcxgCIAMoBRIOCgZ0cmlja3MYAyADKAUSDgoGc2NvcmVzGAQgAygFIpoBCgVFcnJvchIiCgRjb2RlGAEgASgOMhQud2l6YXJkLnYxLkVycm9yQ29kZRIPCgdtZXNzYWdlGAIgASgJEhYKDnJldHJ5X2FmdGVyX21zGAMgASgFEhcKCnJlcXVlc3RfaWQYBCABKAVIAIgBARISCgVjYXVzZRgFIAEoCUgBiAEBQg0KC19yZXF1ZXN0X2lkQggKBl9jYXVzZSIZCgNBY2sSEgoKcmVxdWVzdF9pZBgBIAEoBSIGCgRQb25nIi0KBExlZnQSJQoGcmVhc29uGAEgASgOMhUud2l6YXJkLnYxLkxlZnRSZWFzb24iGgoKR2FtZVJlY29yZBIMCgR0ZXh0GAEgASgJIuEBCgZOb3RpY2USIwoEa2luZBgBIAEoDjIVLndpemFyZC52MS5Ob3RpY2VLaW5kEhQKB3NlYXRfaWQYAiABKAlIAIgBARIRCgRuYW1lGAMgASgJSAGIAQESEgoFY2xhaW0YBCABKAlIAogBARIRCgR0ZXh0GAUgASgJSAOIAQESFgoOYm90X21vdmVfY291bnQYBiABKAUSIgoJYm90X21vdmVzGAcgAygLMg8ud2l6YXJkLnYxLk1vdmVCCgoIX3NlYXRfaWRCBwoFX25hbWVCCAoGX2NsYWltQgcKBV90ZXh0IlcKC0NoYXRNZXNzYWdlEg8KB3NlYXRfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIMCgR0ZXh0GAMgASgJEgoKAmlkGAQgASgJEg8KB2VhcmxpZXIYBSABKAgilAEKCUxvYmJ5SW5mbxIMCgRjb2RlGAEgASgJEh8KBXN0YWdlGAIgASgOMhAud2l6YXJkLnYxLlN0YWdlEiMKBXNlYXRzGAMgAygLMhQud2l6YXJkLnYxLkxvYmJ5U2VhdBIQCghjYW5fam9pbhgEIAEoCBIRCgljYW5fd2F0Y2gYBSABKAgSDgoGbG9ja2VkGAYgASgIIjIKCk9wZW5UYWJsZXMSJAoGdGFibGVzGAEgAygLMhQud2l6YXJkLnYxLk9wZW5UYWJsZSJjCglPcGVuVGFibGUSDAoEY29kZRgBIAEoCRIjCgVzZWF0cxgCIAMoCzIULndpemFyZC52MS5Mb2JieVNlYXQSIwoHb3B0aW9ucxgDIAEoCzISLndpemFyZC52MS5PcHRpb25zKlEKBExvYWQSFAoQTE9BRF9VTlNQRUNJRklFRBAAEg8KC0xPQURfTk9STUFMEAESDQoJTE9BRF9CVVNZEAISEwoPTE9BRF9PVkVSTE9BREVEEAMqWgoFU3RhZ2USFQoRU1RBR0VfVU5TUEVDSUZJRUQQABITCg9TVEFHRV9HQVRIRVJJTkcQARIRCg1TVEFHRV9SVU5OSU5HEAISEgoOU1RBR0VfRklOSVNIRUQQAyqGAwoJRXJyb3JDb2RlEhoKFkVSUk9SX0NPREVfVU5TUEVDSUZJRUQQABIaChZFUlJPUl9DT0RFX0JBRF9NRVNTQUdFEAESGgoWRVJST1JfQ09ERV9OT1RfQUxMT1dFRBACEhgKFEVSUk9SX0NPREVfTk9UX0ZPVU5EEAMSGQoVRVJST1JfQ09ERV9MT0JCWV9GVUxMEAQSHQoZRVJST1JfQ09ERV9XUk9OR19QQVNTV09SRBAFEhQKEEVSUk9SX0NPREVfU1RBTEUQBhIcChhFUlJPUl9DT0RFX05PVF9ZT1VSX1RVUk4QBxIbChdFUlJPUl9DT0RFX0lMTEVHQUxfTU9WRRAIEhsKF0VSUk9SX0NPREVfUkFURV9MSU1JVEVEEAkSEwoPRVJST1JfQ09ERV9CVVNZEAoSFwoTRVJST1JfQ09ERV9SRVBMQUNFRBALEhkKFUVSUk9SX0NPREVfUkVTVEFSVElORxAMEhoKFkVSUk9SX0NPREVfR0FNRV9GQUlMRUQQDSpxCgpMZWZ0UmVhc29uEhsKF0xFRlRfUkVBU09OX1VOU1BFQ0lGSUVEEAASFQoRTEVGVF9SRUFTT05fQVNLRUQQARIXChNMRUZUX1JFQVNPTl9SRU1PVkVEEAISFgoSTEVGVF9SRUFTT05fQ0xPU0VEEAMq7QIKCk5vdGljZUtpbmQSGwoXTk9USUNFX0tJTkRfVU5TUEVDSUZJRUQQABIWChJOT1RJQ0VfS0lORF9KT0lORUQQARIUChBOT1RJQ0VfS0lORF9MRUZUEAISFwoTTk9USUNFX0tJTkRfUkVNT1ZFRBADEhcKE05PVElDRV9LSU5EX0NPVkVSRUQQBBIZChVOT1RJQ0VfS0lORF9USU1FRF9PVVQQBRIYChROT1RJQ0VfS0lORF9SRVRVUk5FRBAGEhQKEE5PVElDRV9LSU5EX0hPU1QQBxIWChJOT1RJQ0VfS0lORF9QQVVTRUQQCBIXChNOT1RJQ0VfS0lORF9SRVNVTUVEEAkSFQoRTk9USUNFX0tJTkRfQ0xBSU0QChIbChdOT1RJQ0VfS0lORF9IQU5ERURfT1ZFUhALEhwKGE5PVElDRV9LSU5EX0FOTk9VTkNFTUVOVBAMEhQKEE5PVElDRV9LSU5EX0hJTlQQDUIqWihnaXRodWIuY29tL3NlZWQtYzJjYWYwOTgvd2l6YXJkL21lc3NhZ2VzYgZwcm90bzM", [file_wizard_v1_coach, file_wizard_v1_game]);
+  fileDesc("ChZ3aXphcmQvdjEvc2VydmVyLnByb3RvEgl3aXphcmQudjEi9AQKDVNlcnZlck1lc3NhZ2USJQoHd2VsY29tZRgBIAEoCzISLndpemFyZC52MS5XZWxjb21lSAASMAoNc2VydmVyX3N0YXR1cxgCIAEoCzIXLndpemFyZC52MS5TZXJ2ZXJTdGF0dXNIABIsCgtsb2JieV9zdGF0ZRgDIAEoCzIVLndpemFyZC52MS5Mb2JieVN0YXRlSAASKgoKZ2FtZV9zdGF0ZRgEIAEoCzIULndpemFyZC52MS5HYW1lU3RhdGVIABIrCgpzY29yZWJvYXJkGAUgASgLMhUud2l6YXJkLnYxLlNjb3JlYm9hcmRIABIhCgVlcnJvchgGIAEoCzIQLndpemFyZC52MS5FcnJvckgAEh8KBHBvbmcYByABKAsyDy53aXphcmQudjEuUG9uZ0gAEh8KBGxlZnQYCCABKAsyDy53aXphcmQudjEuTGVmdEgAEiwKC2dhbWVfcmVjb3JkGAkgASgLMhUud2l6YXJkLnYxLkdhbWVSZWNvcmRIABIdCgNhY2sYCiABKAsyDi53aXphcmQudjEuQWNrSAASIwoGbm90aWNlGAsgASgLMhEud2l6YXJkLnYxLk5vdGljZUgAEi4KDGNoYXRfbWVzc2FnZRgMIAEoCzIWLndpemFyZC52MS5DaGF0TWVzc2FnZUgAEioKCmxvYmJ5X2luZm8YDSABKAsyFC53aXphcmQudjEuTG9iYnlJbmZvSAASJwoGdGFibGVzGA4gASgLMhUud2l6YXJkLnYxLk9wZW5UYWJsZXNIABIfCgRoaW50GC0gASgLMg8ud2l6YXJkLnYxLkhpbnRIAEIGCgRraW5kIpEBCgdXZWxjb21lEg0KBXRva2VuGAEgASgJEg8KB3Jlc3VtZWQYAiABKAgSDwoHdmVyc2lvbhgDIAEoCRIRCgRjb2RlGAQgASgJSACIAQESFgoObmVlZHNfcGFzc3dvcmQYBSABKAgSDAoEY2hhdBgGIAEoCBITCgtvcGVuX3RhYmxlcxgHIAEoCEIHCgVfY29kZSJtCgxTZXJ2ZXJTdGF0dXMSHQoEbG9hZBgBIAEoDjIPLndpemFyZC52MS5Mb2FkEhcKD2FjY2VwdGluZ19nYW1lcxgCIAEoCBIOCgZhZ2VudHMYAyADKAkSFQoNZGVmYXVsdF9hZ2VudBgEIAEoCSL6AQoKTG9iYnlTdGF0ZRIMCgRjb2RlGAEgASgJEhAKA3lvdRgCIAEoBUgAiAEBEgwKBGhvc3QYAyABKAUSIwoFc2VhdHMYBCADKAsyFC53aXphcmQudjEuTG9iYnlTZWF0EiMKB29wdGlvbnMYBSABKAsyEi53aXphcmQudjEuT3B0aW9ucxIfCgVzdGFnZRgGIAEoDjIQLndpemFyZC52MS5TdGFnZRIQCgh3YXRjaGVycxgHIAEoBRITCgt3YXRjaGVyX2lkcxgIIAMoCRIkCgZjbGFpbXMYCSADKAsyFC53aXphcmQudjEuT3BlbkNsYWltQgYKBF95b3UiKwoJT3BlbkNsYWltEg0KBWNsYWltGAEgASgJEg8KB3NlYXRfaWQYAiABKAkihgEKCUxvYmJ5U2VhdBIMCgRuYW1lGAEgASgJEgsKA2JvdBgCIAEoCBIRCgljb25uZWN0ZWQYAyABKAgSEgoFYWdlbnQYBCABKAlIAIgBARIKCgJpZBgFIAEoCRIRCglhYmFuZG9uZWQYBiABKAgSDgoGdmFjYW50GAcgASgIQggKBl9hZ2VudCKvBgoJR2FtZVN0YXRlEgsKA3NlcRgBIAEoBRIQCgN5b3UYAiABKAVIAIgBARIfCgVwaGFzZRgDIAEoDjIQLndpemFyZC52MS5QaGFzZRIOCgZwYXVzZWQYBCABKAgSDQoFcm91bmQYBSABKAUSDgoGcm91bmRzGAYgASgFEg0KBWNhcmRzGAcgASgFEg4KBmRlYWxlchgIIAEoBRIRCgR0dXJuGAkgASgFSAGIAQESJAoGdHVybmVkGAogASgOMg8ud2l6YXJkLnYxLkNhcmRIAogBARIkCgV0cnVtcBgLIAEoDjIQLndpemFyZC52MS5UcnVtcEgDiAEBEh0KBGhhbmQYDCADKA4yDy53aXphcmQudjEuQ2FyZBIeCgV0cmljaxgNIAMoCzIPLndpemFyZC52MS5QbGF5EigKCmxhc3RfdHJpY2sYDiABKAsyFC53aXphcmQudjEuTGFzdFRyaWNrEiIKBXNlYXRzGA8gAygLMhMud2l6YXJkLnYxLkdhbWVTZWF0EiQKC2xlZ2FsX3N1aXRzGBAgAygOMg8ud2l6YXJkLnYxLlN1aXQSEgoKbGVnYWxfYmlkcxgRIAMoBRIkCgtsZWdhbF9jYXJkcxgSIAMoDjIPLndpemFyZC52MS5DYXJkEhwKD3R1cm5fZWxhcHNlZF9tcxgTIAEoBUgEiAEBEg8KB3dhaXRpbmcYFCABKAgSEwoLcGF1c2VzX2xlZnQYFSABKAUSHQoEc3dhcBgyIAEoCzIPLndpemFyZC52MS5Td2FwEh8KBnBhc3NlZBgzIAEoDjIPLndpemFyZC52MS5DYXJkEiEKCHJlY2VpdmVkGDQgASgOMg8ud2l6YXJkLnYxLkNhcmQSKAoKYmlkX2NoYW5nZRg1IAEoCzIULndpemFyZC52MS5CaWRDaGFuZ2USEwoLdm9pZF90cmlja3MYNiABKAUSKAoKYmFycmVkX2JpZBg3IAEoCzIULndpemFyZC52MS5CYXJyZWRCaWRCBgoEX3lvdUIHCgVfdHVybkIJCgdfdHVybmVkQggKBl90cnVtcEISChBfdHVybl9lbGFwc2VkX21zIigKCUJhcnJlZEJpZBILCgNiaWQYASABKAUSDgoGb3B0aW9uGAIgASgJIkkKCUxhc3RUcmljaxIeCgVjYXJkcxgBIAMoCzIPLndpemFyZC52MS5QbGF5Eg4KBndpbm5lchgCIAEoBRIMCgR2b2lkGAMgASgIIrsBCghHYW1lU2VhdBIQCgNiaWQYASABKAVIAIgBARIOCgZ0cmlja3MYAiABKAUSDQoFc2NvcmUYAyABKAUSEAoIc3RhbmRfaW4YBCABKAgSHQoEaGFuZBgFIAMoDjIPLndpemFyZC52MS5DYXJkEhIKCmJpZF9oaWRkZW4YMiABKAgSDgoGcGlja2VkGDMgASgIEg0KBXBsYWNlGDQgASgFEhIKCmV4YWN0X2JpZHMYNSABKAVCBgoEX2JpZCIzCgpTY29yZWJvYXJkEiUKBnJvdW5kcxgBIAMoCzIVLndpemFyZC52MS5Sb3VuZFNjb3JlInMKClJvdW5kU2NvcmUSDQoFY2FyZHMYASABKAUSDAoEYmlkcxgCIAMoBRIOCgZ0cmlja3MYAyADKAUSDgoGc2NvcmVzGAQgAygFEigKCmJpZF9jaGFuZ2UYMiABKAsyFC53aXphcmQudjEuQmlkQ2hhbmdlIqsBCgVFcnJvchIiCgRjb2RlGAEgASgOMhQud2l6YXJkLnYxLkVycm9yQ29kZRIPCgdtZXNzYWdlGAIgASgJEhYKDnJldHJ5X2FmdGVyX21zGAMgASgFEhcKCnJlcXVlc3RfaWQYBCABKAVIAIgBARISCgVjYXVzZRgFIAEoCUgBiAEBEg8KB29wdGlvbnMYMiADKAlCDQoLX3JlcXVlc3RfaWRCCAoGX2NhdXNlIhkKA0FjaxISCgpyZXF1ZXN0X2lkGAEgASgFIgYKBFBvbmciLQoETGVmdBIlCgZyZWFzb24YASABKA4yFS53aXphcmQudjEuTGVmdFJlYXNvbiIaCgpHYW1lUmVjb3JkEgwKBHRleHQYASABKAki4QEKBk5vdGljZRIjCgRraW5kGAEgASgOMhUud2l6YXJkLnYxLk5vdGljZUtpbmQSFAoHc2VhdF9pZBgCIAEoCUgAiAEBEhEKBG5hbWUYAyABKAlIAYgBARISCgVjbGFpbRgEIAEoCUgCiAEBEhEKBHRleHQYBSABKAlIA4gBARIWCg5ib3RfbW92ZV9jb3VudBgGIAEoBRIiCglib3RfbW92ZXMYByADKAsyDy53aXphcmQudjEuTW92ZUIKCghfc2VhdF9pZEIHCgVfbmFtZUIICgZfY2xhaW1CBwoFX3RleHQiVwoLQ2hhdE1lc3NhZ2USDwoHc2VhdF9pZBgBIAEoCRIMCgRuYW1lGAIgASgJEgwKBHRleHQYAyABKAkSCgoCaWQYBCABKAkSDwoHZWFybGllchgFIAEoCCK5AQoJTG9iYnlJbmZvEgwKBGNvZGUYASABKAkSHwoFc3RhZ2UYAiABKA4yEC53aXphcmQudjEuU3RhZ2USIwoFc2VhdHMYAyADKAsyFC53aXphcmQudjEuTG9iYnlTZWF0EhAKCGNhbl9qb2luGAQgASgIEhEKCWNhbl93YXRjaBgFIAEoCBIOCgZsb2NrZWQYBiABKAgSIwoHb3B0aW9ucxgHIAEoCzISLndpemFyZC52MS5PcHRpb25zIjIKCk9wZW5UYWJsZXMSJAoGdGFibGVzGAEgAygLMhQud2l6YXJkLnYxLk9wZW5UYWJsZSJjCglPcGVuVGFibGUSDAoEY29kZRgBIAEoCRIjCgVzZWF0cxgCIAMoCzIULndpemFyZC52MS5Mb2JieVNlYXQSIwoHb3B0aW9ucxgDIAEoCzISLndpemFyZC52MS5PcHRpb25zKlEKBExvYWQSFAoQTE9BRF9VTlNQRUNJRklFRBAAEg8KC0xPQURfTk9STUFMEAESDQoJTE9BRF9CVVNZEAISEwoPTE9BRF9PVkVSTE9BREVEEAMqWgoFU3RhZ2USFQoRU1RBR0VfVU5TUEVDSUZJRUQQABITCg9TVEFHRV9HQVRIRVJJTkcQARIRCg1TVEFHRV9SVU5OSU5HEAISEgoOU1RBR0VfRklOSVNIRUQQAyqGAwoJRXJyb3JDb2RlEhoKFkVSUk9SX0NPREVfVU5TUEVDSUZJRUQQABIaChZFUlJPUl9DT0RFX0JBRF9NRVNTQUdFEAESGgoWRVJST1JfQ09ERV9OT1RfQUxMT1dFRBACEhgKFEVSUk9SX0NPREVfTk9UX0ZPVU5EEAMSGQoVRVJST1JfQ09ERV9MT0JCWV9GVUxMEAQSHQoZRVJST1JfQ09ERV9XUk9OR19QQVNTV09SRBAFEhQKEEVSUk9SX0NPREVfU1RBTEUQBhIcChhFUlJPUl9DT0RFX05PVF9ZT1VSX1RVUk4QBxIbChdFUlJPUl9DT0RFX0lMTEVHQUxfTU9WRRAIEhsKF0VSUk9SX0NPREVfUkFURV9MSU1JVEVEEAkSEwoPRVJST1JfQ09ERV9CVVNZEAoSFwoTRVJST1JfQ09ERV9SRVBMQUNFRBALEhkKFUVSUk9SX0NPREVfUkVTVEFSVElORxAMEhoKFkVSUk9SX0NPREVfR0FNRV9GQUlMRUQQDSpxCgpMZWZ0UmVhc29uEhsKF0xFRlRfUkVBU09OX1VOU1BFQ0lGSUVEEAASFQoRTEVGVF9SRUFTT05fQVNLRUQQARIXChNMRUZUX1JFQVNPTl9SRU1PVkVEEAISFgoSTEVGVF9SRUFTT05fQ0xPU0VEEAMq7QIKCk5vdGljZUtpbmQSGwoXTk9USUNFX0tJTkRfVU5TUEVDSUZJRUQQABIWChJOT1RJQ0VfS0lORF9KT0lORUQQARIUChBOT1RJQ0VfS0lORF9MRUZUEAISFwoTTk9USUNFX0tJTkRfUkVNT1ZFRBADEhcKE05PVElDRV9LSU5EX0NPVkVSRUQQBBIZChVOT1RJQ0VfS0lORF9USU1FRF9PVVQQBRIYChROT1RJQ0VfS0lORF9SRVRVUk5FRBAGEhQKEE5PVElDRV9LSU5EX0hPU1QQBxIWChJOT1RJQ0VfS0lORF9QQVVTRUQQCBIXChNOT1RJQ0VfS0lORF9SRVNVTUVEEAkSFQoRTk9USUNFX0tJTkRfQ0xBSU0QChIbChdOT1RJQ0VfS0lORF9IQU5ERURfT1ZFUhALEhwKGE5PVElDRV9LSU5EX0FOTk9VTkNFTUVOVBAMEhQKEE5PVElDRV9LSU5EX0hJTlQQDUIqWihnaXRodWIuY29tL3NlZWQtYzJjYWYwOTgvd2l6YXJkL21lc3NhZ2VzYgZwcm90bzM", [file_wizard_v1_coach, file_wizard_v1_game]);
 
 /**
  * One websocket message. In JSON, "type" is the name of the field that is set.
@@ -486,6 +486,46 @@ export type GameState = Message<"wizard.v1.GameState"> & {
    * @generated from field: int32 pauses_left = 21;
    */
   pausesLeft: number;
+
+  /**
+   * What the special cards have done in this round.
+   *
+   * @generated from field: wizard.v1.Swap swap = 50;
+   */
+  swap?: Swap | undefined;
+
+  /**
+   * The card that this seat has picked to pass on. It stays in the hand until all have picked.
+   *
+   * @generated from field: wizard.v1.Card passed = 51;
+   */
+  passed: Card;
+
+  /**
+   * The card that this seat got in return.
+   *
+   * @generated from field: wizard.v1.Card received = 52;
+   */
+  received: Card;
+
+  /**
+   * @generated from field: wizard.v1.BidChange bid_change = 53;
+   */
+  bidChange?: BidChange | undefined;
+
+  /**
+   * The tricks that nobody got.
+   *
+   * @generated from field: int32 void_tricks = 54;
+   */
+  voidTricks: number;
+
+  /**
+   * For the dealer who is asked to bid.
+   *
+   * @generated from field: wizard.v1.BarredBid barred_bid = 55;
+   */
+  barredBid?: BarredBid | undefined;
 };
 
 /**
@@ -494,6 +534,32 @@ export type GameState = Message<"wizard.v1.GameState"> & {
  */
 export const GameStateSchema: GenMessage<GameState> = /*@__PURE__*/
   messageDesc(file_wizard_v1_server, 6);
+
+/**
+ * The bid that would make the bids add up, where that is forbidden.
+ *
+ * @generated from message wizard.v1.BarredBid
+ */
+export type BarredBid = Message<"wizard.v1.BarredBid"> & {
+  /**
+   * @generated from field: int32 bid = 1;
+   */
+  bid: number;
+
+  /**
+   * The option that forbids it: "uneven_bids" or "canadian".
+   *
+   * @generated from field: string option = 2;
+   */
+  option: string;
+};
+
+/**
+ * Describes the message wizard.v1.BarredBid.
+ * Use `create(BarredBidSchema)` to create a new message.
+ */
+export const BarredBidSchema: GenMessage<BarredBid> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_server, 7);
 
 /**
  * @generated from message wizard.v1.LastTrick
@@ -505,9 +571,18 @@ export type LastTrick = Message<"wizard.v1.LastTrick"> & {
   cards: Play[];
 
   /**
+   * The seat with the best card, which leads next.
+   *
    * @generated from field: int32 winner = 2;
    */
   winner: number;
+
+  /**
+   * The Bomb was in it, so nobody got it.
+   *
+   * @generated from field: bool void = 3;
+   */
+  void: boolean;
 };
 
 /**
@@ -515,7 +590,7 @@ export type LastTrick = Message<"wizard.v1.LastTrick"> & {
  * Use `create(LastTrickSchema)` to create a new message.
  */
 export const LastTrickSchema: GenMessage<LastTrick> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 7);
+  messageDesc(file_wizard_v1_server, 8);
 
 /**
  * @generated from message wizard.v1.GameSeat
@@ -546,6 +621,39 @@ export type GameSeat = Message<"wizard.v1.GameSeat"> & {
    * @generated from field: bool stand_in = 4;
    */
   standIn: boolean;
+
+  /**
+   * Another seat's card, while it is on that seat's forehead.
+   *
+   * @generated from field: repeated wizard.v1.Card hand = 5;
+   */
+  hand: Card[];
+
+  /**
+   * The bid is made, but not shown.
+   *
+   * @generated from field: bool bid_hidden = 50;
+   */
+  bidHidden: boolean;
+
+  /**
+   * While cards are being passed: this seat has picked its card.
+   *
+   * @generated from field: bool picked = 51;
+   */
+  picked: boolean;
+
+  /**
+   * In a tournament only: the rank from 1, and the number of exact bids, which decides between equal totals.
+   *
+   * @generated from field: int32 place = 52;
+   */
+  place: number;
+
+  /**
+   * @generated from field: int32 exact_bids = 53;
+   */
+  exactBids: number;
 };
 
 /**
@@ -553,7 +661,7 @@ export type GameSeat = Message<"wizard.v1.GameSeat"> & {
  * Use `create(GameSeatSchema)` to create a new message.
  */
 export const GameSeatSchema: GenMessage<GameSeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 8);
+  messageDesc(file_wizard_v1_server, 9);
 
 /**
  * @generated from message wizard.v1.Scoreboard
@@ -570,7 +678,7 @@ export type Scoreboard = Message<"wizard.v1.Scoreboard"> & {
  * Use `create(ScoreboardSchema)` to create a new message.
  */
 export const ScoreboardSchema: GenMessage<Scoreboard> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 9);
+  messageDesc(file_wizard_v1_server, 10);
 
 /**
  * Lists go by seat, and scores are for this round alone.
@@ -597,6 +705,13 @@ export type RoundScore = Message<"wizard.v1.RoundScore"> & {
    * @generated from field: repeated int32 scores = 4;
    */
   scores: number[];
+
+  /**
+   * The bids above are those that were scored, after this change.
+   *
+   * @generated from field: wizard.v1.BidChange bid_change = 50;
+   */
+  bidChange?: BidChange | undefined;
 };
 
 /**
@@ -604,7 +719,7 @@ export type RoundScore = Message<"wizard.v1.RoundScore"> & {
  * Use `create(RoundScoreSchema)` to create a new message.
  */
 export const RoundScoreSchema: GenMessage<RoundScore> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 10);
+  messageDesc(file_wizard_v1_server, 11);
 
 /**
  * @generated from message wizard.v1.Error
@@ -642,6 +757,13 @@ export type Error = Message<"wizard.v1.Error"> & {
    * @generated from field: optional string cause = 5;
    */
   cause?: string | undefined;
+
+  /**
+   * With options_exclude and options_together: the two options, or special cards, at fault.
+   *
+   * @generated from field: repeated string options = 50;
+   */
+  options: string[];
 };
 
 /**
@@ -649,7 +771,7 @@ export type Error = Message<"wizard.v1.Error"> & {
  * Use `create(ErrorSchema)` to create a new message.
  */
 export const ErrorSchema: GenMessage<Error> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 11);
+  messageDesc(file_wizard_v1_server, 12);
 
 /**
  * The message with this request_id is done and stored.
@@ -668,7 +790,7 @@ export type Ack = Message<"wizard.v1.Ack"> & {
  * Use `create(AckSchema)` to create a new message.
  */
 export const AckSchema: GenMessage<Ack> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 12);
+  messageDesc(file_wizard_v1_server, 13);
 
 /**
  * @generated from message wizard.v1.Pong
@@ -681,7 +803,7 @@ export type Pong = Message<"wizard.v1.Pong"> & {
  * Use `create(PongSchema)` to create a new message.
  */
 export const PongSchema: GenMessage<Pong> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 13);
+  messageDesc(file_wizard_v1_server, 14);
 
 /**
  * @generated from message wizard.v1.Left
@@ -698,7 +820,7 @@ export type Left = Message<"wizard.v1.Left"> & {
  * Use `create(LeftSchema)` to create a new message.
  */
 export const LeftSchema: GenMessage<Left> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 14);
+  messageDesc(file_wizard_v1_server, 15);
 
 /**
  * @generated from message wizard.v1.GameRecord
@@ -717,7 +839,7 @@ export type GameRecord = Message<"wizard.v1.GameRecord"> & {
  * Use `create(GameRecordSchema)` to create a new message.
  */
 export const GameRecordSchema: GenMessage<GameRecord> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 15);
+  messageDesc(file_wizard_v1_server, 16);
 
 /**
  * Something has happened at the table. The client words it.
@@ -771,7 +893,7 @@ export type Notice = Message<"wizard.v1.Notice"> & {
  * Use `create(NoticeSchema)` to create a new message.
  */
 export const NoticeSchema: GenMessage<Notice> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 16);
+  messageDesc(file_wizard_v1_server, 17);
 
 /**
  * @generated from message wizard.v1.ChatMessage
@@ -812,7 +934,7 @@ export type ChatMessage = Message<"wizard.v1.ChatMessage"> & {
  * Use `create(ChatMessageSchema)` to create a new message.
  */
 export const ChatMessageSchema: GenMessage<ChatMessage> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 17);
+  messageDesc(file_wizard_v1_server, 18);
 
 /**
  * @generated from message wizard.v1.LobbyInfo
@@ -847,6 +969,11 @@ export type LobbyInfo = Message<"wizard.v1.LobbyInfo"> & {
    * @generated from field: bool locked = 6;
    */
   locked: boolean;
+
+  /**
+   * @generated from field: wizard.v1.Options options = 7;
+   */
+  options?: Options | undefined;
 };
 
 /**
@@ -854,7 +981,7 @@ export type LobbyInfo = Message<"wizard.v1.LobbyInfo"> & {
  * Use `create(LobbyInfoSchema)` to create a new message.
  */
 export const LobbyInfoSchema: GenMessage<LobbyInfo> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 18);
+  messageDesc(file_wizard_v1_server, 19);
 
 /**
  * @generated from message wizard.v1.OpenTables
@@ -871,7 +998,7 @@ export type OpenTables = Message<"wizard.v1.OpenTables"> & {
  * Use `create(OpenTablesSchema)` to create a new message.
  */
 export const OpenTablesSchema: GenMessage<OpenTables> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 19);
+  messageDesc(file_wizard_v1_server, 20);
 
 /**
  * @generated from message wizard.v1.OpenTable
@@ -898,7 +1025,7 @@ export type OpenTable = Message<"wizard.v1.OpenTable"> & {
  * Use `create(OpenTableSchema)` to create a new message.
  */
 export const OpenTableSchema: GenMessage<OpenTable> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 20);
+  messageDesc(file_wizard_v1_server, 21);
 
 /**
  * @generated from enum wizard.v1.Load
