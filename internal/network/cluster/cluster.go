@@ -29,9 +29,10 @@ import (
 
 const (
 	beatEvery = 500 * time.Millisecond
-	// evictAfter of silence ends a membership. A table must move again within 10 s, and the rest of that
-	// time goes to the next heartbeats and to its connections' next try.
+	// evictAfter of silence ends a membership. A node that is only slow has this long.
 	evictAfter = 4 * time.Second
+	// evictHungUpAfter is enough for a node whose connections have closed too, as a dead process's do at once.
+	evictHungUpAfter = 2 * beatEvery
 
 	// DirectoryName and lobbiesName are top-level actors on every node.
 	DirectoryName = "directory"
@@ -69,6 +70,7 @@ type Node struct {
 	roster  roster
 	links   links
 	queries chan query
+	held    heldQueries
 
 	// Only the heartbeat's goroutine writes these.
 	standing atomic.Int32

@@ -21,8 +21,9 @@ import (
 //
 // Silence is counted in this node's own ticks, so that a node that was frozen blames nobody for it.
 const (
-	doubtTicks = int(doubtAfter / beatEvery)
-	evictTicks = int(evictAfter / beatEvery)
+	doubtTicks  = int(doubtAfter / beatEvery)
+	evictTicks  = int(evictAfter / beatEvery)
+	hungUpTicks = int(evictHungUpAfter / beatEvery)
 	// partedTicks leaves a link the time to come back by itself.
 	partedTicks = evictTicks + 6
 )
@@ -54,6 +55,7 @@ type link struct {
 	// silent counts the ticks since the peer's last beat, and down those since one said that it hears this node.
 	silent, down int
 	ours, theirs uint64 // NodeBeat.Link each way; theirs is 0 before the first beat and after a break
+	broken       bool   // the stream to the peer has ended since its last beat
 	evictedUs    bool   // NodeBeat.Settled
 	failure      string // why the stream to the peer last failed, since the link was up
 }
@@ -85,7 +87,7 @@ func (l *links) hear(beat *messages.NodeBeat) (relink bool) {
 	defer l.mu.Unlock()
 	peer := l.peer(beat.Address)
 	relink = peer.theirs != beat.Link
-	peer.silent, peer.theirs, peer.evictedUs = 0, beat.Link, beat.Settled
+	peer.silent, peer.theirs, peer.broken, peer.evictedUs = 0, beat.Link, false, beat.Settled
 	if !beat.Unheard {
 		peer.state, peer.down, peer.failure = linkUp, 0, ""
 	}
@@ -96,6 +98,7 @@ func (l *links) broke(address string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if peer := l.peers[address]; peer != nil {
+		peer.broken = peer.broken || peer.heard()
 		peer.ours, peer.theirs = newLinkNumber(), 0
 	}
 }
@@ -175,7 +178,19 @@ func (l *links) state(address string) linkState {
 	return linkDown
 }
 
-func (l *links) usable(address string) bool { return l.state(address) == linkUp }
+// usable reports whether a message sent now would arrive.
+func (l *links) usable(address string) bool { return l.state(address) == linkUp && !l.hungUp(address) }
+
+// hungUp reports whether a peer that was heard lately has closed its stream, and has not been heard since.
+func (l *links) hungUp(address string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	peer := l.peers[address]
+	return peer != nil && peer.broken && peer.silent < evictTicks
+}
+
+// inDoubt reports whether it is too early to say if the peer is dead, out of reach or only late.
+func (l *links) inDoubt(address string) bool { return !l.usable(address) && !l.parted(address) }
 
 func (l *links) parted(address string) bool { return l.state(address) == linkParted }
 

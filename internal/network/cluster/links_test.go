@@ -83,3 +83,25 @@ func TestWhenANodeWithoutTheDatabaseIsCutOff(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAPeerThatWasHeardLatelyCanHaveHungUp(t *testing.T) {
+	var l links
+	l.tick(onlyB, time.Now())
+	if l.broke("b"); l.hungUp("b") {
+		t.Error("one that was never reached has")
+	}
+	l.hear(&messages.NodeBeat{Address: "b", Link: 1})
+	if l.broke("b"); !l.hungUp("b") || l.usable("b") {
+		t.Error("one that was heard has not")
+	}
+	if l.hear(&messages.NodeBeat{Address: "b", Link: 1}); l.hungUp("b") || !l.usable("b") {
+		t.Error("one that is heard again has")
+	}
+	l.broke("b")
+	for range evictTicks {
+		l.tick(onlyB, time.Now())
+	}
+	if l.hungUp("b") {
+		t.Error("one that has long been out of reach would be evicted for a slow second")
+	}
+}

@@ -3,10 +3,13 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
 	protocluster "github.com/asynkron/protoactor-go/cluster"
+
+	"github.com/wizard/wizard/internal/storage/store"
 )
 
 const (
@@ -24,11 +27,17 @@ type query struct {
 	found  func(lobbies *actor.PID)
 }
 
+func (q query) stale(now time.Time) bool { return now.Sub(q.asked) >= staleAfter }
+
 // Find looks for the node on which a lobby lives or is to be woken, and calls found with that node's
 // `lobbies`, from another goroutine. It passes nil if that node cannot be reached from here.
 func (n *Node) Find(code string, create bool, found func(lobbies *actor.PID)) {
+	n.enqueue(query{code, create, time.Now(), found})
+}
+
+func (n *Node) enqueue(q query) {
 	select {
-	case n.queries <- query{code, create, time.Now(), found}:
+	case n.queries <- q:
 	default:
 	}
 }
@@ -39,10 +48,30 @@ func (n *Node) answerQueries() {
 		case <-n.ctx.Done():
 			return
 		case q := <-n.queries:
-			if time.Since(q.asked) < staleAfter {
-				q.found(n.find(q))
+			if !q.stale(time.Now()) {
+				n.answer(q)
 			}
 		}
+	}
+}
+
+func (n *Node) answer(q query) {
+	lobbies := n.find(q)
+	if lobbies != nil && lobbies.Address != n.System.Address() && n.links.inDoubt(lobbies.Address) {
+		n.held.hold(lobbies.Address, q)
+		return
+	}
+	q.found(lobbies)
+}
+
+// resumeQueries asks again for the lobbies whose owner has gone, or can be reached after all.
+func (n *Node) resumeQueries(members, evicted []store.Member) {
+	inDoubt := func(owner string) bool {
+		isOwner := func(m store.Member) bool { return m.Address == owner }
+		return n.links.inDoubt(owner) && slices.ContainsFunc(members, isOwner) && !slices.ContainsFunc(evicted, isOwner)
+	}
+	for _, q := range n.held.release(inDoubt, time.Now()) {
+		n.enqueue(q)
 	}
 }
 

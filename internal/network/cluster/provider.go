@@ -111,9 +111,11 @@ func (p *provider) heartbeat() {
 		p.startOver()
 		return
 	}
-	for _, dead := range p.roster.update(p.id, members, time.Now()) {
-		_ = p.Members.Evict(ctx, dead) // the next heartbeat tries again
+	dead := p.roster.update(p.id, members, p.links.hungUp, time.Now())
+	for _, member := range dead {
+		_ = p.Members.Evict(ctx, member) // the next heartbeat tries again
 	}
+	p.resumeQueries(members, dead)
 	room := p.roster.hasOther(func(m store.Member) bool { return m.Accepting })
 	p.Host.RoomElsewhere(room)
 	p.Board.RoomElsewhere.Store(room)

@@ -31,7 +31,8 @@ type roster struct {
 //
 // Silence is counted in this node's own heartbeats, each of which shows that the database could be
 // reached. So an outage evicts nobody, and a database that keeps stalling only delays an eviction.
-func (r *roster) update(self string, members []store.Member, now time.Time) (dead []store.Member) {
+// A member that has hung up gets less time, but still some: a firewall can close a living node's connections.
+func (r *roster) update(self string, members []store.Member, hungUp func(address string) bool, now time.Time) (dead []store.Member) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	missed := map[string]int{}
@@ -40,7 +41,8 @@ func (r *roster) update(self string, members []store.Member, now time.Time) (dea
 		if m.ID == self || !slices.ContainsFunc(r.members, unchanged) {
 			continue
 		}
-		if missed[m.ID] = r.missed[m.ID] + 1; missed[m.ID] >= evictTicks {
+		missed[m.ID] = r.missed[m.ID] + 1
+		if missed[m.ID] >= evictTicks || missed[m.ID] >= hungUpTicks && hungUp(m.Address) {
 			dead = append(dead, m)
 		}
 	}

@@ -12,6 +12,8 @@ func member(id string, lobbies, capacity int) store.Member {
 	return store.Member{ID: id, Address: id, Accepting: true, Lobbies: lobbies, Capacity: capacity}
 }
 
+func nobody(string) bool { return false }
+
 func TestWhereALobbyGoes(t *testing.T) {
 	with := func(m store.Member, change func(*store.Member)) store.Member { change(&m); return m }
 	draining, refusing := func(m *store.Member) { m.Draining = true }, func(m *store.Member) { m.Accepting = false }
@@ -31,7 +33,7 @@ func TestWhereALobbyGoes(t *testing.T) {
 		{"a node that cannot be reached gets none", member("self", 90, 100), member("parted", 0, 100), "self"},
 	} {
 		var r roster
-		r.update("self", []store.Member{test.other, test.self}, time.Now())
+		r.update("self", []store.Member{test.other, test.self}, nobody, time.Now())
 		if got := r.place(func(address string) bool { return address != "parted" }).ID; got != test.want {
 			t.Errorf("%s: it goes to %s", test.name, got)
 		}
@@ -40,7 +42,7 @@ func TestWhereALobbyGoes(t *testing.T) {
 
 func TestACrowdBetweenTwoHeartbeatsIsSpread(t *testing.T) {
 	var r roster
-	r.update("a", []store.Member{member("a", 0, 50), member("b", 0, 50), member("c", 0, 50)}, time.Now())
+	r.update("a", []store.Member{member("a", 0, 50), member("b", 0, 50), member("c", 0, 50)}, nobody, time.Now())
 	placed := map[string]int{}
 	for range 150 {
 		placed[r.place(func(string) bool { return true }).ID]++
@@ -55,7 +57,7 @@ func TestTheLastSlotIsNotGivenOutTwiceWhileItsNodeHasYetToReport(t *testing.T) {
 		var r roster
 		var chosen []string
 		for range 2 {
-			r.update("a", []store.Member{member("a", 1, 1), member("b", 0, 1), member("c", 0, 1)}, time.Now())
+			r.update("a", []store.Member{member("a", 1, 1), member("b", 0, 1), member("c", 0, 1)}, nobody, time.Now())
 			chosen = append(chosen, r.place(func(string) bool { return true }).ID)
 		}
 		if chosen[0] == chosen[1] {
@@ -66,7 +68,7 @@ func TestTheLastSlotIsNotGivenOutTwiceWhileItsNodeHasYetToReport(t *testing.T) {
 
 // beat is a heartbeat of "self" at that time. It reads the row of "other", which was last renewed at seen.
 func (r *roster) beat(now, seen time.Time) (evicts bool) {
-	return len(r.update("self", []store.Member{{ID: "other", Seen: seen, Silent: now.Sub(seen)}, {ID: "self", Seen: now}}, now)) > 0
+	return len(r.update("self", []store.Member{{ID: "other", Seen: seen, Silent: now.Sub(seen)}, {ID: "self", Seen: now}}, nobody, now)) > 0
 }
 
 func TestADatabaseThatStallsDelaysAnEvictionAndEvictsNobodyAlive(t *testing.T) {
@@ -107,5 +109,24 @@ func TestAStepOfTheDatabasesClockEvictsNobody(t *testing.T) {
 			}
 			seen = now
 		}
+	}
+}
+
+func TestANodeThatHasHungUpIsEvictedSoonerUnlessItsHeartbeatGoesOn(t *testing.T) {
+	evictedAt := func(hungUp, beating bool) int {
+		var r roster
+		seen := time.Now()
+		for beat := range 2 * evictTicks {
+			if beating {
+				seen = seen.Add(beatEvery)
+			}
+			if dead := r.update("self", []store.Member{{ID: "other", Seen: seen}}, func(string) bool { return hungUp }, seen); len(dead) > 0 {
+				return beat
+			}
+		}
+		return -1
+	}
+	if dead, slow, behindAFirewall := evictedAt(true, false), evictedAt(false, false), evictedAt(true, true); dead != 2 || slow != 8 || behindAFirewall != -1 {
+		t.Errorf("evicted at heartbeats %d, %d and %d", dead, slow, behindAFirewall)
 	}
 }
