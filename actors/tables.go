@@ -58,7 +58,7 @@ func lobbyDeps(env *Env) *lobby.Deps {
 		SpawnGame: func(ctx actor.Context, code string, epoch uint64, setup table.GameSetup) *actor.PID {
 			return system.SpawnChild(ctx, game.Spec(games, game.Setup{GameSetup: setup, Lobby: ctx.Self(), Code: code, Epoch: epoch}))
 		},
-		Log: env.Log, Metrics: env.Metrics,
+		Route: env.shared().clients.Route, Log: env.Log, Metrics: env.Metrics,
 	}
 }
 

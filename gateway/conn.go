@@ -33,6 +33,7 @@ type conn struct {
 	g       *Gateway
 	address string
 	binary  bool
+	route   uint32
 	born    time.Time
 
 	// Touched by run alone, or by the shared goroutine that has its short message.
@@ -70,6 +71,8 @@ func newConn(g *Gateway, netConn net.Conn, address string, binary bool) *conn {
 }
 
 func (c *conn) Address() string { return c.address }
+
+func (c *conn) Route() uint32 { return c.route }
 
 func (c *conn) Listen(deliver func(proto.Message)) {
 	c.mu.Lock()

@@ -60,6 +60,7 @@ func (g *Gateway) upgrade(w http.ResponseWriter, r *http.Request) {
 	}
 	subprotocol := chooseSubprotocol(r.Header)
 	c := newConn(g, netConn, address, subprotocol == protoSubprotocol)
+	c.route = routeOf(r)
 	c.token, c.owesConnect = lentTo, lentTo != ""
 	if early, _ := buffered.Peek(buffered.Reader.Buffered()); len(early) > 0 {
 		c.in.early = bytes.Clone(early)
@@ -130,6 +131,15 @@ func (g *Gateway) start(c *conn, ws *gws.Conn) {
 	if !g.options.Accept(c) {
 		c.close(noActor)
 	}
+}
+
+// routeOf takes a route only as it would be written again, since a load balancer hashes the text.
+func routeOf(r *http.Request) uint32 {
+	route, _ := strconv.ParseUint(strings.TrimPrefix(r.URL.RawQuery, "route="), 10, 32)
+	if r.URL.RawQuery != "route="+strconv.FormatUint(route, 10) {
+		return 0
+	}
+	return uint32(route)
 }
 
 func isHandshake(r *http.Request) bool {

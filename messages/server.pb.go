@@ -375,6 +375,7 @@ type ServerMessage struct {
 	//	*ServerMessage_LobbyInfo
 	//	*ServerMessage_Tables
 	//	*ServerMessage_Hint
+	//	*ServerMessage_Reroute
 	Kind          isServerMessage_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -552,6 +553,15 @@ func (x *ServerMessage) GetHint() *Hint {
 	return nil
 }
 
+func (x *ServerMessage) GetReroute() *Reroute {
+	if x != nil {
+		if x, ok := x.Kind.(*ServerMessage_Reroute); ok {
+			return x.Reroute
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Kind interface {
 	isServerMessage_Kind()
 }
@@ -616,6 +626,10 @@ type ServerMessage_Hint struct {
 	Hint *Hint `protobuf:"bytes,45,opt,name=hint,proto3,oneof"`
 }
 
+type ServerMessage_Reroute struct {
+	Reroute *Reroute `protobuf:"bytes,30,opt,name=reroute,proto3,oneof"`
+}
+
 func (*ServerMessage_Welcome) isServerMessage_Kind() {}
 
 func (*ServerMessage_ServerStatus) isServerMessage_Kind() {}
@@ -645,6 +659,8 @@ func (*ServerMessage_LobbyInfo) isServerMessage_Kind() {}
 func (*ServerMessage_Tables) isServerMessage_Kind() {}
 
 func (*ServerMessage_Hint) isServerMessage_Kind() {}
+
+func (*ServerMessage_Reroute) isServerMessage_Kind() {}
 
 type Welcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -742,6 +758,51 @@ func (x *Welcome) GetOpenTables() bool {
 	return false
 }
 
+// The table runs on another node of a cluster. A socket whose URL has this route would reach that node.
+type Reroute struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Route         uint32                 `protobuf:"varint,1,opt,name=route,proto3" json:"route,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Reroute) Reset() {
+	*x = Reroute{}
+	mi := &file_wizard_v1_server_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Reroute) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Reroute) ProtoMessage() {}
+
+func (x *Reroute) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_server_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Reroute.ProtoReflect.Descriptor instead.
+func (*Reroute) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Reroute) GetRoute() uint32 {
+	if x != nil {
+		return x.Route
+	}
+	return 0
+}
+
 type ServerStatus struct {
 	state          protoimpl.MessageState `protogen:"open.v1"`
 	Load           Load                   `protobuf:"varint,1,opt,name=load,proto3,enum=wizard.v1.Load" json:"load,omitempty"`
@@ -756,7 +817,7 @@ type ServerStatus struct {
 
 func (x *ServerStatus) Reset() {
 	*x = ServerStatus{}
-	mi := &file_wizard_v1_server_proto_msgTypes[2]
+	mi := &file_wizard_v1_server_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -768,7 +829,7 @@ func (x *ServerStatus) String() string {
 func (*ServerStatus) ProtoMessage() {}
 
 func (x *ServerStatus) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[2]
+	mi := &file_wizard_v1_server_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -781,7 +842,7 @@ func (x *ServerStatus) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ServerStatus.ProtoReflect.Descriptor instead.
 func (*ServerStatus) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{2}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ServerStatus) GetLoad() Load {
@@ -832,7 +893,7 @@ type LobbyState struct {
 
 func (x *LobbyState) Reset() {
 	*x = LobbyState{}
-	mi := &file_wizard_v1_server_proto_msgTypes[3]
+	mi := &file_wizard_v1_server_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -844,7 +905,7 @@ func (x *LobbyState) String() string {
 func (*LobbyState) ProtoMessage() {}
 
 func (x *LobbyState) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[3]
+	mi := &file_wizard_v1_server_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -857,7 +918,7 @@ func (x *LobbyState) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LobbyState.ProtoReflect.Descriptor instead.
 func (*LobbyState) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{3}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *LobbyState) GetCode() string {
@@ -933,7 +994,7 @@ type OpenClaim struct {
 
 func (x *OpenClaim) Reset() {
 	*x = OpenClaim{}
-	mi := &file_wizard_v1_server_proto_msgTypes[4]
+	mi := &file_wizard_v1_server_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -945,7 +1006,7 @@ func (x *OpenClaim) String() string {
 func (*OpenClaim) ProtoMessage() {}
 
 func (x *OpenClaim) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[4]
+	mi := &file_wizard_v1_server_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -958,7 +1019,7 @@ func (x *OpenClaim) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenClaim.ProtoReflect.Descriptor instead.
 func (*OpenClaim) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{4}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *OpenClaim) GetClaim() string {
@@ -995,7 +1056,7 @@ type LobbySeat struct {
 
 func (x *LobbySeat) Reset() {
 	*x = LobbySeat{}
-	mi := &file_wizard_v1_server_proto_msgTypes[5]
+	mi := &file_wizard_v1_server_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1007,7 +1068,7 @@ func (x *LobbySeat) String() string {
 func (*LobbySeat) ProtoMessage() {}
 
 func (x *LobbySeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[5]
+	mi := &file_wizard_v1_server_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1020,7 +1081,7 @@ func (x *LobbySeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LobbySeat.ProtoReflect.Descriptor instead.
 func (*LobbySeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{5}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *LobbySeat) GetName() string {
@@ -1121,7 +1182,7 @@ type GameState struct {
 
 func (x *GameState) Reset() {
 	*x = GameState{}
-	mi := &file_wizard_v1_server_proto_msgTypes[6]
+	mi := &file_wizard_v1_server_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1133,7 +1194,7 @@ func (x *GameState) String() string {
 func (*GameState) ProtoMessage() {}
 
 func (x *GameState) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[6]
+	mi := &file_wizard_v1_server_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1146,7 +1207,7 @@ func (x *GameState) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameState.ProtoReflect.Descriptor instead.
 func (*GameState) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{6}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GameState) GetSeq() int32 {
@@ -1350,7 +1411,7 @@ type BarredBid struct {
 
 func (x *BarredBid) Reset() {
 	*x = BarredBid{}
-	mi := &file_wizard_v1_server_proto_msgTypes[7]
+	mi := &file_wizard_v1_server_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1362,7 +1423,7 @@ func (x *BarredBid) String() string {
 func (*BarredBid) ProtoMessage() {}
 
 func (x *BarredBid) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[7]
+	mi := &file_wizard_v1_server_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1375,7 +1436,7 @@ func (x *BarredBid) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BarredBid.ProtoReflect.Descriptor instead.
 func (*BarredBid) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{7}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *BarredBid) GetBid() int32 {
@@ -1405,7 +1466,7 @@ type LastTrick struct {
 
 func (x *LastTrick) Reset() {
 	*x = LastTrick{}
-	mi := &file_wizard_v1_server_proto_msgTypes[8]
+	mi := &file_wizard_v1_server_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1417,7 +1478,7 @@ func (x *LastTrick) String() string {
 func (*LastTrick) ProtoMessage() {}
 
 func (x *LastTrick) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[8]
+	mi := &file_wizard_v1_server_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1430,7 +1491,7 @@ func (x *LastTrick) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LastTrick.ProtoReflect.Descriptor instead.
 func (*LastTrick) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{8}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *LastTrick) GetCards() []*Play {
@@ -1478,7 +1539,7 @@ type GameSeat struct {
 
 func (x *GameSeat) Reset() {
 	*x = GameSeat{}
-	mi := &file_wizard_v1_server_proto_msgTypes[9]
+	mi := &file_wizard_v1_server_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1490,7 +1551,7 @@ func (x *GameSeat) String() string {
 func (*GameSeat) ProtoMessage() {}
 
 func (x *GameSeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[9]
+	mi := &file_wizard_v1_server_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1503,7 +1564,7 @@ func (x *GameSeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameSeat.ProtoReflect.Descriptor instead.
 func (*GameSeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{9}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GameSeat) GetBid() int32 {
@@ -1578,7 +1639,7 @@ type Scoreboard struct {
 
 func (x *Scoreboard) Reset() {
 	*x = Scoreboard{}
-	mi := &file_wizard_v1_server_proto_msgTypes[10]
+	mi := &file_wizard_v1_server_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1590,7 +1651,7 @@ func (x *Scoreboard) String() string {
 func (*Scoreboard) ProtoMessage() {}
 
 func (x *Scoreboard) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[10]
+	mi := &file_wizard_v1_server_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1603,7 +1664,7 @@ func (x *Scoreboard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scoreboard.ProtoReflect.Descriptor instead.
 func (*Scoreboard) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{10}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Scoreboard) GetRounds() []*RoundScore {
@@ -1628,7 +1689,7 @@ type RoundScore struct {
 
 func (x *RoundScore) Reset() {
 	*x = RoundScore{}
-	mi := &file_wizard_v1_server_proto_msgTypes[11]
+	mi := &file_wizard_v1_server_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1640,7 +1701,7 @@ func (x *RoundScore) String() string {
 func (*RoundScore) ProtoMessage() {}
 
 func (x *RoundScore) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[11]
+	mi := &file_wizard_v1_server_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1653,7 +1714,7 @@ func (x *RoundScore) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoundScore.ProtoReflect.Descriptor instead.
 func (*RoundScore) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{11}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *RoundScore) GetCards() int32 {
@@ -1710,7 +1771,7 @@ type Error struct {
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_wizard_v1_server_proto_msgTypes[12]
+	mi := &file_wizard_v1_server_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1722,7 +1783,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[12]
+	mi := &file_wizard_v1_server_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1735,7 +1796,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{12}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Error) GetCode() ErrorCode {
@@ -1790,7 +1851,7 @@ type Ack struct {
 
 func (x *Ack) Reset() {
 	*x = Ack{}
-	mi := &file_wizard_v1_server_proto_msgTypes[13]
+	mi := &file_wizard_v1_server_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1802,7 +1863,7 @@ func (x *Ack) String() string {
 func (*Ack) ProtoMessage() {}
 
 func (x *Ack) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[13]
+	mi := &file_wizard_v1_server_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1815,7 +1876,7 @@ func (x *Ack) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ack.ProtoReflect.Descriptor instead.
 func (*Ack) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{13}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Ack) GetRequestId() int32 {
@@ -1833,7 +1894,7 @@ type Pong struct {
 
 func (x *Pong) Reset() {
 	*x = Pong{}
-	mi := &file_wizard_v1_server_proto_msgTypes[14]
+	mi := &file_wizard_v1_server_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1845,7 +1906,7 @@ func (x *Pong) String() string {
 func (*Pong) ProtoMessage() {}
 
 func (x *Pong) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[14]
+	mi := &file_wizard_v1_server_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1858,7 +1919,7 @@ func (x *Pong) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pong.ProtoReflect.Descriptor instead.
 func (*Pong) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{14}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{15}
 }
 
 type Left struct {
@@ -1870,7 +1931,7 @@ type Left struct {
 
 func (x *Left) Reset() {
 	*x = Left{}
-	mi := &file_wizard_v1_server_proto_msgTypes[15]
+	mi := &file_wizard_v1_server_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1882,7 +1943,7 @@ func (x *Left) String() string {
 func (*Left) ProtoMessage() {}
 
 func (x *Left) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[15]
+	mi := &file_wizard_v1_server_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1895,7 +1956,7 @@ func (x *Left) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Left.ProtoReflect.Descriptor instead.
 func (*Left) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{15}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Left) GetReason() LeftReason {
@@ -1915,7 +1976,7 @@ type GameRecord struct {
 
 func (x *GameRecord) Reset() {
 	*x = GameRecord{}
-	mi := &file_wizard_v1_server_proto_msgTypes[16]
+	mi := &file_wizard_v1_server_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1927,7 +1988,7 @@ func (x *GameRecord) String() string {
 func (*GameRecord) ProtoMessage() {}
 
 func (x *GameRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[16]
+	mi := &file_wizard_v1_server_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1940,7 +2001,7 @@ func (x *GameRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord.ProtoReflect.Descriptor instead.
 func (*GameRecord) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{16}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *GameRecord) GetText() string {
@@ -1969,7 +2030,7 @@ type Notice struct {
 
 func (x *Notice) Reset() {
 	*x = Notice{}
-	mi := &file_wizard_v1_server_proto_msgTypes[17]
+	mi := &file_wizard_v1_server_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1981,7 +2042,7 @@ func (x *Notice) String() string {
 func (*Notice) ProtoMessage() {}
 
 func (x *Notice) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[17]
+	mi := &file_wizard_v1_server_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1994,7 +2055,7 @@ func (x *Notice) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Notice.ProtoReflect.Descriptor instead.
 func (*Notice) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{17}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Notice) GetKind() NoticeKind {
@@ -2061,7 +2122,7 @@ type ChatMessage struct {
 
 func (x *ChatMessage) Reset() {
 	*x = ChatMessage{}
-	mi := &file_wizard_v1_server_proto_msgTypes[18]
+	mi := &file_wizard_v1_server_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2073,7 +2134,7 @@ func (x *ChatMessage) String() string {
 func (*ChatMessage) ProtoMessage() {}
 
 func (x *ChatMessage) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[18]
+	mi := &file_wizard_v1_server_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2086,7 +2147,7 @@ func (x *ChatMessage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChatMessage.ProtoReflect.Descriptor instead.
 func (*ChatMessage) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{18}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ChatMessage) GetSeatId() string {
@@ -2139,7 +2200,7 @@ type LobbyInfo struct {
 
 func (x *LobbyInfo) Reset() {
 	*x = LobbyInfo{}
-	mi := &file_wizard_v1_server_proto_msgTypes[19]
+	mi := &file_wizard_v1_server_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2151,7 +2212,7 @@ func (x *LobbyInfo) String() string {
 func (*LobbyInfo) ProtoMessage() {}
 
 func (x *LobbyInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[19]
+	mi := &file_wizard_v1_server_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2164,7 +2225,7 @@ func (x *LobbyInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LobbyInfo.ProtoReflect.Descriptor instead.
 func (*LobbyInfo) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{19}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *LobbyInfo) GetCode() string {
@@ -2225,7 +2286,7 @@ type OpenTables struct {
 
 func (x *OpenTables) Reset() {
 	*x = OpenTables{}
-	mi := &file_wizard_v1_server_proto_msgTypes[20]
+	mi := &file_wizard_v1_server_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2237,7 +2298,7 @@ func (x *OpenTables) String() string {
 func (*OpenTables) ProtoMessage() {}
 
 func (x *OpenTables) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[20]
+	mi := &file_wizard_v1_server_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2250,7 +2311,7 @@ func (x *OpenTables) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenTables.ProtoReflect.Descriptor instead.
 func (*OpenTables) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{20}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *OpenTables) GetTables() []*OpenTable {
@@ -2271,7 +2332,7 @@ type OpenTable struct {
 
 func (x *OpenTable) Reset() {
 	*x = OpenTable{}
-	mi := &file_wizard_v1_server_proto_msgTypes[21]
+	mi := &file_wizard_v1_server_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2283,7 +2344,7 @@ func (x *OpenTable) String() string {
 func (*OpenTable) ProtoMessage() {}
 
 func (x *OpenTable) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[21]
+	mi := &file_wizard_v1_server_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2296,7 +2357,7 @@ func (x *OpenTable) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenTable.ProtoReflect.Descriptor instead.
 func (*OpenTable) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{21}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *OpenTable) GetCode() string {
@@ -2324,7 +2385,7 @@ var File_wizard_v1_server_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_server_proto_rawDesc = "" +
 	"\n" +
-	"\x16wizard/v1/server.proto\x12\twizard.v1\x1a\x15wizard/v1/coach.proto\x1a\x14wizard/v1/game.proto\"\x80\x06\n" +
+	"\x16wizard/v1/server.proto\x12\twizard.v1\x1a\x15wizard/v1/coach.proto\x1a\x14wizard/v1/game.proto\"\xb0\x06\n" +
 	"\rServerMessage\x12.\n" +
 	"\awelcome\x18\x01 \x01(\v2\x12.wizard.v1.WelcomeH\x00R\awelcome\x12>\n" +
 	"\rserver_status\x18\x02 \x01(\v2\x17.wizard.v1.ServerStatusH\x00R\fserverStatus\x128\n" +
@@ -2347,7 +2408,8 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\n" +
 	"lobby_info\x18\r \x01(\v2\x14.wizard.v1.LobbyInfoH\x00R\tlobbyInfo\x12/\n" +
 	"\x06tables\x18\x0e \x01(\v2\x15.wizard.v1.OpenTablesH\x00R\x06tables\x12%\n" +
-	"\x04hint\x18- \x01(\v2\x0f.wizard.v1.HintH\x00R\x04hintB\x06\n" +
+	"\x04hint\x18- \x01(\v2\x0f.wizard.v1.HintH\x00R\x04hint\x12.\n" +
+	"\areroute\x18\x1e \x01(\v2\x12.wizard.v1.RerouteH\x00R\arerouteB\x06\n" +
 	"\x04kind\"\xd1\x01\n" +
 	"\aWelcome\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x12\x18\n" +
@@ -2358,7 +2420,9 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x04chat\x18\x06 \x01(\bR\x04chat\x12\x1f\n" +
 	"\vopen_tables\x18\a \x01(\bR\n" +
 	"openTablesB\a\n" +
-	"\x05_code\"\x99\x01\n" +
+	"\x05_code\"\x1f\n" +
+	"\aReroute\x12\x14\n" +
+	"\x05route\x18\x01 \x01(\rR\x05route\"\x99\x01\n" +
 	"\fServerStatus\x12#\n" +
 	"\x04load\x18\x01 \x01(\x0e2\x0f.wizard.v1.LoadR\x04load\x12'\n" +
 	"\x0faccepting_games\x18\x02 \x01(\bR\x0eacceptingGames\x12\x16\n" +
@@ -2578,7 +2642,7 @@ func file_wizard_v1_server_proto_rawDescGZIP() []byte {
 }
 
 var file_wizard_v1_server_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_wizard_v1_server_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
+var file_wizard_v1_server_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
 var file_wizard_v1_server_proto_goTypes = []any{
 	(Load)(0),             // 0: wizard.v1.Load
 	(Stage)(0),            // 1: wizard.v1.Stage
@@ -2587,91 +2651,93 @@ var file_wizard_v1_server_proto_goTypes = []any{
 	(NoticeKind)(0),       // 4: wizard.v1.NoticeKind
 	(*ServerMessage)(nil), // 5: wizard.v1.ServerMessage
 	(*Welcome)(nil),       // 6: wizard.v1.Welcome
-	(*ServerStatus)(nil),  // 7: wizard.v1.ServerStatus
-	(*LobbyState)(nil),    // 8: wizard.v1.LobbyState
-	(*OpenClaim)(nil),     // 9: wizard.v1.OpenClaim
-	(*LobbySeat)(nil),     // 10: wizard.v1.LobbySeat
-	(*GameState)(nil),     // 11: wizard.v1.GameState
-	(*BarredBid)(nil),     // 12: wizard.v1.BarredBid
-	(*LastTrick)(nil),     // 13: wizard.v1.LastTrick
-	(*GameSeat)(nil),      // 14: wizard.v1.GameSeat
-	(*Scoreboard)(nil),    // 15: wizard.v1.Scoreboard
-	(*RoundScore)(nil),    // 16: wizard.v1.RoundScore
-	(*Error)(nil),         // 17: wizard.v1.Error
-	(*Ack)(nil),           // 18: wizard.v1.Ack
-	(*Pong)(nil),          // 19: wizard.v1.Pong
-	(*Left)(nil),          // 20: wizard.v1.Left
-	(*GameRecord)(nil),    // 21: wizard.v1.GameRecord
-	(*Notice)(nil),        // 22: wizard.v1.Notice
-	(*ChatMessage)(nil),   // 23: wizard.v1.ChatMessage
-	(*LobbyInfo)(nil),     // 24: wizard.v1.LobbyInfo
-	(*OpenTables)(nil),    // 25: wizard.v1.OpenTables
-	(*OpenTable)(nil),     // 26: wizard.v1.OpenTable
-	(*Hint)(nil),          // 27: wizard.v1.Hint
-	(*Options)(nil),       // 28: wizard.v1.Options
-	(Phase)(0),            // 29: wizard.v1.Phase
-	(Card)(0),             // 30: wizard.v1.Card
-	(Trump)(0),            // 31: wizard.v1.Trump
-	(*Play)(nil),          // 32: wizard.v1.Play
-	(Suit)(0),             // 33: wizard.v1.Suit
-	(*Swap)(nil),          // 34: wizard.v1.Swap
-	(*BidChange)(nil),     // 35: wizard.v1.BidChange
-	(*Move)(nil),          // 36: wizard.v1.Move
+	(*Reroute)(nil),       // 7: wizard.v1.Reroute
+	(*ServerStatus)(nil),  // 8: wizard.v1.ServerStatus
+	(*LobbyState)(nil),    // 9: wizard.v1.LobbyState
+	(*OpenClaim)(nil),     // 10: wizard.v1.OpenClaim
+	(*LobbySeat)(nil),     // 11: wizard.v1.LobbySeat
+	(*GameState)(nil),     // 12: wizard.v1.GameState
+	(*BarredBid)(nil),     // 13: wizard.v1.BarredBid
+	(*LastTrick)(nil),     // 14: wizard.v1.LastTrick
+	(*GameSeat)(nil),      // 15: wizard.v1.GameSeat
+	(*Scoreboard)(nil),    // 16: wizard.v1.Scoreboard
+	(*RoundScore)(nil),    // 17: wizard.v1.RoundScore
+	(*Error)(nil),         // 18: wizard.v1.Error
+	(*Ack)(nil),           // 19: wizard.v1.Ack
+	(*Pong)(nil),          // 20: wizard.v1.Pong
+	(*Left)(nil),          // 21: wizard.v1.Left
+	(*GameRecord)(nil),    // 22: wizard.v1.GameRecord
+	(*Notice)(nil),        // 23: wizard.v1.Notice
+	(*ChatMessage)(nil),   // 24: wizard.v1.ChatMessage
+	(*LobbyInfo)(nil),     // 25: wizard.v1.LobbyInfo
+	(*OpenTables)(nil),    // 26: wizard.v1.OpenTables
+	(*OpenTable)(nil),     // 27: wizard.v1.OpenTable
+	(*Hint)(nil),          // 28: wizard.v1.Hint
+	(*Options)(nil),       // 29: wizard.v1.Options
+	(Phase)(0),            // 30: wizard.v1.Phase
+	(Card)(0),             // 31: wizard.v1.Card
+	(Trump)(0),            // 32: wizard.v1.Trump
+	(*Play)(nil),          // 33: wizard.v1.Play
+	(Suit)(0),             // 34: wizard.v1.Suit
+	(*Swap)(nil),          // 35: wizard.v1.Swap
+	(*BidChange)(nil),     // 36: wizard.v1.BidChange
+	(*Move)(nil),          // 37: wizard.v1.Move
 }
 var file_wizard_v1_server_proto_depIdxs = []int32{
 	6,  // 0: wizard.v1.ServerMessage.welcome:type_name -> wizard.v1.Welcome
-	7,  // 1: wizard.v1.ServerMessage.server_status:type_name -> wizard.v1.ServerStatus
-	8,  // 2: wizard.v1.ServerMessage.lobby_state:type_name -> wizard.v1.LobbyState
-	11, // 3: wizard.v1.ServerMessage.game_state:type_name -> wizard.v1.GameState
-	15, // 4: wizard.v1.ServerMessage.scoreboard:type_name -> wizard.v1.Scoreboard
-	17, // 5: wizard.v1.ServerMessage.error:type_name -> wizard.v1.Error
-	19, // 6: wizard.v1.ServerMessage.pong:type_name -> wizard.v1.Pong
-	20, // 7: wizard.v1.ServerMessage.left:type_name -> wizard.v1.Left
-	21, // 8: wizard.v1.ServerMessage.game_record:type_name -> wizard.v1.GameRecord
-	18, // 9: wizard.v1.ServerMessage.ack:type_name -> wizard.v1.Ack
-	22, // 10: wizard.v1.ServerMessage.notice:type_name -> wizard.v1.Notice
-	23, // 11: wizard.v1.ServerMessage.chat_message:type_name -> wizard.v1.ChatMessage
-	24, // 12: wizard.v1.ServerMessage.lobby_info:type_name -> wizard.v1.LobbyInfo
-	25, // 13: wizard.v1.ServerMessage.tables:type_name -> wizard.v1.OpenTables
-	27, // 14: wizard.v1.ServerMessage.hint:type_name -> wizard.v1.Hint
-	0,  // 15: wizard.v1.ServerStatus.load:type_name -> wizard.v1.Load
-	10, // 16: wizard.v1.LobbyState.seats:type_name -> wizard.v1.LobbySeat
-	28, // 17: wizard.v1.LobbyState.options:type_name -> wizard.v1.Options
-	1,  // 18: wizard.v1.LobbyState.stage:type_name -> wizard.v1.Stage
-	9,  // 19: wizard.v1.LobbyState.claims:type_name -> wizard.v1.OpenClaim
-	29, // 20: wizard.v1.GameState.phase:type_name -> wizard.v1.Phase
-	30, // 21: wizard.v1.GameState.turned:type_name -> wizard.v1.Card
-	31, // 22: wizard.v1.GameState.trump:type_name -> wizard.v1.Trump
-	30, // 23: wizard.v1.GameState.hand:type_name -> wizard.v1.Card
-	32, // 24: wizard.v1.GameState.trick:type_name -> wizard.v1.Play
-	13, // 25: wizard.v1.GameState.last_trick:type_name -> wizard.v1.LastTrick
-	14, // 26: wizard.v1.GameState.seats:type_name -> wizard.v1.GameSeat
-	33, // 27: wizard.v1.GameState.legal_suits:type_name -> wizard.v1.Suit
-	30, // 28: wizard.v1.GameState.legal_cards:type_name -> wizard.v1.Card
-	34, // 29: wizard.v1.GameState.swap:type_name -> wizard.v1.Swap
-	30, // 30: wizard.v1.GameState.passed:type_name -> wizard.v1.Card
-	30, // 31: wizard.v1.GameState.received:type_name -> wizard.v1.Card
-	35, // 32: wizard.v1.GameState.bid_change:type_name -> wizard.v1.BidChange
-	12, // 33: wizard.v1.GameState.barred_bid:type_name -> wizard.v1.BarredBid
-	32, // 34: wizard.v1.LastTrick.cards:type_name -> wizard.v1.Play
-	30, // 35: wizard.v1.GameSeat.hand:type_name -> wizard.v1.Card
-	16, // 36: wizard.v1.Scoreboard.rounds:type_name -> wizard.v1.RoundScore
-	35, // 37: wizard.v1.RoundScore.bid_change:type_name -> wizard.v1.BidChange
-	2,  // 38: wizard.v1.Error.code:type_name -> wizard.v1.ErrorCode
-	3,  // 39: wizard.v1.Left.reason:type_name -> wizard.v1.LeftReason
-	4,  // 40: wizard.v1.Notice.kind:type_name -> wizard.v1.NoticeKind
-	36, // 41: wizard.v1.Notice.bot_moves:type_name -> wizard.v1.Move
-	1,  // 42: wizard.v1.LobbyInfo.stage:type_name -> wizard.v1.Stage
-	10, // 43: wizard.v1.LobbyInfo.seats:type_name -> wizard.v1.LobbySeat
-	28, // 44: wizard.v1.LobbyInfo.options:type_name -> wizard.v1.Options
-	26, // 45: wizard.v1.OpenTables.tables:type_name -> wizard.v1.OpenTable
-	10, // 46: wizard.v1.OpenTable.seats:type_name -> wizard.v1.LobbySeat
-	28, // 47: wizard.v1.OpenTable.options:type_name -> wizard.v1.Options
-	48, // [48:48] is the sub-list for method output_type
-	48, // [48:48] is the sub-list for method input_type
-	48, // [48:48] is the sub-list for extension type_name
-	48, // [48:48] is the sub-list for extension extendee
-	0,  // [0:48] is the sub-list for field type_name
+	8,  // 1: wizard.v1.ServerMessage.server_status:type_name -> wizard.v1.ServerStatus
+	9,  // 2: wizard.v1.ServerMessage.lobby_state:type_name -> wizard.v1.LobbyState
+	12, // 3: wizard.v1.ServerMessage.game_state:type_name -> wizard.v1.GameState
+	16, // 4: wizard.v1.ServerMessage.scoreboard:type_name -> wizard.v1.Scoreboard
+	18, // 5: wizard.v1.ServerMessage.error:type_name -> wizard.v1.Error
+	20, // 6: wizard.v1.ServerMessage.pong:type_name -> wizard.v1.Pong
+	21, // 7: wizard.v1.ServerMessage.left:type_name -> wizard.v1.Left
+	22, // 8: wizard.v1.ServerMessage.game_record:type_name -> wizard.v1.GameRecord
+	19, // 9: wizard.v1.ServerMessage.ack:type_name -> wizard.v1.Ack
+	23, // 10: wizard.v1.ServerMessage.notice:type_name -> wizard.v1.Notice
+	24, // 11: wizard.v1.ServerMessage.chat_message:type_name -> wizard.v1.ChatMessage
+	25, // 12: wizard.v1.ServerMessage.lobby_info:type_name -> wizard.v1.LobbyInfo
+	26, // 13: wizard.v1.ServerMessage.tables:type_name -> wizard.v1.OpenTables
+	28, // 14: wizard.v1.ServerMessage.hint:type_name -> wizard.v1.Hint
+	7,  // 15: wizard.v1.ServerMessage.reroute:type_name -> wizard.v1.Reroute
+	0,  // 16: wizard.v1.ServerStatus.load:type_name -> wizard.v1.Load
+	11, // 17: wizard.v1.LobbyState.seats:type_name -> wizard.v1.LobbySeat
+	29, // 18: wizard.v1.LobbyState.options:type_name -> wizard.v1.Options
+	1,  // 19: wizard.v1.LobbyState.stage:type_name -> wizard.v1.Stage
+	10, // 20: wizard.v1.LobbyState.claims:type_name -> wizard.v1.OpenClaim
+	30, // 21: wizard.v1.GameState.phase:type_name -> wizard.v1.Phase
+	31, // 22: wizard.v1.GameState.turned:type_name -> wizard.v1.Card
+	32, // 23: wizard.v1.GameState.trump:type_name -> wizard.v1.Trump
+	31, // 24: wizard.v1.GameState.hand:type_name -> wizard.v1.Card
+	33, // 25: wizard.v1.GameState.trick:type_name -> wizard.v1.Play
+	14, // 26: wizard.v1.GameState.last_trick:type_name -> wizard.v1.LastTrick
+	15, // 27: wizard.v1.GameState.seats:type_name -> wizard.v1.GameSeat
+	34, // 28: wizard.v1.GameState.legal_suits:type_name -> wizard.v1.Suit
+	31, // 29: wizard.v1.GameState.legal_cards:type_name -> wizard.v1.Card
+	35, // 30: wizard.v1.GameState.swap:type_name -> wizard.v1.Swap
+	31, // 31: wizard.v1.GameState.passed:type_name -> wizard.v1.Card
+	31, // 32: wizard.v1.GameState.received:type_name -> wizard.v1.Card
+	36, // 33: wizard.v1.GameState.bid_change:type_name -> wizard.v1.BidChange
+	13, // 34: wizard.v1.GameState.barred_bid:type_name -> wizard.v1.BarredBid
+	33, // 35: wizard.v1.LastTrick.cards:type_name -> wizard.v1.Play
+	31, // 36: wizard.v1.GameSeat.hand:type_name -> wizard.v1.Card
+	17, // 37: wizard.v1.Scoreboard.rounds:type_name -> wizard.v1.RoundScore
+	36, // 38: wizard.v1.RoundScore.bid_change:type_name -> wizard.v1.BidChange
+	2,  // 39: wizard.v1.Error.code:type_name -> wizard.v1.ErrorCode
+	3,  // 40: wizard.v1.Left.reason:type_name -> wizard.v1.LeftReason
+	4,  // 41: wizard.v1.Notice.kind:type_name -> wizard.v1.NoticeKind
+	37, // 42: wizard.v1.Notice.bot_moves:type_name -> wizard.v1.Move
+	1,  // 43: wizard.v1.LobbyInfo.stage:type_name -> wizard.v1.Stage
+	11, // 44: wizard.v1.LobbyInfo.seats:type_name -> wizard.v1.LobbySeat
+	29, // 45: wizard.v1.LobbyInfo.options:type_name -> wizard.v1.Options
+	27, // 46: wizard.v1.OpenTables.tables:type_name -> wizard.v1.OpenTable
+	11, // 47: wizard.v1.OpenTable.seats:type_name -> wizard.v1.LobbySeat
+	29, // 48: wizard.v1.OpenTable.options:type_name -> wizard.v1.Options
+	49, // [49:49] is the sub-list for method output_type
+	49, // [49:49] is the sub-list for method input_type
+	49, // [49:49] is the sub-list for extension type_name
+	49, // [49:49] is the sub-list for extension extendee
+	0,  // [0:49] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_server_proto_init() }
@@ -2697,21 +2763,22 @@ func file_wizard_v1_server_proto_init() {
 		(*ServerMessage_LobbyInfo)(nil),
 		(*ServerMessage_Tables)(nil),
 		(*ServerMessage_Hint)(nil),
+		(*ServerMessage_Reroute)(nil),
 	}
 	file_wizard_v1_server_proto_msgTypes[1].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[3].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[5].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[4].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[6].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[9].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[12].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[17].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[7].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[10].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[13].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[18].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_server_proto_rawDesc), len(file_wizard_v1_server_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   22,
+			NumMessages:   23,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -382,7 +382,9 @@ type Attached struct {
 	Seated   bool                   `protobuf:"varint,3,opt,name=seated,proto3" json:"seated,omitempty"`
 	Messages []*ServerMessage       `protobuf:"bytes,4,rep,name=messages,proto3" json:"messages,omitempty"`
 	// The game's state follows, in a Deliver that finishes the answer.
-	Unfinished    bool `protobuf:"varint,5,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
+	Unfinished bool `protobuf:"varint,5,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
+	// A route that leads to the lobby's node, or 0.
+	Route         uint32 `protobuf:"varint,6,opt,name=route,proto3" json:"route,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -450,6 +452,13 @@ func (x *Attached) GetUnfinished() bool {
 		return x.Unfinished
 	}
 	return false
+}
+
+func (x *Attached) GetRoute() uint32 {
+	if x != nil {
+		return x.Route
+	}
+	return 0
 }
 
 // Lobby to connection: it is no longer at this table.
@@ -1484,7 +1493,7 @@ const file_wizard_v1_table_proto_rawDesc = "" +
 	"\n" +
 	"last_lobby\x18\x10 \x01(\v2\x13.wizard.v1.ActorRefR\tlastLobby\x12\x1c\n" +
 	"\twithdrawn\x18\x11 \x01(\bR\twithdrawnB\t\n" +
-	"\apurpose\"\xa6\x01\n" +
+	"\apurpose\"\xbc\x01\n" +
 	"\bAttached\x12\x18\n" +
 	"\aanswers\x18\x01 \x01(\x04R\aanswers\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12\x16\n" +
@@ -1492,7 +1501,8 @@ const file_wizard_v1_table_proto_rawDesc = "" +
 	"\bmessages\x18\x04 \x03(\v2\x18.wizard.v1.ServerMessageR\bmessages\x12\x1e\n" +
 	"\n" +
 	"unfinished\x18\x05 \x01(\bR\n" +
-	"unfinished\"h\n" +
+	"unfinished\x12\x14\n" +
+	"\x05route\x18\x06 \x01(\rR\x05route\"h\n" +
 	"\tDismissed\x12\x18\n" +
 	"\aanswers\x18\x01 \x01(\x04R\aanswers\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12-\n" +

@@ -143,7 +143,7 @@ test("a covered player's title does not say that it is their turn", async ({ ser
   const { host } = await gameAt(server, { people: ["Ann", "Ben", "Cy"] }, bidding);
   const page = await device();
   // The server lets others call in the stand-in only after a real minute, so its flag is set on the way.
-  await page.routeWebSocket(/\/ws$/, (socket) => {
+  await page.routeWebSocket(/\/ws\?/, (socket) => {
     socket.connectToServer().onMessage((data) => {
       const message = fromBinary(ServerMessageSchema, data as Buffer);
       if (message.kind.case === "gameState") for (const seat of message.kind.value.seats) seat.standIn = true;

@@ -51,8 +51,9 @@ export async function copyFrom(field: HTMLInputElement): Promise<boolean> {
   }
 }
 
-function openSocket(subprotocols: string[]): WebSocket {
-  const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"), subprotocols);
+function openSocket(subprotocols: string[], route: number): WebSocket {
+  const url = new URL(`ws?route=${route}`, location.href);
+  const socket = new WebSocket(url.href.replace(/^http/, "ws"), subprotocols);
   socket.binaryType = "arraybuffer";
   return socket;
 }

@@ -7,6 +7,7 @@ package clients
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/asynkron/protoactor-go/actor"
 
@@ -19,6 +20,7 @@ type List struct {
 	mu       sync.Mutex
 	byPlayer map[string]client
 	status   *messages.NodeStatus
+	route    atomic.Uint32
 }
 
 type client struct {
@@ -85,3 +87,14 @@ func (l *List) Retained() *messages.NodeStatus {
 	}
 	return l.status
 }
+
+// NoteRoute takes the route by which a client has come. A node learns in this way how the load balancer
+// reaches it, and keeps the latest, since that changes as nodes come and go.
+func (l *List) NoteRoute(route uint32) {
+	if route != 0 {
+		l.route.Store(route)
+	}
+}
+
+// Route returns a route that leads to this node, or 0.
+func (l *List) Route() uint32 { return l.route.Load() }

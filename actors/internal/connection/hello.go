@@ -84,6 +84,7 @@ func (c *connection) welcome(ctx actor.Context, token string, found *messages.Se
 	default:
 		ctx.Send(loser, &messages.Replaced{})
 	}
+	c.Clients.NoteRoute(socket.RouteOf(c.socket))
 	c.phase, c.status = ready, c.Clients.Retained()
 	greeting := []*messages.ServerMessage{{Kind: &messages.ServerMessage_Welcome{Welcome: welcome}}, statusMessage(c.status.Status)}
 	// A player who was removed goes back too, to hear it from the lobby.

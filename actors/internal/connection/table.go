@@ -54,6 +54,7 @@ func (c *connection) attached(ctx actor.Context, msg *messages.Attached) {
 	if !ask.Same(from, c.table.lobby) {
 		c.forgetTable(ctx)
 		ctx.Watch(from)
+		c.suggestRoute(from, msg)
 	}
 	c.table.code, c.table.seated, c.table.lobby, c.table.node = msg.Code, msg.Seated, from, from.Address
 	switch {

@@ -31,8 +31,10 @@ type Deps struct {
 	Settings table.Settings
 	// SpawnGame starts a game's actor as a child of the calling lobby.
 	SpawnGame func(ctx actor.Context, code string, epoch uint64, setup table.GameSetup) *actor.PID
-	Log       zerolog.Logger
-	Metrics   *metrics.Metrics
+	// Route returns a route that leads a socket to this node.
+	Route   func() uint32
+	Log     zerolog.Logger
+	Metrics *metrics.Metrics
 }
 
 // phase says what the lobby waits for. In all but unread and ready, that is the answer to its call.

@@ -114,8 +114,9 @@ func (l *lobby) carryOut(ctx actor.Context, result table.Result, now time.Time) 
 
 // tell sends to a connection, and watches it for as long as it is at the table.
 func (l *lobby) tell(ctx actor.Context, to *actor.PID, message any) {
-	switch message.(type) {
+	switch message := message.(type) {
 	case *messages.Attached:
+		message.Route = l.Route()
 		ctx.Watch(to)
 	case *messages.Dismissed, *messages.Replaced:
 		ctx.Unwatch(to)

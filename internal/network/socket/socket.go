@@ -39,6 +39,15 @@ type Socket interface {
 	Close(Reason)
 }
 
+// RouteOf returns the number that a client has put in its socket's URL for a load balancer to hash, or 0.
+// Sockets with the same route reach the same node.
+func RouteOf(s Socket) uint32 {
+	if routed, ok := s.(interface{ Route() uint32 }); ok {
+		return routed.Route()
+	}
+	return 0
+}
+
 // Reason is why an actor closes its socket.
 type Reason uint8
 

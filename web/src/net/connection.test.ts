@@ -7,18 +7,20 @@ import { ErrorCode, subprotocols } from "./protocol";
 let network: FakeNetwork;
 let connection: Connection;
 let status: Status;
+let atRest: boolean;
 
 const wait = () => (status.is === "waiting" ? status.until - Date.now() : undefined);
 
 beforeEach(() => {
   vi.useFakeTimers();
   network = new FakeNetwork();
+  atRest = true;
   const statusChanged = (next: Status) => {
     status = next;
   };
   connection = new Connection(
     network,
-    { token: () => "mine", isIdle: () => false, statusChanged, received() {} },
+    { token: () => "mine", isIdle: () => false, isAtRest: () => atRest, statusChanged, received() {} },
     () => 0.5,
   );
   connection.connect();
@@ -202,4 +204,46 @@ test("an unknown message is ignored, and an unreadable one costs the socket", ()
   expect(status.is).toBe("live");
   network.latest.onmessage?.({ data: new Uint8Array([0xff]).buffer });
   expect(status.is).toBe("waiting");
+});
+
+describe("a route to the table's node", () => {
+  const suggest = (route: number) => network.latest.say({ case: "reroute", value: { route } });
+  const routes = () => network.sockets.map((socket) => socket.route);
+  const RANDOM = 2 ** 31;
+
+  test("is taken once nothing is under way, and the old socket is left for the server to close", () => {
+    const old = network.latest;
+    old.welcome();
+    atRest = false;
+    suggest(7);
+    expect(routes()).toEqual([RANDOM]);
+    atRest = true;
+    old.say({ case: "pong", value: {} });
+    expect(routes()).toEqual([RANDOM, 7]);
+    expect(old.closed).toBe(false);
+
+    network.latest.welcome();
+    old.refuse(ErrorCode.REPLACED);
+    expect(status.is).toBe("live");
+  });
+
+  test("is not followed round a load balancer that ignores it, but is when the table moves later", () => {
+    network.latest.welcome();
+    suggest(7);
+    network.latest.welcome();
+    suggest(8);
+    vi.advanceTimersByTime(60_000);
+    expect(routes()).toEqual([RANDOM, 7]);
+    suggest(9);
+    expect(routes()).toEqual([RANDOM, 7, 9]);
+  });
+
+  test("is given up with the socket that it led to", () => {
+    network.latest.welcome();
+    suggest(7);
+    network.latest.drop();
+    vi.advanceTimersByTime(wait() ?? 0);
+    expect(routes()).toEqual([RANDOM, 7, RANDOM]);
+    expect(network.sockets[0]?.closed).toBe(true);
+  });
 });

@@ -15,7 +15,8 @@ export type Socket = Pick<WebSocket, "send" | "close" | "onopen" | "onmessage" |
 export interface Network {
   /** Names this tab to the server, which lets it take over from its own older socket. */
   device: string;
-  openSocket(subprotocols: string[]): Socket;
+  /** A cluster's load balancer sends sockets with the same route to the same node. */
+  openSocket(subprotocols: string[], route: number): Socket;
   /** Whether the server answers a plain HTTP request. */
   probe(): Promise<boolean>;
 }
@@ -24,6 +25,8 @@ export interface Listener {
   token(): string | undefined;
   /** The player is at no table and awaits no answer. */
   isIdle(): boolean;
+  /** A moment without a socket would go unnoticed: nothing is under way, and the player is not asked to move. */
+  isAtRest(): boolean;
   statusChanged(status: Status): void;
   received(message: Incoming): void;
 }
@@ -44,6 +47,8 @@ const ASKED_FOR_MS = 15_000;
  * opened, the next waits until the server answers a probe.
  */
 const PROBE_AFTER_FAILURES = 2;
+
+const MAX_ROUTE = 2 ** 32 - 1;
 
 const CLOSE_RESTART = 1012;
 const CLOSE_TRY_LATER = 1013;
@@ -71,6 +76,10 @@ export class Connection {
   private notBefore = 0;
   /** The latest message, if that was a refusal: its wait and its cause belong to a close that follows. */
   private refusal: Refusal | undefined;
+  /** The route to the table's node, until there is a good moment to take it. */
+  private suggestedRoute: number | undefined;
+  /** The socket that a rerouted one replaces. The server closes it, so that the table never sees the player go. */
+  private superseded: Socket | undefined;
 
   constructor(
     private readonly network: Network,
@@ -113,13 +122,20 @@ export class Connection {
     void this.network.probe().then((answered) => answered && this.unopened === unopened && this.dial());
   }
 
-  private dial(): void {
+  /** Any other socket takes a random route, so that a node which has failed the player is not chosen again. */
+  private reroute(route: number): void {
+    const old = this.detach();
+    this.dial(route);
+    this.superseded = old;
+  }
+
+  private dial(route = 1 + Math.floor(this.random() * MAX_ROUTE)): void {
     this.hangUp();
     this.unopened++;
     this.setStatus({ is: "connecting", after: this.status.is === "waiting" ? this.status.after : undefined });
     this.after(WELCOME_WITHIN_MS, () => this.retry("lost"));
     const token = this.listener.token();
-    const socket = this.network.openSocket(subprotocols(token));
+    const socket = this.network.openSocket(subprotocols(token), route);
     socket.onopen = () => {
       this.unopened = 0;
       const automatic = Date.now() > this.askedUntil;
@@ -146,11 +162,15 @@ export class Connection {
 
     this.heardAt = Date.now();
     this.pinging = false;
+    // Being sent on again at once means that the load balancer ignores routes.
+    const justRerouted = this.superseded !== undefined && this.heardAt - this.welcomedAt < STABLE_AFTER_MS;
+    if (message.case === "reroute" && !justRerouted) this.suggestedRoute = message.value.route;
     const socket = this.socket;
     this.listener.received(message);
     if (this.socket !== socket) return;
     this.awaitSilence();
     this.setStatus({ is: "live" });
+    if (this.suggestedRoute !== undefined && this.listener.isAtRest()) this.reroute(this.suggestedRoute);
   }
 
   /** Acts on a refusal of the socket itself without waiting for the close, whose code a proxy may lose. */
@@ -213,11 +233,17 @@ export class Connection {
 
   private hangUp(): void {
     clearTimeout(this.timer);
-    if (this.socket) {
-      this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
-      this.socket.close();
-    }
-    this.socket = this.welcomedAt = this.refusal = undefined;
+    this.detach()?.close();
+    this.superseded?.close();
+    this.superseded = this.welcomedAt = this.refusal = this.suggestedRoute = undefined;
+  }
+
+  /** Stops listening to the socket, and returns it. */
+  private detach(): Socket | undefined {
+    const { socket } = this;
+    if (socket) socket.onopen = socket.onmessage = socket.onclose = null;
+    this.socket = undefined;
+    return socket;
   }
 
   private after(ms: number, act: () => void): void {

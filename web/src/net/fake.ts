@@ -19,7 +19,10 @@ export class FakeSocket {
   closed = false;
   answersPings = true;
 
-  constructor(readonly subprotocols: string[]) {}
+  constructor(
+    readonly subprotocols: string[],
+    readonly route: number,
+  ) {}
 
   send(data: Uint8Array): void {
     const { kind, requestId } = fromBinary(ClientMessageSchema, data);
@@ -73,8 +76,8 @@ export class FakeNetwork implements Network {
 
   probe = async (): Promise<boolean> => this.answersProbes;
 
-  openSocket = (subprotocols: string[]): Socket => {
-    const socket = new FakeSocket(subprotocols);
+  openSocket = (subprotocols: string[], route: number): Socket => {
+    const socket = new FakeSocket(subprotocols, route);
     this.sockets.push(socket);
     return socket as unknown as Socket;
   };

@@ -1,3 +1,4 @@
+import { isAsked } from "../game/view";
 import { isFull } from "../net/backoff";
 import { Connection, type Network, type Status } from "../net/connection";
 import { ErrorCode, type Incoming, type Outgoing, type Refusal, Stage, type Welcome } from "../net/protocol";
@@ -46,6 +47,10 @@ export class Session {
     this.connection = new Connection(platform.network, {
       token: () => this.offeredToken ?? this.token,
       isIdle: () => this.state.synced && !this.state.lobby && this.outbox.isEmpty(),
+      isAtRest: () => {
+        const { synced, game } = this.state;
+        return synced && this.outbox.isEmpty() && !(game && isAsked(game));
+      },
       statusChanged: (status) => this.statusChanged(status),
       received: (message) => this.received(message),
     });

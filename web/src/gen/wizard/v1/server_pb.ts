@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file wizard/v1/server.proto.
  */
 export const file_wizard_v1_server: GenFile = /*@__PURE__*/
-  fileDesc("ChZ3aXphcmQvdjEvc2VydmVyLnByb3RvEgl3aXphcmQudjEi9AQKDVNlcnZlck1lc3NhZ2USJQoHd2VsY29tZRgBIAEoCzISLndpemFyZC52MS5XZWxjb21lSAASMAoNc2VydmVyX3N0YXR1cxgCIAEoCzIXLndpemFyZC52MS5TZXJ2ZXJTdGF0dXNIABIsCgtsb2JieV9zdGF0ZRgDIAEoCzIVLndpemFyZC52MS5Mb2JieVN0YXRlSAASKgoKZ2FtZV9zdGF0ZRgEIAEoCzIULndpemFyZC52MS5HYW1lU3RhdGVIABIrCgpzY29yZWJvYXJkGAUgASgLMhUud2l6YXJkLnYxLlNjb3JlYm9hcmRIABIhCgVlcnJvchgGIAEoCzIQLndpemFyZC52MS5FcnJvckgAEh8KBHBvbmcYByABKAsyDy53aXphcmQudjEuUG9uZ0gAEh8KBGxlZnQYCCABKAsyDy53aXphcmQudjEuTGVmdEgAEiwKC2dhbWVfcmVjb3JkGAkgASgLMhUud2l6YXJkLnYxLkdhbWVSZWNvcmRIABIdCgNhY2sYCiABKAsyDi53aXphcmQudjEuQWNrSAASIwoGbm90aWNlGAsgASgLMhEud2l6YXJkLnYxLk5vdGljZUgAEi4KDGNoYXRfbWVzc2FnZRgMIAEoCzIWLndpemFyZC52MS5DaGF0TWVzc2FnZUgAEioKCmxvYmJ5X2luZm8YDSABKAsyFC53aXphcmQudjEuTG9iYnlJbmZvSAASJwoGdGFibGVzGA4gASgLMhUud2l6YXJkLnYxLk9wZW5UYWJsZXNIABIfCgRoaW50GC0gASgLMg8ud2l6YXJkLnYxLkhpbnRIAEIGCgRraW5kIpEBCgdXZWxjb21lEg0KBXRva2VuGAEgASgJEg8KB3Jlc3VtZWQYAiABKAgSDwoHdmVyc2lvbhgDIAEoCRIRCgRjb2RlGAQgASgJSACIAQESFgoObmVlZHNfcGFzc3dvcmQYBSABKAgSDAoEY2hhdBgGIAEoCBITCgtvcGVuX3RhYmxlcxgHIAEoCEIHCgVfY29kZSJtCgxTZXJ2ZXJTdGF0dXMSHQoEbG9hZBgBIAEoDjIPLndpemFyZC52MS5Mb2FkEhcKD2FjY2VwdGluZ19nYW1lcxgCIAEoCBIOCgZhZ2VudHMYAyADKAkSFQoNZGVmYXVsdF9hZ2VudBgEIAEoCSL6AQoKTG9iYnlTdGF0ZRIMCgRjb2RlGAEgASgJEhAKA3lvdRgCIAEoBUgAiAEBEgwKBGhvc3QYAyABKAUSIwoFc2VhdHMYBCADKAsyFC53aXphcmQudjEuTG9iYnlTZWF0EiMKB29wdGlvbnMYBSABKAsyEi53aXphcmQudjEuT3B0aW9ucxIfCgVzdGFnZRgGIAEoDjIQLndpemFyZC52MS5TdGFnZRIQCgh3YXRjaGVycxgHIAEoBRITCgt3YXRjaGVyX2lkcxgIIAMoCRIkCgZjbGFpbXMYCSADKAsyFC53aXphcmQudjEuT3BlbkNsYWltQgYKBF95b3UiKwoJT3BlbkNsYWltEg0KBWNsYWltGAEgASgJEg8KB3NlYXRfaWQYAiABKAkihgEKCUxvYmJ5U2VhdBIMCgRuYW1lGAEgASgJEgsKA2JvdBgCIAEoCBIRCgljb25uZWN0ZWQYAyABKAgSEgoFYWdlbnQYBCABKAlIAIgBARIKCgJpZBgFIAEoCRIRCglhYmFuZG9uZWQYBiABKAgSDgoGdmFjYW50GAcgASgIQggKBl9hZ2VudCKvBgoJR2FtZVN0YXRlEgsKA3NlcRgBIAEoBRIQCgN5b3UYAiABKAVIAIgBARIfCgVwaGFzZRgDIAEoDjIQLndpemFyZC52MS5QaGFzZRIOCgZwYXVzZWQYBCABKAgSDQoFcm91bmQYBSABKAUSDgoGcm91bmRzGAYgASgFEg0KBWNhcmRzGAcgASgFEg4KBmRlYWxlchgIIAEoBRIRCgR0dXJuGAkgASgFSAGIAQESJAoGdHVybmVkGAogASgOMg8ud2l6YXJkLnYxLkNhcmRIAogBARIkCgV0cnVtcBgLIAEoDjIQLndpemFyZC52MS5UcnVtcEgDiAEBEh0KBGhhbmQYDCADKA4yDy53aXphcmQudjEuQ2FyZBIeCgV0cmljaxgNIAMoCzIPLndpemFyZC52MS5QbGF5EigKCmxhc3RfdHJpY2sYDiABKAsyFC53aXphcmQudjEuTGFzdFRyaWNrEiIKBXNlYXRzGA8gAygLMhMud2l6YXJkLnYxLkdhbWVTZWF0EiQKC2xlZ2FsX3N1aXRzGBAgAygOMg8ud2l6YXJkLnYxLlN1aXQSEgoKbGVnYWxfYmlkcxgRIAMoBRIkCgtsZWdhbF9jYXJkcxgSIAMoDjIPLndpemFyZC52MS5DYXJkEhwKD3R1cm5fZWxhcHNlZF9tcxgTIAEoBUgEiAEBEg8KB3dhaXRpbmcYFCABKAgSEwoLcGF1c2VzX2xlZnQYFSABKAUSHQoEc3dhcBgyIAEoCzIPLndpemFyZC52MS5Td2FwEh8KBnBhc3NlZBgzIAEoDjIPLndpemFyZC52MS5DYXJkEiEKCHJlY2VpdmVkGDQgASgOMg8ud2l6YXJkLnYxLkNhcmQSKAoKYmlkX2NoYW5nZRg1IAEoCzIULndpemFyZC52MS5CaWRDaGFuZ2USEwoLdm9pZF90cmlja3MYNiABKAUSKAoKYmFycmVkX2JpZBg3IAEoCzIULndpemFyZC52MS5CYXJyZWRCaWRCBgoEX3lvdUIHCgVfdHVybkIJCgdfdHVybmVkQggKBl90cnVtcEISChBfdHVybl9lbGFwc2VkX21zIigKCUJhcnJlZEJpZBILCgNiaWQYASABKAUSDgoGb3B0aW9uGAIgASgJIkkKCUxhc3RUcmljaxIeCgVjYXJkcxgBIAMoCzIPLndpemFyZC52MS5QbGF5Eg4KBndpbm5lchgCIAEoBRIMCgR2b2lkGAMgASgIIrsBCghHYW1lU2VhdBIQCgNiaWQYASABKAVIAIgBARIOCgZ0cmlja3MYAiABKAUSDQoFc2NvcmUYAyABKAUSEAoIc3RhbmRfaW4YBCABKAgSHQoEaGFuZBgFIAMoDjIPLndpemFyZC52MS5DYXJkEhIKCmJpZF9oaWRkZW4YMiABKAgSDgoGcGlja2VkGDMgASgIEg0KBXBsYWNlGDQgASgFEhIKCmV4YWN0X2JpZHMYNSABKAVCBgoEX2JpZCIzCgpTY29yZWJvYXJkEiUKBnJvdW5kcxgBIAMoCzIVLndpemFyZC52MS5Sb3VuZFNjb3JlInMKClJvdW5kU2NvcmUSDQoFY2FyZHMYASABKAUSDAoEYmlkcxgCIAMoBRIOCgZ0cmlja3MYAyADKAUSDgoGc2NvcmVzGAQgAygFEigKCmJpZF9jaGFuZ2UYMiABKAsyFC53aXphcmQudjEuQmlkQ2hhbmdlIqsBCgVFcnJvchIiCgRjb2RlGAEgASgOMhQud2l6YXJkLnYxLkVycm9yQ29kZRIPCgdtZXNzYWdlGAIgASgJEhYKDnJldHJ5X2FmdGVyX21zGAMgASgFEhcKCnJlcXVlc3RfaWQYBCABKAVIAIgBARISCgVjYXVzZRgFIAEoCUgBiAEBEg8KB29wdGlvbnMYMiADKAlCDQoLX3JlcXVlc3RfaWRCCAoGX2NhdXNlIhkKA0FjaxISCgpyZXF1ZXN0X2lkGAEgASgFIgYKBFBvbmciLQoETGVmdBIlCgZyZWFzb24YASABKA4yFS53aXphcmQudjEuTGVmdFJlYXNvbiIaCgpHYW1lUmVjb3JkEgwKBHRleHQYASABKAki4QEKBk5vdGljZRIjCgRraW5kGAEgASgOMhUud2l6YXJkLnYxLk5vdGljZUtpbmQSFAoHc2VhdF9pZBgCIAEoCUgAiAEBEhEKBG5hbWUYAyABKAlIAYgBARISCgVjbGFpbRgEIAEoCUgCiAEBEhEKBHRleHQYBSABKAlIA4gBARIWCg5ib3RfbW92ZV9jb3VudBgGIAEoBRIiCglib3RfbW92ZXMYByADKAsyDy53aXphcmQudjEuTW92ZUIKCghfc2VhdF9pZEIHCgVfbmFtZUIICgZfY2xhaW1CBwoFX3RleHQiVwoLQ2hhdE1lc3NhZ2USDwoHc2VhdF9pZBgBIAEoCRIMCgRuYW1lGAIgASgJEgwKBHRleHQYAyABKAkSCgoCaWQYBCABKAkSDwoHZWFybGllchgFIAEoCCK5AQoJTG9iYnlJbmZvEgwKBGNvZGUYASABKAkSHwoFc3RhZ2UYAiABKA4yEC53aXphcmQudjEuU3RhZ2USIwoFc2VhdHMYAyADKAsyFC53aXphcmQudjEuTG9iYnlTZWF0EhAKCGNhbl9qb2luGAQgASgIEhEKCWNhbl93YXRjaBgFIAEoCBIOCgZsb2NrZWQYBiABKAgSIwoHb3B0aW9ucxgHIAEoCzISLndpemFyZC52MS5PcHRpb25zIjIKCk9wZW5UYWJsZXMSJAoGdGFibGVzGAEgAygLMhQud2l6YXJkLnYxLk9wZW5UYWJsZSJjCglPcGVuVGFibGUSDAoEY29kZRgBIAEoCRIjCgVzZWF0cxgCIAMoCzIULndpemFyZC52MS5Mb2JieVNlYXQSIwoHb3B0aW9ucxgDIAEoCzISLndpemFyZC52MS5PcHRpb25zKlEKBExvYWQSFAoQTE9BRF9VTlNQRUNJRklFRBAAEg8KC0xPQURfTk9STUFMEAESDQoJTE9BRF9CVVNZEAISEwoPTE9BRF9PVkVSTE9BREVEEAMqWgoFU3RhZ2USFQoRU1RBR0VfVU5TUEVDSUZJRUQQABITCg9TVEFHRV9HQVRIRVJJTkcQARIRCg1TVEFHRV9SVU5OSU5HEAISEgoOU1RBR0VfRklOSVNIRUQQAyqGAwoJRXJyb3JDb2RlEhoKFkVSUk9SX0NPREVfVU5TUEVDSUZJRUQQABIaChZFUlJPUl9DT0RFX0JBRF9NRVNTQUdFEAESGgoWRVJST1JfQ09ERV9OT1RfQUxMT1dFRBACEhgKFEVSUk9SX0NPREVfTk9UX0ZPVU5EEAMSGQoVRVJST1JfQ09ERV9MT0JCWV9GVUxMEAQSHQoZRVJST1JfQ09ERV9XUk9OR19QQVNTV09SRBAFEhQKEEVSUk9SX0NPREVfU1RBTEUQBhIcChhFUlJPUl9DT0RFX05PVF9ZT1VSX1RVUk4QBxIbChdFUlJPUl9DT0RFX0lMTEVHQUxfTU9WRRAIEhsKF0VSUk9SX0NPREVfUkFURV9MSU1JVEVEEAkSEwoPRVJST1JfQ09ERV9CVVNZEAoSFwoTRVJST1JfQ09ERV9SRVBMQUNFRBALEhkKFUVSUk9SX0NPREVfUkVTVEFSVElORxAMEhoKFkVSUk9SX0NPREVfR0FNRV9GQUlMRUQQDSpxCgpMZWZ0UmVhc29uEhsKF0xFRlRfUkVBU09OX1VOU1BFQ0lGSUVEEAASFQoRTEVGVF9SRUFTT05fQVNLRUQQARIXChNMRUZUX1JFQVNPTl9SRU1PVkVEEAISFgoSTEVGVF9SRUFTT05fQ0xPU0VEEAMq7QIKCk5vdGljZUtpbmQSGwoXTk9USUNFX0tJTkRfVU5TUEVDSUZJRUQQABIWChJOT1RJQ0VfS0lORF9KT0lORUQQARIUChBOT1RJQ0VfS0lORF9MRUZUEAISFwoTTk9USUNFX0tJTkRfUkVNT1ZFRBADEhcKE05PVElDRV9LSU5EX0NPVkVSRUQQBBIZChVOT1RJQ0VfS0lORF9USU1FRF9PVVQQBRIYChROT1RJQ0VfS0lORF9SRVRVUk5FRBAGEhQKEE5PVElDRV9LSU5EX0hPU1QQBxIWChJOT1RJQ0VfS0lORF9QQVVTRUQQCBIXChNOT1RJQ0VfS0lORF9SRVNVTUVEEAkSFQoRTk9USUNFX0tJTkRfQ0xBSU0QChIbChdOT1RJQ0VfS0lORF9IQU5ERURfT1ZFUhALEhwKGE5PVElDRV9LSU5EX0FOTk9VTkNFTUVOVBAMEhQKEE5PVElDRV9LSU5EX0hJTlQQDUIqWihnaXRodWIuY29tL3NlZWQtYzJjYWYwOTgvd2l6YXJkL21lc3NhZ2VzYgZwcm90bzM", [file_wizard_v1_coach, file_wizard_v1_game]);
+  fileDesc("ChZ3aXphcmQvdjEvc2VydmVyLnByb3RvEgl3aXphcmQudjEimwUKDVNlcnZlck1lc3NhZ2USJQoHd2VsY29tZRgBIAEoCzISLndpemFyZC52MS5XZWxjb21lSAASMAoNc2VydmVyX3N0YXR1cxgCIAEoCzIXLndpemFyZC52MS5TZXJ2ZXJTdGF0dXNIABIsCgtsb2JieV9zdGF0ZRgDIAEoCzIVLndpemFyZC52MS5Mb2JieVN0YXRlSAASKgoKZ2FtZV9zdGF0ZRgEIAEoCzIULndpemFyZC52MS5HYW1lU3RhdGVIABIrCgpzY29yZWJvYXJkGAUgASgLMhUud2l6YXJkLnYxLlNjb3JlYm9hcmRIABIhCgVlcnJvchgGIAEoCzIQLndpemFyZC52MS5FcnJvckgAEh8KBHBvbmcYByABKAsyDy53aXphcmQudjEuUG9uZ0gAEh8KBGxlZnQYCCABKAsyDy53aXphcmQudjEuTGVmdEgAEiwKC2dhbWVfcmVjb3JkGAkgASgLMhUud2l6YXJkLnYxLkdhbWVSZWNvcmRIABIdCgNhY2sYCiABKAsyDi53aXphcmQudjEuQWNrSAASIwoGbm90aWNlGAsgASgLMhEud2l6YXJkLnYxLk5vdGljZUgAEi4KDGNoYXRfbWVzc2FnZRgMIAEoCzIWLndpemFyZC52MS5DaGF0TWVzc2FnZUgAEioKCmxvYmJ5X2luZm8YDSABKAsyFC53aXphcmQudjEuTG9iYnlJbmZvSAASJwoGdGFibGVzGA4gASgLMhUud2l6YXJkLnYxLk9wZW5UYWJsZXNIABIfCgRoaW50GC0gASgLMg8ud2l6YXJkLnYxLkhpbnRIABIlCgdyZXJvdXRlGB4gASgLMhIud2l6YXJkLnYxLlJlcm91dGVIAEIGCgRraW5kIpEBCgdXZWxjb21lEg0KBXRva2VuGAEgASgJEg8KB3Jlc3VtZWQYAiABKAgSDwoHdmVyc2lvbhgDIAEoCRIRCgRjb2RlGAQgASgJSACIAQESFgoObmVlZHNfcGFzc3dvcmQYBSABKAgSDAoEY2hhdBgGIAEoCBITCgtvcGVuX3RhYmxlcxgHIAEoCEIHCgVfY29kZSIYCgdSZXJvdXRlEg0KBXJvdXRlGAEgASgNIm0KDFNlcnZlclN0YXR1cxIdCgRsb2FkGAEgASgOMg8ud2l6YXJkLnYxLkxvYWQSFwoPYWNjZXB0aW5nX2dhbWVzGAIgASgIEg4KBmFnZW50cxgDIAMoCRIVCg1kZWZhdWx0X2FnZW50GAQgASgJIvoBCgpMb2JieVN0YXRlEgwKBGNvZGUYASABKAkSEAoDeW91GAIgASgFSACIAQESDAoEaG9zdBgDIAEoBRIjCgVzZWF0cxgEIAMoCzIULndpemFyZC52MS5Mb2JieVNlYXQSIwoHb3B0aW9ucxgFIAEoCzISLndpemFyZC52MS5PcHRpb25zEh8KBXN0YWdlGAYgASgOMhAud2l6YXJkLnYxLlN0YWdlEhAKCHdhdGNoZXJzGAcgASgFEhMKC3dhdGNoZXJfaWRzGAggAygJEiQKBmNsYWltcxgJIAMoCzIULndpemFyZC52MS5PcGVuQ2xhaW1CBgoEX3lvdSIrCglPcGVuQ2xhaW0SDQoFY2xhaW0YASABKAkSDwoHc2VhdF9pZBgCIAEoCSKGAQoJTG9iYnlTZWF0EgwKBG5hbWUYASABKAkSCwoDYm90GAIgASgIEhEKCWNvbm5lY3RlZBgDIAEoCBISCgVhZ2VudBgEIAEoCUgAiAEBEgoKAmlkGAUgASgJEhEKCWFiYW5kb25lZBgGIAEoCBIOCgZ2YWNhbnQYByABKAhCCAoGX2FnZW50Iq8GCglHYW1lU3RhdGUSCwoDc2VxGAEgASgFEhAKA3lvdRgCIAEoBUgAiAEBEh8KBXBoYXNlGAMgASgOMhAud2l6YXJkLnYxLlBoYXNlEg4KBnBhdXNlZBgEIAEoCBINCgVyb3VuZBgFIAEoBRIOCgZyb3VuZHMYBiABKAUSDQoFY2FyZHMYByABKAUSDgoGZGVhbGVyGAggASgFEhEKBHR1cm4YCSABKAVIAYgBARIkCgZ0dXJuZWQYCiABKA4yDy53aXphcmQudjEuQ2FyZEgCiAEBEiQKBXRydW1wGAsgASgOMhAud2l6YXJkLnYxLlRydW1wSAOIAQESHQoEaGFuZBgMIAMoDjIPLndpemFyZC52MS5DYXJkEh4KBXRyaWNrGA0gAygLMg8ud2l6YXJkLnYxLlBsYXkSKAoKbGFzdF90cmljaxgOIAEoCzIULndpemFyZC52MS5MYXN0VHJpY2sSIgoFc2VhdHMYDyADKAsyEy53aXphcmQudjEuR2FtZVNlYXQSJAoLbGVnYWxfc3VpdHMYECADKA4yDy53aXphcmQudjEuU3VpdBISCgpsZWdhbF9iaWRzGBEgAygFEiQKC2xlZ2FsX2NhcmRzGBIgAygOMg8ud2l6YXJkLnYxLkNhcmQSHAoPdHVybl9lbGFwc2VkX21zGBMgASgFSASIAQESDwoHd2FpdGluZxgUIAEoCBITCgtwYXVzZXNfbGVmdBgVIAEoBRIdCgRzd2FwGDIgASgLMg8ud2l6YXJkLnYxLlN3YXASHwoGcGFzc2VkGDMgASgOMg8ud2l6YXJkLnYxLkNhcmQSIQoIcmVjZWl2ZWQYNCABKA4yDy53aXphcmQudjEuQ2FyZBIoCgpiaWRfY2hhbmdlGDUgASgLMhQud2l6YXJkLnYxLkJpZENoYW5nZRITCgt2b2lkX3RyaWNrcxg2IAEoBRIoCgpiYXJyZWRfYmlkGDcgASgLMhQud2l6YXJkLnYxLkJhcnJlZEJpZEIGCgRfeW91QgcKBV90dXJuQgkKB190dXJuZWRCCAoGX3RydW1wQhIKEF90dXJuX2VsYXBzZWRfbXMiKAoJQmFycmVkQmlkEgsKA2JpZBgBIAEoBRIOCgZvcHRpb24YAiABKAkiSQoJTGFzdFRyaWNrEh4KBWNhcmRzGAEgAygLMg8ud2l6YXJkLnYxLlBsYXkSDgoGd2lubmVyGAIgASgFEgwKBHZvaWQYAyABKAgiuwEKCEdhbWVTZWF0EhAKA2JpZBgBIAEoBUgAiAEBEg4KBnRyaWNrcxgCIAEoBRINCgVzY29yZRgDIAEoBRIQCghzdGFuZF9pbhgEIAEoCBIdCgRoYW5kGAUgAygOMg8ud2l6YXJkLnYxLkNhcmQSEgoKYmlkX2hpZGRlbhgyIAEoCBIOCgZwaWNrZWQYMyABKAgSDQoFcGxhY2UYNCABKAUSEgoKZXhhY3RfYmlkcxg1IAEoBUIGCgRfYmlkIjMKClNjb3JlYm9hcmQSJQoGcm91bmRzGAEgAygLMhUud2l6YXJkLnYxLlJvdW5kU2NvcmUicwoKUm91bmRTY29yZRINCgVjYXJkcxgBIAEoBRIMCgRiaWRzGAIgAygFEg4KBnRyaWNrcxgDIAMoBRIOCgZzY29yZXMYBCADKAUSKAoKYmlkX2NoYW5nZRgyIAEoCzIULndpemFyZC52MS5CaWRDaGFuZ2UiqwEKBUVycm9yEiIKBGNvZGUYASABKA4yFC53aXphcmQudjEuRXJyb3JDb2RlEg8KB21lc3NhZ2UYAiABKAkSFgoOcmV0cnlfYWZ0ZXJfbXMYAyABKAUSFwoKcmVxdWVzdF9pZBgEIAEoBUgAiAEBEhIKBWNhdXNlGAUgASgJSAGIAQESDwoHb3B0aW9ucxgyIAMoCUINCgtfcmVxdWVzdF9pZEIICgZfY2F1c2UiGQoDQWNrEhIKCnJlcXVlc3RfaWQYASABKAUiBgoEUG9uZyItCgRMZWZ0EiUKBnJlYXNvbhgBIAEoDjIVLndpemFyZC52MS5MZWZ0UmVhc29uIhoKCkdhbWVSZWNvcmQSDAoEdGV4dBgBIAEoCSLhAQoGTm90aWNlEiMKBGtpbmQYASABKA4yFS53aXphcmQudjEuTm90aWNlS2luZBIUCgdzZWF0X2lkGAIgASgJSACIAQESEQoEbmFtZRgDIAEoCUgBiAEBEhIKBWNsYWltGAQgASgJSAKIAQESEQoEdGV4dBgFIAEoCUgDiAEBEhYKDmJvdF9tb3ZlX2NvdW50GAYgASgFEiIKCWJvdF9tb3ZlcxgHIAMoCzIPLndpemFyZC52MS5Nb3ZlQgoKCF9zZWF0X2lkQgcKBV9uYW1lQggKBl9jbGFpbUIHCgVfdGV4dCJXCgtDaGF0TWVzc2FnZRIPCgdzZWF0X2lkGAEgASgJEgwKBG5hbWUYAiABKAkSDAoEdGV4dBgDIAEoCRIKCgJpZBgEIAEoCRIPCgdlYXJsaWVyGAUgASgIIrkBCglMb2JieUluZm8SDAoEY29kZRgBIAEoCRIfCgVzdGFnZRgCIAEoDjIQLndpemFyZC52MS5TdGFnZRIjCgVzZWF0cxgDIAMoCzIULndpemFyZC52MS5Mb2JieVNlYXQSEAoIY2FuX2pvaW4YBCABKAgSEQoJY2FuX3dhdGNoGAUgASgIEg4KBmxvY2tlZBgGIAEoCBIjCgdvcHRpb25zGAcgASgLMhIud2l6YXJkLnYxLk9wdGlvbnMiMgoKT3BlblRhYmxlcxIkCgZ0YWJsZXMYASADKAsyFC53aXphcmQudjEuT3BlblRhYmxlImMKCU9wZW5UYWJsZRIMCgRjb2RlGAEgASgJEiMKBXNlYXRzGAIgAygLMhQud2l6YXJkLnYxLkxvYmJ5U2VhdBIjCgdvcHRpb25zGAMgASgLMhIud2l6YXJkLnYxLk9wdGlvbnMqUQoETG9hZBIUChBMT0FEX1VOU1BFQ0lGSUVEEAASDwoLTE9BRF9OT1JNQUwQARINCglMT0FEX0JVU1kQAhITCg9MT0FEX09WRVJMT0FERUQQAypaCgVTdGFnZRIVChFTVEFHRV9VTlNQRUNJRklFRBAAEhMKD1NUQUdFX0dBVEhFUklORxABEhEKDVNUQUdFX1JVTk5JTkcQAhISCg5TVEFHRV9GSU5JU0hFRBADKoYDCglFcnJvckNvZGUSGgoWRVJST1JfQ09ERV9VTlNQRUNJRklFRBAAEhoKFkVSUk9SX0NPREVfQkFEX01FU1NBR0UQARIaChZFUlJPUl9DT0RFX05PVF9BTExPV0VEEAISGAoURVJST1JfQ09ERV9OT1RfRk9VTkQQAxIZChVFUlJPUl9DT0RFX0xPQkJZX0ZVTEwQBBIdChlFUlJPUl9DT0RFX1dST05HX1BBU1NXT1JEEAUSFAoQRVJST1JfQ09ERV9TVEFMRRAGEhwKGEVSUk9SX0NPREVfTk9UX1lPVVJfVFVSThAHEhsKF0VSUk9SX0NPREVfSUxMRUdBTF9NT1ZFEAgSGwoXRVJST1JfQ09ERV9SQVRFX0xJTUlURUQQCRITCg9FUlJPUl9DT0RFX0JVU1kQChIXChNFUlJPUl9DT0RFX1JFUExBQ0VEEAsSGQoVRVJST1JfQ09ERV9SRVNUQVJUSU5HEAwSGgoWRVJST1JfQ09ERV9HQU1FX0ZBSUxFRBANKnEKCkxlZnRSZWFzb24SGwoXTEVGVF9SRUFTT05fVU5TUEVDSUZJRUQQABIVChFMRUZUX1JFQVNPTl9BU0tFRBABEhcKE0xFRlRfUkVBU09OX1JFTU9WRUQQAhIWChJMRUZUX1JFQVNPTl9DTE9TRUQQAyrtAgoKTm90aWNlS2luZBIbChdOT1RJQ0VfS0lORF9VTlNQRUNJRklFRBAAEhYKEk5PVElDRV9LSU5EX0pPSU5FRBABEhQKEE5PVElDRV9LSU5EX0xFRlQQAhIXChNOT1RJQ0VfS0lORF9SRU1PVkVEEAMSFwoTTk9USUNFX0tJTkRfQ09WRVJFRBAEEhkKFU5PVElDRV9LSU5EX1RJTUVEX09VVBAFEhgKFE5PVElDRV9LSU5EX1JFVFVSTkVEEAYSFAoQTk9USUNFX0tJTkRfSE9TVBAHEhYKEk5PVElDRV9LSU5EX1BBVVNFRBAIEhcKE05PVElDRV9LSU5EX1JFU1VNRUQQCRIVChFOT1RJQ0VfS0lORF9DTEFJTRAKEhsKF05PVElDRV9LSU5EX0hBTkRFRF9PVkVSEAsSHAoYTk9USUNFX0tJTkRfQU5OT1VOQ0VNRU5UEAwSFAoQTk9USUNFX0tJTkRfSElOVBANQipaKGdpdGh1Yi5jb20vc2VlZC1jMmNhZjA5OC93aXphcmQvbWVzc2FnZXNiBnByb3RvMw", [file_wizard_v1_coach, file_wizard_v1_game]);
 
 /**
  * One websocket message. In JSON, "type" is the name of the field that is set.
@@ -117,6 +117,12 @@ export type ServerMessage = Message<"wizard.v1.ServerMessage"> & {
      */
     value: Hint;
     case: "hint";
+  } | {
+    /**
+     * @generated from field: wizard.v1.Reroute reroute = 30;
+     */
+    value: Reroute;
+    case: "reroute";
   } | { case: undefined; value?: undefined };
 };
 
@@ -183,6 +189,25 @@ export const WelcomeSchema: GenMessage<Welcome> = /*@__PURE__*/
   messageDesc(file_wizard_v1_server, 1);
 
 /**
+ * The table runs on another node of a cluster. A socket whose URL has this route would reach that node.
+ *
+ * @generated from message wizard.v1.Reroute
+ */
+export type Reroute = Message<"wizard.v1.Reroute"> & {
+  /**
+   * @generated from field: uint32 route = 1;
+   */
+  route: number;
+};
+
+/**
+ * Describes the message wizard.v1.Reroute.
+ * Use `create(RerouteSchema)` to create a new message.
+ */
+export const RerouteSchema: GenMessage<Reroute> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_server, 2);
+
+/**
  * @generated from message wizard.v1.ServerStatus
  */
 export type ServerStatus = Message<"wizard.v1.ServerStatus"> & {
@@ -216,7 +241,7 @@ export type ServerStatus = Message<"wizard.v1.ServerStatus"> & {
  * Use `create(ServerStatusSchema)` to create a new message.
  */
 export const ServerStatusSchema: GenMessage<ServerStatus> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 2);
+  messageDesc(file_wizard_v1_server, 3);
 
 /**
  * @generated from message wizard.v1.LobbyState
@@ -279,7 +304,7 @@ export type LobbyState = Message<"wizard.v1.LobbyState"> & {
  * Use `create(LobbyStateSchema)` to create a new message.
  */
 export const LobbyStateSchema: GenMessage<LobbyState> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 3);
+  messageDesc(file_wizard_v1_server, 4);
 
 /**
  * @generated from message wizard.v1.OpenClaim
@@ -301,7 +326,7 @@ export type OpenClaim = Message<"wizard.v1.OpenClaim"> & {
  * Use `create(OpenClaimSchema)` to create a new message.
  */
 export const OpenClaimSchema: GenMessage<OpenClaim> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 4);
+  messageDesc(file_wizard_v1_server, 5);
 
 /**
  * @generated from message wizard.v1.LobbySeat
@@ -358,7 +383,7 @@ export type LobbySeat = Message<"wizard.v1.LobbySeat"> & {
  * Use `create(LobbySeatSchema)` to create a new message.
  */
 export const LobbySeatSchema: GenMessage<LobbySeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 5);
+  messageDesc(file_wizard_v1_server, 6);
 
 /**
  * All that one seat may know.
@@ -533,7 +558,7 @@ export type GameState = Message<"wizard.v1.GameState"> & {
  * Use `create(GameStateSchema)` to create a new message.
  */
 export const GameStateSchema: GenMessage<GameState> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 6);
+  messageDesc(file_wizard_v1_server, 7);
 
 /**
  * The bid that would make the bids add up, where that is forbidden.
@@ -559,7 +584,7 @@ export type BarredBid = Message<"wizard.v1.BarredBid"> & {
  * Use `create(BarredBidSchema)` to create a new message.
  */
 export const BarredBidSchema: GenMessage<BarredBid> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 7);
+  messageDesc(file_wizard_v1_server, 8);
 
 /**
  * @generated from message wizard.v1.LastTrick
@@ -590,7 +615,7 @@ export type LastTrick = Message<"wizard.v1.LastTrick"> & {
  * Use `create(LastTrickSchema)` to create a new message.
  */
 export const LastTrickSchema: GenMessage<LastTrick> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 8);
+  messageDesc(file_wizard_v1_server, 9);
 
 /**
  * @generated from message wizard.v1.GameSeat
@@ -661,7 +686,7 @@ export type GameSeat = Message<"wizard.v1.GameSeat"> & {
  * Use `create(GameSeatSchema)` to create a new message.
  */
 export const GameSeatSchema: GenMessage<GameSeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 9);
+  messageDesc(file_wizard_v1_server, 10);
 
 /**
  * @generated from message wizard.v1.Scoreboard
@@ -678,7 +703,7 @@ export type Scoreboard = Message<"wizard.v1.Scoreboard"> & {
  * Use `create(ScoreboardSchema)` to create a new message.
  */
 export const ScoreboardSchema: GenMessage<Scoreboard> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 10);
+  messageDesc(file_wizard_v1_server, 11);
 
 /**
  * Lists go by seat, and scores are for this round alone.
@@ -719,7 +744,7 @@ export type RoundScore = Message<"wizard.v1.RoundScore"> & {
  * Use `create(RoundScoreSchema)` to create a new message.
  */
 export const RoundScoreSchema: GenMessage<RoundScore> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 11);
+  messageDesc(file_wizard_v1_server, 12);
 
 /**
  * @generated from message wizard.v1.Error
@@ -771,7 +796,7 @@ export type Error = Message<"wizard.v1.Error"> & {
  * Use `create(ErrorSchema)` to create a new message.
  */
 export const ErrorSchema: GenMessage<Error> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 12);
+  messageDesc(file_wizard_v1_server, 13);
 
 /**
  * The message with this request_id is done and stored.
@@ -790,7 +815,7 @@ export type Ack = Message<"wizard.v1.Ack"> & {
  * Use `create(AckSchema)` to create a new message.
  */
 export const AckSchema: GenMessage<Ack> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 13);
+  messageDesc(file_wizard_v1_server, 14);
 
 /**
  * @generated from message wizard.v1.Pong
@@ -803,7 +828,7 @@ export type Pong = Message<"wizard.v1.Pong"> & {
  * Use `create(PongSchema)` to create a new message.
  */
 export const PongSchema: GenMessage<Pong> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 14);
+  messageDesc(file_wizard_v1_server, 15);
 
 /**
  * @generated from message wizard.v1.Left
@@ -820,7 +845,7 @@ export type Left = Message<"wizard.v1.Left"> & {
  * Use `create(LeftSchema)` to create a new message.
  */
 export const LeftSchema: GenMessage<Left> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 15);
+  messageDesc(file_wizard_v1_server, 16);
 
 /**
  * @generated from message wizard.v1.GameRecord
@@ -839,7 +864,7 @@ export type GameRecord = Message<"wizard.v1.GameRecord"> & {
  * Use `create(GameRecordSchema)` to create a new message.
  */
 export const GameRecordSchema: GenMessage<GameRecord> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 16);
+  messageDesc(file_wizard_v1_server, 17);
 
 /**
  * Something has happened at the table. The client words it.
@@ -893,7 +918,7 @@ export type Notice = Message<"wizard.v1.Notice"> & {
  * Use `create(NoticeSchema)` to create a new message.
  */
 export const NoticeSchema: GenMessage<Notice> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 17);
+  messageDesc(file_wizard_v1_server, 18);
 
 /**
  * @generated from message wizard.v1.ChatMessage
@@ -934,7 +959,7 @@ export type ChatMessage = Message<"wizard.v1.ChatMessage"> & {
  * Use `create(ChatMessageSchema)` to create a new message.
  */
 export const ChatMessageSchema: GenMessage<ChatMessage> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 18);
+  messageDesc(file_wizard_v1_server, 19);
 
 /**
  * @generated from message wizard.v1.LobbyInfo
@@ -981,7 +1006,7 @@ export type LobbyInfo = Message<"wizard.v1.LobbyInfo"> & {
  * Use `create(LobbyInfoSchema)` to create a new message.
  */
 export const LobbyInfoSchema: GenMessage<LobbyInfo> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 19);
+  messageDesc(file_wizard_v1_server, 20);
 
 /**
  * @generated from message wizard.v1.OpenTables
@@ -998,7 +1023,7 @@ export type OpenTables = Message<"wizard.v1.OpenTables"> & {
  * Use `create(OpenTablesSchema)` to create a new message.
  */
 export const OpenTablesSchema: GenMessage<OpenTables> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 20);
+  messageDesc(file_wizard_v1_server, 21);
 
 /**
  * @generated from message wizard.v1.OpenTable
@@ -1025,7 +1050,7 @@ export type OpenTable = Message<"wizard.v1.OpenTable"> & {
  * Use `create(OpenTableSchema)` to create a new message.
  */
 export const OpenTableSchema: GenMessage<OpenTable> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 21);
+  messageDesc(file_wizard_v1_server, 22);
 
 /**
  * @generated from enum wizard.v1.Load
