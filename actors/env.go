@@ -41,6 +41,9 @@ type Env struct {
 	Steady *steady.Clock
 	// WallClock turns a reading of time.Now into wall time. Without it the reading's own is used.
 	WallClock func(now time.Time) time.Time
+	// InstantInGame lets a game ask the agents that decide in microseconds itself. Without it every bot's
+	// move goes through the bridge.
+	InstantInGame bool
 
 	// The shared actors of this node.
 	Admission, Journal, Bridge, Lobbies, Connections *actor.PID

@@ -82,7 +82,7 @@ func Game(env *Env, setup GameSetup) supervision.Spec {
 func gameDeps(env *Env) *game.Deps {
 	cfg := env.Config
 	return &game.Deps{
-		Journal: env.Journal, Bridge: env.Bridge,
+		Journal: env.Journal, Bridge: env.Bridge, InstantInGame: env.InstantInGame, Log: env.Log,
 		Times:           turn.Times{BotDelay: cfg.AIMoveDelay, TrickPause: cfg.TrickPause, StandInAfter: cfg.StandInAfter},
 		DecisionTimeout: cfg.AIDecisionTimeout, Steady: env.Steady, Metrics: env.Metrics, Fallbacks: env.shared().fallbacks,
 	}

@@ -129,6 +129,9 @@ func TestMetricsAndDebugLogFollowAGame(t *testing.T) {
 	if got.value("wizard_commit_seconds_count") < moves || got.value(`wizard_ai_decisions_total{agent="random",outcome="ok"}`) < 9 {
 		t.Errorf("commits or decisions are missing from %v", got)
 	}
+	if timed, decided := got.value("wizard_bot_lateness_seconds_count"), got.value(`wizard_ai_decisions_total{agent="random",outcome="ok"}`); timed != decided {
+		t.Errorf("bots have made %v moves, and %v were timed", decided, timed)
+	}
 	if strings.Contains(server.Log(), table.Token(0)) || regexp.MustCompile(`(?i)(red|green|blue|yellow)_\d`).MatchString(server.Log()) {
 		t.Error("the log holds a token or a card")
 	}

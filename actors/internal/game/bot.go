@@ -28,6 +28,8 @@ func (g *game) driveBot(ctx actor.Context, now time.Time) {
 	case !clock.BotThinks(now):
 		g.bot = bot{}
 	case g.bot.hasMove():
+	case g.InstantInGame && agent.IsInstant(g.roster.Seats[seat].Agent):
+		g.decideInstantly(seat)
 	case !g.bot.call.Pending():
 		g.bot.call = ask.Start(ctx, g.Bridge, &messages.DecideMove{Id: ask.NewID(), Code: g.Code,
 			Agent: g.roster.Seats[seat].Agent, View: convert.BotView(g.state.rules.View(seat))})
@@ -53,6 +55,23 @@ func (g *game) decided(answer *messages.MoveDecided) {
 		return
 	}
 	g.bot.move = move
+}
+
+// decideInstantly saves four messages and a copy of the view, which cost several times as much as the decision.
+func (g *game) decideInstantly(seat int) {
+	began, view := time.Now(), g.state.rules.View(seat)
+	move, name := agent.Fallback(g.roster.Seats[seat].Agent, &view)
+	if name != g.roster.Seats[seat].Agent {
+		g.decideAlone("crashed")
+		return
+	}
+	g.bot = bot{move: move}
+	took := time.Since(began)
+	g.Metrics.Decision(name, "ok")
+	g.Metrics.DecisionLatency(took)
+	if line := g.Log.Debug(); line.Enabled() {
+		line.Str("lobby", g.Code).Int("seat", seat).Str("agent", name).Str("outcome", "ok").Stringer("took", took).Msg("bot move decided")
+	}
 }
 
 // decideAlone keeps the game going when even the bridge has failed it.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
+	"github.com/rs/zerolog"
 
 	"github.com/wizard/wizard/actors/internal/inbox"
 	"github.com/wizard/wizard/internal/network/ask"
@@ -29,12 +30,15 @@ import (
 // Deps is what all games of a node are given.
 type Deps struct {
 	Journal, Bridge *actor.PID
+	// InstantInGame has the game itself decide for agents that need less time than a message to the bridge.
+	InstantInGame bool
 
 	Times turn.Times
 	// DecisionTimeout is how long the bridge may take.
 	DecisionTimeout time.Duration
 	// Steady is the time by which turns are measured.
 	Steady    *steady.Clock
+	Log       zerolog.Logger
 	Metrics   *metrics.Metrics
 	Fallbacks *logging.Repeats
 }

@@ -95,6 +95,9 @@ func (g *game) committed(ctx actor.Context, committed *messages.Committed, now t
 		return
 	}
 	events, rounds := call.Message.(*messages.Commit).Events, g.state.rules.RoundsFinished()
+	if g.cause.mover == turn.Bot {
+		g.Metrics.BotLateness(g.state.clock.Elapsed(now) - g.state.clock.BotDelay)
+	}
 	if err := g.state.apply(events, now); err != nil {
 		panic(err)
 	}

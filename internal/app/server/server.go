@@ -84,6 +84,8 @@ func Run(ctx context.Context, cfg *config.Serve, log zerolog.Logger) error {
 func Start(ctx context.Context, cfg *config.Serve, log zerolog.Logger, seams Seams) (*Server, error) {
 	s := &Server{failed: make(chan error, 1), Env: &actors.Env{
 		Config: cfg, Log: log, Metrics: metrics.New(), Board: &status.Board{}, Version: version.String() + "+" + web.Build()}}
+	// An operator who names workers wants the bots there, and a test of faults wants them on the bridge's path.
+	s.Env.InstantInGame = len(cfg.AIWorkerAddrs) == 0 && seams.Intercept == nil
 	if err := s.start(ctx, seams); err != nil {
 		return nil, errors.Join(err, s.Stop())
 	}

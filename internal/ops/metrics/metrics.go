@@ -19,7 +19,7 @@ type Metrics struct {
 	registry *prometheus.Registry
 
 	refusals, closes, restarts, games, decisions, answers *prometheus.CounterVec
-	move, commit, decision                                prometheus.Histogram
+	move, commit, decision, botLateness                   prometheus.Histogram
 	breakers                                              *prometheus.GaugeVec
 }
 
@@ -41,16 +41,17 @@ func New() *Metrics {
 	with.NewGauge(prometheus.GaugeOpts{Name: "wizard_build_info", Help: "Always 1, with the version as a label.",
 		ConstLabels: prometheus.Labels{"version": version.String()}}).Set(1)
 	return &Metrics{
-		registry:  registry,
-		refusals:  counter("wizard_refusals_total", "Connections, messages, lobbies and games refused.", "reason"),
-		closes:    counter("wizard_connections_closed_total", "Websockets closed.", "reason"),
-		restarts:  counter("wizard_actor_restarts_total", "Crashes of actors.", "kind"),
-		games:     counter("wizard_games_total", "Games that started, finished, failed, parked or woke.", "event"),
-		decisions: counter("wizard_ai_decisions_total", "Bot moves, by the agent that decided and what became of the request.", "agent", "outcome"),
-		answers:   counter("wizard_ai_pool_answers_total", "Answers of this process's worker pool.", "outcome"),
-		move:      histogram("wizard_move_seconds", "From a move reaching its game to the new state being sent, the commit included."),
-		commit:    histogram("wizard_commit_seconds", "How long a commit of the journal takes."),
-		decision:  histogram("wizard_ai_decision_seconds", "From asking for a bot's move to having one."),
+		registry:    registry,
+		refusals:    counter("wizard_refusals_total", "Connections, messages, lobbies and games refused.", "reason"),
+		closes:      counter("wizard_connections_closed_total", "Websockets closed.", "reason"),
+		restarts:    counter("wizard_actor_restarts_total", "Crashes of actors.", "kind"),
+		games:       counter("wizard_games_total", "Games that started, finished, failed, parked or woke.", "event"),
+		decisions:   counter("wizard_ai_decisions_total", "Bot moves, by the agent that decided and what became of the request.", "agent", "outcome"),
+		answers:     counter("wizard_ai_pool_answers_total", "Answers of this process's worker pool.", "outcome"),
+		move:        histogram("wizard_move_seconds", "From a move reaching its game to the new state being sent, the commit included."),
+		commit:      histogram("wizard_commit_seconds", "How long a commit of the journal takes."),
+		decision:    histogram("wizard_ai_decision_seconds", "From asking for a bot's move to having one."),
+		botLateness: histogram("wizard_bot_lateness_seconds", "From when the table's pace calls for a bot's move to that move being shown."),
 		breakers: with.NewGaugeVec(prometheus.GaugeOpts{Name: "wizard_ai_breaker_state",
 			Help: "1 for the state that each worker's breaker is in."}, []string{"worker", "state"}),
 	}
@@ -88,6 +89,13 @@ func (m *Metrics) Game(event string) {
 func (m *Metrics) MoveLatency(d time.Duration) {
 	if m != nil {
 		m.move.Observe(d.Seconds())
+	}
+}
+
+// BotLateness records how long after its time a bot's move was shown.
+func (m *Metrics) BotLateness(d time.Duration) {
+	if m != nil {
+		m.botLateness.Observe(d.Seconds())
 	}
 }
 
