@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -42,8 +43,13 @@ type loadtestCmd struct {
 	Ping           duration `default:"2.5s" help:"The silence after which a player pings, as the browser does. 0 is never."`
 	CreatePassword string   `env:"CREATE_PASSWORD" placeholder:"TEXT" help:"The server's password for creating a lobby."`
 
-	JSON   bool   `name:"json" help:"Print the result as JSON."`
-	Report string `placeholder:"FILE" help:"Write the result as one HTML page with plots."`
+	MaxP99     *latency `name:"max-p99" placeholder:"TIME" group:"Thresholds" help:"Fail if the 99th percentile of the latency is longer, such as 50ms."`
+	MinGames   *int64   `placeholder:"N" group:"Thresholds" help:"Fail if fewer games were started."`
+	MaxRefused *int64   `placeholder:"N" group:"Thresholds" help:"Fail if more games were refused at least once."`
+
+	Compare string `placeholder:"FILE" help:"Set the result beside that of an earlier run, saved with --json."`
+	JSON    bool   `name:"json" help:"Print the result as JSON."`
+	Report  string `placeholder:"FILE" help:"Write the result as one HTML page with plots."`
 
 	config.Remote `group:"With --nodes"`
 	config.Log    `group:"Logs"`
@@ -61,18 +67,34 @@ func (d *duration) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// latency is a duration that people think of in milliseconds. If a plain 50 were read as seconds, as in
+// every other duration, the threshold would never be missed.
+type latency duration
+
+func (l *latency) UnmarshalText(text []byte) error {
+	if seconds, err := strconv.ParseFloat(string(text), 64); err == nil && seconds >= 10 {
+		return fmt.Errorf("%s needs a unit: write %[1]sms or %[1]ss", text)
+	}
+	return (*duration)(l).UnmarshalText(text)
+}
+
 func (c *loadtestCmd) Run(ctx context.Context) error {
 	options := loadtest.Options{
 		URL: c.URL, Scenario: strings.ToLower(c.Scenario), Games: c.Games, Crowd: c.Crowd, Humans: c.Humans, Agent: strings.ToLower(c.Agent),
 		Rounds: c.Rounds, JSON: c.Encoding == "json", Fresh: c.Fresh, Password: c.CreatePassword, From: c.From, CrowdFrom: c.CrowdFrom,
 		Think: time.Duration(c.Think), Ramp: time.Duration(c.Ramp), Duration: time.Duration(c.Duration),
 		Patience: time.Duration(c.Patience), Ping: time.Duration(c.Ping), Nodes: c.Nodes,
+		Thresholds: loadtest.Thresholds{MaxP99: (*time.Duration)(c.MaxP99), MinGames: c.MinGames, MaxRefused: c.MaxRefused},
 	}
 	if err := errors.Join(c.prepareRemote(), options.Validate()); err != nil {
 		return usageError{err}
 	}
 	// A report that cannot be written should not cost a run, nor a run that cannot begin the last report.
 	if err := checkWritable(c.Report); err != nil {
+		return err
+	}
+	earlier, err := readEarlierRun(c.Compare)
+	if err != nil {
 		return err
 	}
 	collectRarely()
@@ -86,7 +108,27 @@ func (c *loadtestCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if earlier != nil {
+		report.CompareWith(earlier)
+	}
 	return c.conclude(report)
+}
+
+// readEarlierRun returns nil without a name.
+func readEarlierRun(name string) (*loadtest.Report, error) {
+	if name == "" {
+		return nil, nil
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, fmt.Errorf("--compare: %w", err)
+	}
+	defer file.Close()
+	earlier, err := loadtest.ReadReport(file)
+	if err != nil {
+		return nil, fmt.Errorf("--compare %s: %w", name, err)
+	}
+	return earlier, nil
 }
 
 // prepareRemote gives the coordinator the endpoint on which its nodes answer.
@@ -137,15 +179,10 @@ func (c *loadtestCmd) conclude(report *loadtest.Report) error {
 		var page strings.Builder
 		err = errors.Join(err, report.WriteHTML(&page), os.WriteFile(c.Report, []byte(page.String()), 0o644))
 	}
-	switch {
-	case err != nil:
-		return err
-	case report.Errors > 0:
-		return fmt.Errorf("the run had %d errors, such as %s", report.Errors, strings.Join(report.Problems[:min(1, len(report.Problems))], ""))
-	case report.Interrupted:
-		return errors.New("interrupted")
+	if err == nil && !report.Verdict.Passed {
+		return errors.New(strings.Join(report.Verdict.Missed, "; "))
 	}
-	return nil
+	return err
 }
 
 // collectRarely spends memory on fewer pauses, which would be measured as the server's latency.

@@ -172,7 +172,7 @@ func (r *result) prose() string {
 		say("A seated player came back %d times, in at most %.0f ms; %d attempts failed.", load.Returns, load.ReturnTime.Max, load.ReturnsFailed)
 	case r.killed:
 		say("After SIGKILL %d of %d players came back, half within %.1f s and the last after %.1f s.",
-			load.Returns, load.Options.Games*load.Options.Humans, load.ReturnTime.P50/1000, load.ReturnTime.Max/1000)
+			load.Returns, load.Load.Games*load.Load.Humans, load.ReturnTime.P50/1000, load.ReturnTime.Max/1000)
 	default:
 		say("%d games at %.0f moves/s: %.0f µs a move, %.0f %% of a core, %.0f MiB, %.1f KiB a game; %s.",
 			r.Games, r.MovesPerSecond, r.CPUPerMove, r.CorePercent, r.RSSMiB, r.KiBPerGame, load.Latency)

@@ -192,6 +192,9 @@ func TestWrongUsage(t *testing.T) {
 		{"--games 1 --nodes 127.0.0.1 --url " + nobody, 2, "host:port"},
 		{"--games 1 --nodes " + rig.FreeAddr(t) + " --url " + nobody, 2, "AI_SHARED_SECRET"},
 		{"--games 1 --report " + filepath.Join(t.TempDir(), "missing", "r.html") + " --url " + nobody, 1, "--report"},
+		{"--games 1 --max-p99 50 --url " + nobody, 2, "write 50ms or 50s"},
+		{"--games 1 --max-refused=-1 --url " + nobody, 2, "negative"},
+		{"--games 1 --compare " + save(t, "") + " --url " + nobody, 1, "holds no result"},
 		{"--games 1 --url " + nobody, 1, "no server answers"},
 	} {
 		stdout, stderr, status := rig.Run(t, nil, strings.Fields("loadtest "+c.flags)...)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/wizard/wizard/messages"
@@ -26,7 +27,9 @@ type ledger struct {
 
 	games, crowd                   *counts
 	latency, crowdLatency, returns histogram
-	second, lag                    histogram // of one point
+	second, secondReturns, lag     histogram // of one point
+	started                        time.Time
+	versions                       []string
 	phases                         []*phaseLedger
 	problems                       []string
 	timeline                       []Point
@@ -48,7 +51,8 @@ type usage struct {
 
 func newLedger(options Options, plan *plan, level func() string, progress func(Point)) *ledger {
 	return &ledger{options: options, plan: plan, level: level, progress: progress, games: newCounts(), crowd: newCounts(),
-		latency: newHistogram(), crowdLatency: newHistogram(), returns: newHistogram(), second: newHistogram(), lag: newHistogram()}
+		latency: newHistogram(), crowdLatency: newHistogram(), returns: newHistogram(),
+		second: newHistogram(), secondReturns: newHistogram(), lag: newHistogram(), started: time.Now().Truncate(time.Second)}
 }
 
 // collect makes a point of each tick that every node has either sent or will never send.
@@ -64,6 +68,7 @@ func (l *ledger) addPoint(shares []*share) {
 	point.Phase, point.At = l.plan.tick(len(l.timeline))
 	phase := l.phaseOf(point)
 	l.second.Reset()
+	l.secondReturns.Reset()
 	l.lag.Reset()
 	for _, s := range shares {
 		if len(s.queue) > 0 {
@@ -72,6 +77,7 @@ func (l *ledger) addPoint(shares []*share) {
 		}
 	}
 	point.Latency, point.Lag = l.second.latency(), l.lag.latency().P99
+	point.Returns, point.ReturnTime = l.secondReturns.TotalCount(), l.secondReturns.latency()
 	phase.Moves += point.Moves
 	phase.TableMoves += point.TableMoves
 	l.timeline = append(l.timeline, point)
@@ -100,13 +106,14 @@ func (l *ledger) addTick(s *share, tick *messages.LoadtestTick, phase *phaseLedg
 	addCounts(l.games, games)
 	addCounts(l.crowd, crowd)
 	err := errors.Join(merge(games.GetLatency(), l.latency, l.second, phase.latency), merge(crowd.GetLatency(), l.crowdLatency),
-		merge(games.GetReturns(), l.returns), merge(tick.Lag, l.lag, use.lag))
+		merge(games.GetReturns(), l.returns, l.secondReturns), merge(tick.Lag, l.lag, use.lag))
 	if err != nil {
 		l.fail(kindGenerator, s.Address+": "+err.Error())
 	}
 	for _, problem := range tick.Problems[:min(len(tick.Problems), max(0, maxProblems-len(l.problems)))] {
 		l.problems = append(l.problems, printable(problem))
 	}
+	l.noteVersion(printable(games.GetServerVersion()))
 
 	s.Players, s.Moves = max(s.Players, int(tick.Players)), s.Moves+games.GetMoves()
 	use.running, use.crowdRunning, use.away = use.running+games.GetRunning(), use.crowdRunning+crowd.GetRunning(), use.away+games.GetAway()
@@ -117,8 +124,18 @@ func (l *ledger) addTick(s *share, tick *messages.LoadtestTick, phase *phaseLedg
 
 	point.Running, point.CrowdRunning, point.Away = point.Running+use.running, point.CrowdRunning+use.crowdRunning, point.Away+use.away
 	point.Moves, point.TableMoves = point.Moves+games.GetMoves(), point.TableMoves+games.GetTableMoves()
+	point.ReturnsFailed += games.GetReturnsFailed()
 	point.Refusals += sum(games.GetRefusals()) + sum(crowd.GetRefusals())
 	point.Errors += sum(games.GetErrors()) + sum(crowd.GetErrors())
+}
+
+// maxVersions is enough for a cluster that is upgraded during the run.
+const maxVersions = 4
+
+func (l *ledger) noteVersion(version string) {
+	if version != "" && len(l.versions) < maxVersions && !slices.Contains(l.versions, version) {
+		l.versions = append(l.versions, version)
+	}
 }
 
 func (l *ledger) fail(kind, problem string) {
@@ -128,7 +145,8 @@ func (l *ledger) fail(kind, problem string) {
 
 func (l *ledger) report(shares []*share, interrupted bool) *Report {
 	r := &Report{
-		URL: l.plan.target.String(), Scenario: l.options.Scenario, Options: l.options, Timeline: l.timeline, Interrupted: interrupted,
+		URL: l.plan.target.String(), Scenario: l.options.Scenario, Load: l.options.load(), StartedAt: l.started,
+		ServerVersion: strings.Join(l.versions, ", "), Timeline: append([]Point{}, l.timeline...), Interrupted: interrupted,
 		Moves: l.games.Moves, TableMoves: l.games.TableMoves, Latency: l.latency.latency(), Phases: []Phase{},
 		Returns: l.returns.TotalCount(), ReturnsFailed: l.games.ReturnsFailed, ReturnTime: l.returns.latency(),
 	}
@@ -149,12 +167,13 @@ func (l *ledger) report(shares []*share, interrupted bool) *Report {
 	addCounts(all, l.games)
 	addCounts(all, l.crowd)
 	r.GamesStarted, r.GamesRefused, r.GamesFinished, r.ConnectionsLost = all.GamesStarted, all.GamesRefused, all.GamesFinished, all.ConnectionsLost
-	r.Pings = all.Pings
+	r.Pings, r.MovesPerSecond = all.Pings, movesPerSecond(r.Phases)
 	r.Refusals, r.ErrorKinds, r.Errors, r.Problems = all.Refusals, all.Errors, sum(all.Errors), append([]string{}, l.problems...)
 	if size := l.options.crowd(); size > 0 {
 		r.Crowd = &Crowd{Size: size, GamesStarted: l.crowd.GamesStarted, GamesRefused: l.crowd.GamesRefused, Moves: l.crowd.Moves,
 			Latency: l.crowdLatency.latency(), Connections: l.crowd.Connections, FloodMessages: l.crowd.FloodMessages, Refusals: l.crowd.Refusals}
 	}
+	r.Verdict = judge(r, l.options.Thresholds)
 	return r
 }
 

@@ -63,6 +63,8 @@ type Options struct {
 	Ping time.Duration
 	// Nodes are the addresses of load nodes. Without any, the players run in this process.
 	Nodes []string
+
+	Thresholds
 }
 
 // Validate says what is wrong with the options, in the words of the command line.
@@ -77,6 +79,9 @@ func (o Options) Validate() error {
 	}
 	if o.Humans < 1 || o.Humans > seats || o.Rounds < 0 || o.Rounds > maxRounds {
 		return fmt.Errorf("--humans must be from 1 to %d, and --rounds from 0 to %d", seats, maxRounds)
+	}
+	if o.MinGames != nil && *o.MinGames < 0 || o.MaxRefused != nil && *o.MaxRefused < 0 {
+		return errors.New("--min-games and --max-refused must not be negative")
 	}
 	_, err := readPlan(o.plans()[0])
 	return err

@@ -21,7 +21,10 @@ type seating struct {
 }
 
 func (p *player) onWelcome(welcome *messages.Welcome) {
-	p.tally.count(func(c *counts) { c.Connections++ })
+	p.tally.count(func(c *counts) {
+		c.Connections++
+		c.ServerVersion = welcome.Version
+	})
 	p.welcomed, p.attempts, p.trouble, p.token, p.lobby = true, 0, "", welcome.Token, nil
 	switch {
 	case welcome.Code != nil:

@@ -1,6 +1,8 @@
 package loadtest
 
 import (
+	"cmp"
+	"encoding/json"
 	"math"
 	"time"
 )
@@ -10,19 +12,26 @@ import (
 // It covers the whole run, the ramp included. Games, refusals and errors include the crowd's. Moves,
 // latency and returns are those of the paced games alone.
 type Report struct {
-	URL      string `json:"url"`
-	Scenario string `json:"scenario"`
+	URL       string    `json:"url"`
+	Scenario  string    `json:"scenario"`
+	Load      Load      `json:"load"`
+	StartedAt time.Time `json:"started_at"`
+	// ServerVersion is what the players were welcomed with. If they met several, it lists them.
+	ServerVersion string  `json:"server_version"`
+	Verdict       Verdict `json:"verdict"`
 
 	GamesStarted int64 `json:"games_started"`
 	// GamesRefused counts a game once, however often it was refused. It may have started later.
 	GamesRefused  int64 `json:"games_refused"`
 	GamesFinished int64 `json:"games_finished"`
 	// Moves are the scripted players', and TableMoves include the bots'.
-	Moves      int64   `json:"moves"`
-	TableMoves int64   `json:"table_moves"`
-	Pings      int64   `json:"pings"`
-	Errors     int64   `json:"errors"`
-	Latency    Latency `json:"latency_ms"`
+	Moves      int64 `json:"moves"`
+	TableMoves int64 `json:"table_moves"`
+	// MovesPerSecond is of TableMoves, after the ramp.
+	MovesPerSecond float64 `json:"moves_per_second"`
+	Pings          int64   `json:"pings"`
+	Errors         int64   `json:"errors"`
+	Latency        Latency `json:"latency_ms"`
 
 	Refusals   map[string]int64 `json:"refusals"`
 	ErrorKinds map[string]int64 `json:"error_kinds"`
@@ -42,19 +51,42 @@ type Report struct {
 	GeneratorLimited bool `json:"generator_limited"`
 	Interrupted      bool `json:"interrupted"`
 
-	Options  Options `json:"-"`
-	Timeline []Point `json:"-"`
+	Comparison *Comparison `json:"comparison,omitempty"`
+	Timeline   []Point     `json:"timeline"`
+}
+
+// Load is the part of the Options that a reader needs to compare two runs.
+type Load struct {
+	Games      int    `json:"games"`
+	Humans     int    `json:"humans"`
+	ThinkMs    int64  `json:"think_ms"`
+	RampMs     int64  `json:"ramp_ms"`
+	DurationMs int64  `json:"duration_ms"`
+	Agent      string `json:"agent"`
+	Encoding   string `json:"encoding"`
+}
+
+func (o Options) load() Load {
+	load := Load{Games: o.Games, Humans: o.Humans, ThinkMs: o.Think.Milliseconds(), RampMs: o.Ramp.Milliseconds(),
+		DurationMs: o.Duration.Milliseconds(), Agent: cmp.Or(o.Agent, "default"), Encoding: "binary"}
+	if o.JSON {
+		load.Encoding = "json"
+	}
+	return load
 }
 
 // Latency is in milliseconds.
 type Latency struct {
 	P50 float64 `json:"p50"`
+	P90 float64 `json:"p90"`
+	P95 float64 `json:"p95"`
 	P99 float64 `json:"p99"`
 	Max float64 `json:"max"`
 }
 
 func (h histogram) latency() Latency {
-	return Latency{P50: float64(h.ValueAtQuantile(50)) / 1000, P99: float64(h.ValueAtQuantile(99)) / 1000, Max: float64(h.Max()) / 1000}
+	at := func(percent float64) float64 { return float64(h.ValueAtQuantile(percent)) / 1000 }
+	return Latency{P50: at(50), P90: at(90), P95: at(95), P99: at(99), Max: float64(h.Max()) / 1000}
 }
 
 // Phase is the paced games during one phase. The last includes the answers that came after its end.
@@ -64,6 +96,21 @@ type Phase struct {
 	Moves      int64   `json:"moves"`
 	TableMoves int64   `json:"table_moves"`
 	Latency    Latency `json:"latency_ms"`
+}
+
+// movesPerSecond leaves the ramp out, unless the run ended in it.
+func movesPerSecond(phases []Phase) float64 {
+	if len(phases) > 1 && phases[0].Name == PhaseRamp {
+		phases = phases[1:]
+	}
+	var moves, seconds float64
+	for _, phase := range phases {
+		moves, seconds = moves+float64(phase.TableMoves), seconds+phase.Seconds
+	}
+	if seconds <= 0 {
+		return 0
+	}
+	return round(moves/seconds, 1)
 }
 
 // Crowd is what became of the disturbance.
@@ -97,17 +144,33 @@ type NodeReport struct {
 // Point is about one second of a run, on all nodes.
 type Point struct {
 	// At is its end, as the time since the start.
-	At    time.Duration
-	Phase string
+	At    time.Duration `json:"-"`
+	Phase string        `json:"phase"`
 	// Running counts the paced games, and Away their players who are on the way back to a seat.
-	Running, CrowdRunning, Away int64
-	Moves, TableMoves           int64
-	Refusals, Errors            int64
-	Latency                     Latency
+	Running       int64   `json:"games"`
+	CrowdRunning  int64   `json:"crowd_games"`
+	Away          int64   `json:"away"`
+	Moves         int64   `json:"moves"`
+	TableMoves    int64   `json:"table_moves"`
+	Refusals      int64   `json:"refusals"`
+	Errors        int64   `json:"errors"`
+	Latency       Latency `json:"latency_ms"`
+	Returns       int64   `json:"returns"`
+	ReturnsFailed int64   `json:"returns_failed"`
+	ReturnTime    Latency `json:"return_ms"`
 	// Lag is the 99th percentile of the nodes' own lateness, in milliseconds.
-	Lag float64
+	Lag float64 `json:"lag_ms"`
 	// Level is one of Levels.
-	Level string
+	Level string `json:"level"`
+}
+
+// MarshalJSON gives At in seconds.
+func (p Point) MarshalJSON() ([]byte, error) {
+	type fields Point // without this method
+	return json.Marshal(struct {
+		Seconds float64 `json:"seconds"`
+		fields
+	}{round(p.At.Seconds(), 3), fields(p)})
 }
 
 func round(x float64, digits int) float64 {

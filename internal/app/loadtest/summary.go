@@ -1,6 +1,7 @@
 package loadtest
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -10,30 +11,31 @@ import (
 	"time"
 )
 
+const dateFormat = "2006-01-02 15:04:05 -0700"
+
 // Row is one line of a summary.
 type Row struct{ Label, Text string }
 
 func (l Latency) String() string {
-	return fmt.Sprintf("p50 %.1f ms, p99 %.1f ms, max %.1f ms", l.P50, l.P99, l.Max)
+	return fmt.Sprintf("p50 %.1f ms, p90 %.1f ms, p95 %.1f ms, p99 %.1f ms, max %.1f ms", l.P50, l.P90, l.P95, l.P99, l.Max)
 }
 
 // Summary lists the report's figures and what they mean, for people.
 func (r *Report) Summary() []Row {
 	var rows []Row
 	add := func(label, format string, args ...any) { rows = append(rows, Row{label, fmt.Sprintf(format, args...)}) }
-	o := r.Options
-	add("Run", "%s against %s: %d games, %d of 4 seats scripted, %s to think", r.Scenario, r.URL, o.Games, o.Humans, o.Think)
-	if r.Interrupted {
-		add("", "interrupted before its end")
-	}
+	add("Run", "%s against %s: %d games, %d of 4 seats scripted, %s to think", r.Scenario, r.URL, r.Load.Games, r.Load.Humans, millis(r.Load.ThinkMs))
+	add("Date", "%s", r.StartedAt.Format(dateFormat))
+	add("Server", "%s", cmp.Or(r.ServerVersion, "version unknown"))
 	add("Games", "%d started, %d finished, %d refused at least once", r.GamesStarted, r.GamesFinished, r.GamesRefused)
-	add("Moves", "%d by players, %d with the bots'; %d pings", r.Moves, r.TableMoves, r.Pings)
+	add("Moves", "%d by players, %d with the bots', %.1f a second; %d pings", r.Moves, r.TableMoves, r.MovesPerSecond, r.Pings)
 	add("Latency", "%s", r.Latency)
 	for _, phase := range r.Phases {
 		add("", "%s (%g s, %d moves): %s", phase.Name, phase.Seconds, phase.Moves, phase.Latency)
 	}
-	if r.Returns+r.ReturnsFailed+r.ConnectionsLost > 0 {
-		add("Returns", "%d to a seat (%s); %d attempts failed, %d connections lost", r.Returns, r.ReturnTime, r.ReturnsFailed, r.ConnectionsLost)
+	if r.hasReconnects() {
+		add("Reconnects", "%d returns to a seat, %d attempts failed, %d connections lost", r.Returns, r.ReturnsFailed, r.ConnectionsLost)
+		add("", "time away: %s", r.ReturnTime)
 	}
 	if r.Crowd != nil {
 		add("Crowd", "%s", r.Crowd.describe(r.Scenario))
@@ -55,7 +57,12 @@ func (r *Report) Summary() []Row {
 			add("", "THE GENERATOR WAS THE LIMIT: %s, so the server may be better than these figures", node.Limit)
 		}
 	}
+	add("Verdict", "%s", r.Verdict)
 	return rows
+}
+
+func (r *Report) hasReconnects() bool {
+	return r.Scenario == Reconnect || r.Returns+r.ReturnsFailed+r.ConnectionsLost > 0
 }
 
 func (c *Crowd) describe(scenario string) string {
@@ -84,6 +91,16 @@ func (r *Report) WriteText(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, row := range r.Summary() {
 		_, _ = fmt.Fprintf(table, "%s\t%s\n", row.Label, row.Text)
+	}
+	if c := r.Comparison; c != nil {
+		_, _ = fmt.Fprintf(table, "\n%s\n", c.Title())
+		for _, caveat := range c.Caveats {
+			_, _ = fmt.Fprintf(table, "Note: %s\n", caveat)
+		}
+		_, _ = fmt.Fprintln(table, "\tBefore\tNow\tChange")
+		for _, figure := range c.Figures {
+			_, _ = fmt.Fprintf(table, "%s\t%.10g\t%.10g\t%s\n", figure.Name, figure.Before, figure.Now, figure.Change())
+		}
 	}
 	return table.Flush()
 }

@@ -120,11 +120,25 @@ func (p *panel) draw(marks []Mark) {
 	for i, series := range slices.Backward(p.Series) {
 		colour := colours[i%len(colours)]
 		fmt.Fprintf(p.out, `<path d="%s" fill="none" stroke="%s" stroke-width="1.6" stroke-linejoin="round" stroke-linecap="round"/>`+"\n", p.line(series.Values), colour)
+		for _, i := range loneValues(series.Values) {
+			fmt.Fprintf(p.out, `<circle cx="%.1f" cy="%.1f" r="3" fill="%s"/>`, p.x(p.xs[i]), p.y(series.Values[i]), colour)
+		}
 		if series.Name != "" {
 			p.text(legend, 20, `text-anchor="end" fill="`+colour+`"`, "— "+series.Name)
 			legend -= float64(7*len(series.Name) + 32)
 		}
 	}
+}
+
+// loneValues finds the values between two gaps, which no line shows. A long run would have too many.
+func loneValues(values []float64) (lone []int) {
+	isGap := func(i int) bool { return i < 0 || i >= len(values) || math.IsNaN(values[i]) }
+	for i := range values {
+		if len(values) <= maxPoints && !isGap(i) && isGap(i-1) && isGap(i+1) {
+			lone = append(lone, i)
+		}
+	}
+	return lone
 }
 
 // line draws the highest of each group of values in a long run, so that no spike is lost.
