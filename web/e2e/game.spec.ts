@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import type { Page } from "@playwright/test";
 import { DOUBLE_CLICK_MS } from "../src/session/outbox";
 import {
   button,
@@ -9,22 +8,13 @@ import {
   expect,
   legalChoices,
   liveTable,
-  makeMove,
+  playToTheEnd,
+  ranking,
   recordTexts,
   takeOver,
   test,
 } from "./rig";
 import { bidding, gameAt, gather } from "./rig/puppet";
-
-const ranking = (page: Page) => page.getByRole("list", { name: "Ranking" });
-
-async function playToTheEnd(page: Page): Promise<void> {
-  for (;;) {
-    await expect(legalChoices(page).or(ranking(page)).first()).toBeVisible();
-    if (await ranking(page).isVisible()) return;
-    await makeMove(page);
-  }
-}
 
 test("two people and a bot play from the invite link to a rematch, on plain HTTP under a base path", async ({
   server,
@@ -47,10 +37,11 @@ test("two people and a bot play from the invite link to a rematch, on plain HTTP
   await ann.getByLabel("Strength of the next bot").selectOption("beginner");
   await button(ann, "Add a bot").dblclick();
   await ann.getByLabel("Rounds").selectOption("3");
-  await ann.getByRole("switch", { name: "Hidden bids" }).click();
-  await expect(ben.getByRole("switch", { name: "Hidden bids" })).toBeChecked();
-  await ann.getByRole("switch", { name: "Uneven bids" }).click();
-  await expect(ben.getByRole("switch", { name: "Hidden bids" })).not.toBeChecked();
+  for (const page of [ann, ben]) await page.getByText("More rules").click();
+  await ann.getByRole("switch", { name: /^Hidden bids/ }).click();
+  await expect(ben.getByRole("switch", { name: /^Hidden bids/ })).toBeChecked();
+  await ann.getByRole("switch", { name: /^Uneven bids/ }).click();
+  await expect(ben.getByRole("switch", { name: /^Hidden bids/ })).not.toBeChecked();
   await expect(ben.getByRole("list", { name: "Players" }).getByRole("listitem")).toHaveText([
     /Ann/,
     /Ben/,

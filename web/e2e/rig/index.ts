@@ -44,6 +44,7 @@ export const test = base.extend<Fixtures>({
 export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
 export const liveTable = (page: Page) => page.locator("main.table[data-live=true]");
 export const players = (page: Page) => page.getByRole("list", { name: "Players" });
+export const ranking = (page: Page) => page.getByRole("list", { name: "Ranking" });
 export const confirmButton = (page: Page) => page.locator(".mine > button");
 export const cards = (page: Page) => page.locator(".hand button");
 export const legalChoices = (page: Page) =>
@@ -61,9 +62,19 @@ export async function makeMove(page: Page): Promise<void> {
   await legalChoices(page)
     .first()
     .click({ position: { x: 12, y: 16 } });
+  const waysToPlay = page.locator(".pad.low button");
+  if ((await waysToPlay.count()) > 0) await waysToPlay.first().click();
   const seq = await liveTable(page).getAttribute("data-seq");
   await confirmButton(page).click();
   await expect(page.locator(`main[data-seq="${seq}"]`)).toHaveCount(0);
+}
+
+export async function playToTheEnd(page: Page): Promise<void> {
+  for (;;) {
+    await expect(legalChoices(page).or(ranking(page)).first()).toBeVisible();
+    if (await ranking(page).isVisible()) return;
+    await makeMove(page);
+  }
 }
 
 /** Collects all that an element says from now on, since polling can miss a text that soon goes. */

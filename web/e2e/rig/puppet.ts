@@ -12,8 +12,8 @@ export interface Game {
   you: number;
   trump: string | null;
   hand: string[];
-  trick: { seat: number; card: string }[];
-  seats: { bid: number | null; tricks: number; score: number }[];
+  trick: { seat: number; card: string; as?: string }[];
+  seats: { bid: number | null; tricks: number; score: number; picked?: boolean }[];
   legal_suits: string[];
   legal_bids: number[];
   legal_cards: string[];
@@ -26,6 +26,8 @@ interface Message {
   seats: unknown[];
   request_id?: number | null;
 }
+
+const PLAYED_AS: Record<string, string> = { juggler: "red", cloud: "blue", shapeshifter: "wizard" };
 
 const isAsked = (game: Game) => game.legal_suits.length + game.legal_bids.length + game.legal_cards.length > 0;
 
@@ -122,10 +124,12 @@ export class Puppet {
     this.stopped = this.stopsAt(game);
     if (this.stopped) return;
     const { seq, legal_suits: suits, legal_bids: bids, legal_cards: cards } = game;
+    const card = cards[seq % cards.length] ?? "";
     const fairShare = Math.round(game.cards / game.seats.length);
     if (suits.length > 0) this.send("choose_trump", { seq, suit: suits[0] });
     else if (bids.length > 0) this.send("place_bid", { seq, bid: bids.includes(fairShare) ? fairShare : bids[0] });
-    else this.send("play_card", { seq, card: cards[seq % cards.length] });
+    else if (game.phase === "passing") this.send("pass_card", { seq, card });
+    else this.send("play_card", { seq, card, as: PLAYED_AS[card] });
   }
 }
 

@@ -1,19 +1,17 @@
-import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { create } from "@bufbuild/protobuf";
 import { expect, test } from "vitest";
-import { GameStateSchema, LobbySeatSchema, RoundScoreSchema } from "../gen/wizard/v1/server_pb";
+import { RoundScoreSchema } from "../gen/wizard/v1/server_pb";
 import { Card, Phase, Trump } from "../net/protocol";
 import { cardName, chooseLanguage } from "../text";
 import { isTrump, sortHand, suitToFollow } from "./cards";
+import { cards, plays, seats, state } from "./harness";
 import { narrate } from "./narrate";
+import { allRounds } from "./options";
 import { axisTicks, ranking } from "./scores";
-import { allRounds, closingView, hasBid } from "./view";
-
-const cards = (text: string) => text.split(" ").map((name) => Card[name.toUpperCase() as keyof typeof Card]);
-const plays = (text: string) => cards(text).map((card, seat) => ({ seat, card }));
-const state = (fields: MessageInitShape<typeof GameStateSchema>) => create(GameStateSchema, fields);
+import { closingView, hasBid } from "./view";
 
 test("every card's name agrees with the schema's", () => {
-  for (let card = Card.RED_1; card <= Card.JESTER; card++) {
+  for (let card = Card.RED_1; card <= Card.SHAPESHIFTER; card++) {
     expect(cardName(card).toUpperCase().replace(" ", "_")).toBe(Card[card]);
     expect(isTrump(card, Trump.GREEN)).toBe(Card[card]?.startsWith("GREEN"));
     expect(isTrump(card, Trump.NONE) || isTrump(card, undefined)).toBe(false);
@@ -32,6 +30,11 @@ test.each([
   ["red_4 wizard", "red"],
   ["jester wizard red_4", undefined],
   ["jester jester", undefined],
+  ["dragon red_4", undefined],
+  ["fairy bomb red_4", "red"],
+  ["juggler:blue red_4", "blue"],
+  ["shapeshifter:jester red_4", "red"],
+  ["shapeshifter:wizard red_4", undefined],
 ])("after %s the suit to follow is %s", (trick, suit) => {
   expect(suitToFollow(state({ trick: plays(trick) }).trick)).toBe(suit);
 });
@@ -101,7 +104,6 @@ test("a round's last trick is shown with that round's trump and bids, and only j
 });
 
 test("a step is narrated, and a repeated state is not", () => {
-  const seats = ["Ann", "Ben", "Cy"].map((name) => create(LobbySeatSchema, { name }));
   expect(narrate(lastCard, nextDeal, seats, rounds)).toEqual([
     "Cy plays Blue 5",
     "Ben takes the trick",

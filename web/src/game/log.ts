@@ -1,10 +1,10 @@
 // The table's log: notices, chat and this page's own remarks, in words and in order.
 import { NoticeKind, type WireMove } from "../net/protocol";
 import type { ChatLine, TableNotice } from "../session/history";
-import type { Move } from "../session/mover";
 import type { State } from "../session/state";
-import { cardName, t } from "../text";
-import { suitName } from "./cards";
+import { t } from "../text";
+import { fromWire, moveName } from "./moves";
+import { isolated } from "./names";
 
 export const MAX_ENTRIES = 200;
 /** With more lines than this waiting to pass, the older ones are left to the log, unless they concern the player. */
@@ -64,7 +64,7 @@ function chatEntry({ seatId, name, text, at, earlier, mine }: ChatLine): Omit<En
 
 function noticeEntry(notice: TableNotice): Omit<Entry, "id"> {
   const { kind, mine, at } = notice;
-  const isOwnDoing = mine && [NoticeKind.JOINED, NoticeKind.PAUSED, NoticeKind.RESUMED].includes(kind);
+  const isOwnDoing = mine && [NoticeKind.JOINED, NoticeKind.PAUSED, NoticeKind.RESUMED, NoticeKind.HINT].includes(kind);
   const priority = isOwnDoing ? "quiet" : mine || kind === NoticeKind.ANNOUNCEMENT ? "urgent" : "normal";
   return { text: noticeText(notice), at, priority };
 }
@@ -81,6 +81,7 @@ const wordings: Partial<Record<NoticeKind, keyof typeof t.happened>> = {
   [NoticeKind.RESUMED]: "resumed",
   [NoticeKind.CLAIM]: "claim",
   [NoticeKind.HANDED_OVER]: "handedOver",
+  [NoticeKind.HINT]: "hint",
 };
 
 /** Empty for a kind that a later server has added. */
@@ -94,19 +95,7 @@ function noticeText({ kind, mine, name = "", text = "", botMoveCount, botMoves }
   return `${t.happenedToYou[wording]}. ${t.log.botMoves(botMoveCount, listed)}`;
 }
 
-/** A name in a script that runs from right to left would otherwise turn its sentence around. */
-function isolated(name: string): string {
-  return /[\p{Script=Arabic}\p{Script=Hebrew}]/u.test(name) ? `\u2068${name}\u2069` : name;
-}
-
-export function moveName(move: Move): string {
-  if ("card" in move) return cardName(move.card);
-  if ("bid" in move) return t.log.bid(move.bid);
-  return t.log.trump(t.suits[suitName(move.suit) ?? "red"]);
-}
-
-function wireMoveName({ kind }: WireMove): string {
-  if (kind.case === "card") return moveName({ card: kind.value });
-  if (kind.case === "bid") return moveName({ bid: kind.value });
-  return kind.case === "trump" ? moveName({ suit: kind.value }) : "?";
+function wireMoveName(wire: WireMove): string {
+  const move = fromWire(wire);
+  return move ? moveName(move) : "?";
 }

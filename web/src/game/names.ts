@@ -32,6 +32,11 @@ export function distinguishing(seats: { name: string }[], seat: number): string 
   return name.length > SHORT_LETTERS && names.some(isAlike) ? shortNames(names)[seat] : undefined;
 }
 
+/** A name in a script that runs from right to left would otherwise turn its sentence around. */
+export function isolated(name: string): string {
+  return /[\p{Script=Arabic}\p{Script=Hebrew}]/u.test(name) ? `\u2068${name}\u2069` : name;
+}
+
 function sharedStart(a: string[], b: string[]): number {
   const differs = a.findIndex((letter, index) => letter !== b[index]);
   return differs < 0 ? a.length : differs;

@@ -3,7 +3,9 @@ import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/p
 import { ClientMessageSchema } from "../gen/wizard/v1/client_pb";
 import { type ServerMessage, ServerMessageSchema } from "../gen/wizard/v1/server_pb";
 
+export type { Hint } from "../gen/wizard/v1/coach_pb";
 export {
+  As,
   Card,
   type Move as WireMove,
   type Options,

@@ -2,7 +2,7 @@
 import type { Options } from "../net/protocol";
 import type { Intent } from "./outbox";
 
-export type OptionChange = Partial<Omit<Options, "$typeName" | "$unknown" | "specialCards">>;
+export type OptionChange = Partial<Omit<Options, "$typeName" | "$unknown">>;
 
 /** The server gives a table two minutes to answer a claim, and then refuses it. */
 const CLAIM_ANSWERED_WITHIN_MS = 135_000;
@@ -69,9 +69,9 @@ export const makeHost = (seatId: string): Intent => ({
   once: true,
 });
 
-export const setOptions = (change: OptionChange, key?: string): Intent => ({
+export const setOptions = ({ specialCards, ...change }: OptionChange, key?: string): Intent => ({
   key,
-  message: { case: "setOptions", value: change },
+  message: { case: "setOptions", value: { ...change, specialCards: specialCards && { cards: specialCards } } },
 });
 
 export const start: Intent = { key: "start", message: { case: "startGame", value: {} } };
@@ -79,6 +79,8 @@ export const start: Intent = { key: "start", message: { case: "startGame", value
 export const pause: Intent = { key: "pause", message: { case: "pauseGame", value: {} } };
 
 export const resume: Intent = { key: "pause", message: { case: "resumeGame", value: {} } };
+
+export const getHint = (seq: number): Intent => ({ key: "hint", message: { case: "getHint", value: { seq } } });
 
 export const cover = (seatId: string): Intent => ({ key: "cover", message: { case: "coverSeat", value: { seatId } } });
 

@@ -1,4 +1,5 @@
-import type { LobbyInfo, LobbySeat } from "../net/protocol";
+import { MIN_SEATS } from "../game/view";
+import { type LobbyInfo, type LobbySeat, Pace } from "../net/protocol";
 import * as intents from "./intents";
 import { type Intent, isPending, type Outcome, withoutKey } from "./outbox";
 import { type Reason, reasonFor } from "./refusals";
@@ -25,16 +26,14 @@ export class Joining {
     return (await this.enter(intents.create(name, password))) === "done";
   }
 
-  async playBots(name: string, password?: string): Promise<void> {
-    const { session } = this;
-    if (session.state().preparing) return;
-    session.update({ preparing: true });
-    let going = await this.create(name, password);
-    for (let seats = 1; going && seats < SEATS_AGAINST_BOTS; seats++) {
-      going = await session.ask(withoutKey(intents.addBot()));
-    }
-    if (going) await session.ask(withoutKey(intents.start));
-    session.update({ preparing: false });
+  playBots(name: string, password?: string): Promise<void> {
+    return this.setUp(name, password, Array(SEATS_AGAINST_BOTS - 1).fill(intents.addBot()));
+  }
+
+  /** The fewest and easiest opponents, at a pace that leaves time to read. */
+  playFirstGame(name: string, password?: string): Promise<void> {
+    const options = intents.setOptions({ firstGame: true, pace: Pace.RELAXED });
+    return this.setUp(name, password, [options, ...Array(MIN_SEATS - 1).fill(intents.addBot("beginner"))]);
   }
 
   async join(code: string, name: string): Promise<void> {
@@ -91,6 +90,18 @@ export class Joining {
     this.session.update({ claiming: seat });
     const outcome = await this.enter(intent);
     this.session.update({ claiming: undefined, ...(outcome === "claim_withdrawn" && { obstacle: undefined }) });
+  }
+
+  /** Creates a table, takes the steps and starts the game. After a refusal the player is left in the lobby. */
+  private async setUp(name: string, password: string | undefined, steps: Intent[]): Promise<void> {
+    const { session } = this;
+    if (session.state().preparing) return;
+    session.update({ preparing: true });
+    let going = await this.create(name, password);
+    for (const step of [...steps, intents.start]) {
+      if (going) going = await session.ask(withoutKey(step));
+    }
+    session.update({ preparing: false });
   }
 
   /** Sends a request for a place at a table. A refusal becomes the obstacle that the form shows. */

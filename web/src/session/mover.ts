@@ -1,7 +1,16 @@
-import { type Card, ErrorCode, type GameState, type Outgoing, Phase, type Refusal, type Suit } from "../net/protocol";
+import {
+  type As,
+  type Card,
+  ErrorCode,
+  type GameState,
+  type Outgoing,
+  Phase,
+  type Refusal,
+  type Suit,
+} from "../net/protocol";
 import { DOUBLE_CLICK_MS, type Intent, type Outcome } from "./outbox";
 
-export type Move = { suit: Suit } | { bid: number } | { card: Card };
+export type Move = { suit: Suit } | { bid: number } | { card: Card; as?: As } | { pass: Card };
 
 /** A move that has been answered is `settling` for as long as a second click could still belong to it. */
 export type Progress = "no" | "unanswered" | "settling";
@@ -83,5 +92,6 @@ export class Mover {
 function messageFor(seq: number, move: Move): Outgoing {
   if ("suit" in move) return { case: "chooseTrump", value: { seq, ...move } };
   if ("bid" in move) return { case: "placeBid", value: { seq, ...move } };
+  if ("pass" in move) return { case: "passCard", value: { seq, card: move.pass } };
   return { case: "playCard", value: { seq, ...move } };
 }

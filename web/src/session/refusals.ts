@@ -23,5 +23,7 @@ export function reasonFor(outcome: Outcome, asked?: Outgoing): Reason | undefine
   if (outcome === "unanswered") return "unanswered";
   const { cause = "", code } = outcome;
   if (cause === "overloaded" && asked?.case === "chat") return "chatOverloaded";
+  // A hint for a turn that is over is missed by nobody.
+  if (asked?.case === "getHint" && (code === ErrorCode.STALE || code === ErrorCode.NOT_YOUR_TURN)) return undefined;
   return Object.hasOwn(refusals.en, cause) ? (cause as Reason) : (byCode[code] ?? "refused");
 }

@@ -4,6 +4,7 @@ import type { Status } from "../net/connection";
 import {
   ErrorCode,
   type GameState,
+  type Hint,
   type Incoming,
   LeftReason,
   type LobbyInfo,
@@ -59,6 +60,8 @@ export interface State {
   rounds: RoundScore[];
   /** Shown in place of `game` while a finished trick lies on the table. */
   closing?: GameState;
+  /** What the coach has said about a turn, until the game moves on. */
+  hint?: Hint;
   result?: Result;
   /** The latest notices at this table, oldest first. */
   notices: TableNotice[];
@@ -110,6 +113,7 @@ export const noTable = {
   lobby: undefined,
   game: undefined,
   closing: undefined,
+  hint: undefined,
   result: undefined,
   rounds: [],
   notices: [],
@@ -142,8 +146,12 @@ export function changes(state: State, message: Incoming, now: number): Partial<S
       return lobbyChanges(state, message.value);
     case "scoreboard":
       return { rounds: message.value.rounds };
-    case "gameState":
-      return { ...gameChanges(state, message.value), gameAt: now };
+    case "gameState": {
+      const hint = state.hint?.seq === message.value.seq ? state.hint : undefined;
+      return { ...gameChanges(state, message.value), hint, gameAt: now };
+    }
+    case "hint":
+      return message.value.seq === state.game?.seq ? { hint: message.value } : {};
     case "notice": {
       const notice = { ...message.value, ...stamp(state, message.value.seatId) };
       return { serial: notice.serial, notices: withNotice(state.notices, notice) };

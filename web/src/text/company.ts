@@ -13,6 +13,7 @@ const en = {
     resumed: (name: string) => `${name} has resumed the game`,
     claim: (name: string) => `Someone asks for the seat of ${name}`,
     handedOver: (name: string) => `${name} now plays on another device`,
+    hint: (name: string) => `${name} has taken a hint`,
   },
   happenedToYou: {
     joined: "You have joined",
@@ -26,6 +27,7 @@ const en = {
     resumed: "You have resumed the game",
     claim: "Someone asks for your seat",
     handedOver: "You have your seat back",
+    hint: "You have taken a hint",
   },
   log: {
     title: "What happened",
@@ -34,6 +36,8 @@ const en = {
     botMoves: (n: number, moves: string) => `A bot made ${n === 1 ? "a move" : `${n} moves`} for you: ${moves}`,
     bid: (bid: number) => `bid ${bid}`,
     trump: (suit: string) => `${suit} as trump`,
+    noTrump: "no trump",
+    pass: (card: string) => `pass on ${card}`,
     turnLimit: (seconds: number) => `A turn has ${seconds} s. Then your selected move is made, or a bot moves.`,
     selectionSent: (move: string) => `Time was up, so your selection was sent: ${move}`,
     forcedCard: (card: string) => `Played for you: ${card}`,
@@ -72,6 +76,7 @@ const de: typeof en = {
     resumed: (name) => `${name} hat die Pause beendet`,
     claim: (name) => `Jemand bittet um den Platz von ${name}`,
     handedOver: (name) => `${name} spielt jetzt auf einem anderen Gerät`,
+    hint: (name) => `${name} hat sich einen Tipp geholt`,
   },
   happenedToYou: {
     joined: "Du hast Platz genommen",
@@ -85,6 +90,7 @@ const de: typeof en = {
     resumed: "Du hast die Pause beendet",
     claim: "Jemand bittet um deinen Platz",
     handedOver: "Du hast deinen Platz wieder",
+    hint: "Du hast dir einen Tipp geholt",
   },
   log: {
     title: "Verlauf",
@@ -93,6 +99,8 @@ const de: typeof en = {
     botMoves: (n, moves) => `Ein Bot hat ${n === 1 ? "" : `${n}-mal `}für dich gezogen: ${moves}`,
     bid: (bid) => `Ansage ${bid}`,
     trump: (suit) => `${suit} als Trumpf`,
+    noTrump: "kein Trumpf",
+    pass: (card) => `${card} weitergeben`,
     turnLimit: (seconds) => `Ein Zug hat ${seconds} s. Dann gilt deine Auswahl, oder ein Bot zieht.`,
     selectionSent: (move) => `Die Zeit war um, deine Auswahl wurde gesendet: ${move}`,
     forcedCard: (card) => `Für dich gespielt: ${card}`,

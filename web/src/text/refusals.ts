@@ -43,6 +43,11 @@ const en = {
   chat_rate: "You are writing too fast. Wait a moment.",
   cover_too_early: "A player has a minute for a turn before a bot may step in.",
   not_waiting_for_seat: "The table is not waiting for that player.",
+  options_exclude: "Those two rules exclude each other.",
+  options_together: "The Dragon and the Fairy come only together.",
+  hints_off: "The host has not allowed hints at this table.",
+  hint_pending: "The coach is still thinking.",
+  coach_busy: "The server is too busy for a hint just now. The game goes on.",
   notYourTurn: "It is not your turn.",
   illegalMove: "The rules do not allow that move.",
 
@@ -109,6 +114,11 @@ const de: typeof en = {
   chat_rate: "Du schreibst zu schnell. Warte einen Moment.",
   cover_too_early: "Für einen Zug bleibt eine Minute Zeit, erst dann darf ein Bot einspringen.",
   not_waiting_for_seat: "Auf diesen Spieler wartet der Tisch gerade nicht.",
+  options_exclude: "Diese beiden Regeln schließen einander aus.",
+  options_together: "Drache und Fee gibt es nur zusammen.",
+  hints_off: "Der Gastgeber hat an diesem Tisch keine Tipps erlaubt.",
+  hint_pending: "Der Coach denkt noch nach.",
+  coach_busy: "Für einen Tipp ist der Server gerade zu ausgelastet. Das Spiel geht weiter.",
   notYourTurn: "Du bist nicht dran.",
   illegalMove: "Diesen Zug erlauben die Regeln nicht.",
 

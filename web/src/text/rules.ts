@@ -17,6 +17,7 @@ const en = {
     special: "Wizards and Jesters",
     specialText:
       "You may play them at any time. The first Wizard takes the trick, and if it comes before any suit, nobody has to follow. A Jester loses, unless all play Jesters: then the first wins.",
+    variants: "Variants",
     score: "Points",
     scoreText:
       "An exact bid earns 20, plus 10 for each trick. Otherwise you lose 10 for each trick too many or too few. The highest total wins.",
@@ -40,6 +41,7 @@ const de: typeof en = {
     special: "Zauberer und Narren",
     specialText:
       "Du darfst sie immer spielen. Der erste Zauberer macht den Stich, und liegt er vor jeder Farbe, muss niemand bedienen. Ein Narr verliert, außer unter lauter Narren: Dann gewinnt der erste.",
+    variants: "Varianten",
     score: "Punkte",
     scoreText:
       "Eine genaue Ansage bringt 20 Punkte und 10 für jeden Stich. Sonst kostet jeder Stich zu viel oder zu wenig 10. Die höchste Summe gewinnt.",

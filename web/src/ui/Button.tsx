@@ -77,12 +77,15 @@ export function IntentButton({ intent, off, onClick, ...props }: ButtonProps & {
 interface SwitchProps {
   label: string;
   hint?: string;
+  /** What else changes with it. */
+  note?: string;
+  picture?: ComponentChildren;
   on: boolean;
   off?: boolean;
   onChange(on: boolean): void;
 }
 
-export function Switch({ label, hint, on, off, onChange }: SwitchProps) {
+export function Switch({ label, hint, note, picture, on, off, onChange }: SwitchProps) {
   return (
     <button
       type="button"
@@ -92,8 +95,9 @@ export function Switch({ label, hint, on, off, onChange }: SwitchProps) {
       aria-disabled={off}
       onClick={() => off || onChange(!on)}
     >
+      {picture && <span class="rule-picture">{picture}</span>}
       <span>
-        {label} {hint && <small>{hint}</small>}
+        {label} {hint && <small>{hint}</small>} {note && <small class="excludes">{note}</small>}
       </span>
       <span class="switch" />
     </button>

@@ -1,11 +1,19 @@
 import { useEffect, useRef } from "preact/hooks";
 import { distinguishing } from "../game/names";
 import { points, runningTotals, signedPoints } from "../game/scores";
-import type { LobbySeat, RoundScore } from "../net/protocol";
+import type { GameState, LobbySeat, RoundScore } from "../net/protocol";
 import { seatName, t } from "../text";
 import { Avatar } from "./Avatar";
+import { Icon } from "./art/Icon";
 
-export function ScorePad({ seats, rounds }: { seats: LobbySeat[]; rounds: RoundScore[] }) {
+interface ScorePadProps {
+  seats: LobbySeat[];
+  rounds: RoundScore[];
+  /** In a tournament they have places. */
+  ranks?: GameState["seats"];
+}
+
+export function ScorePad({ seats, rounds, ranks }: ScorePadProps) {
   const table = useRef<HTMLTableElement>(null);
   // The latest totals are at the foot.
   useEffect(() => {
@@ -15,7 +23,9 @@ export function ScorePad({ seats, rounds }: { seats: LobbySeat[]; rounds: RoundS
   if (!totals) return <p class="muted">{t.pad.empty}</p>;
   return (
     <table class="score-pad" data-crowded={totals.length > 4} ref={table}>
-      <caption>{t.pad.legend}</caption>
+      <caption>
+        {t.pad.legend} {rounds.some(({ bidChange }) => bidChange) && t.pad.changed}
+      </caption>
       <thead>
         <tr>
           <th scope="col">
@@ -32,7 +42,7 @@ export function ScorePad({ seats, rounds }: { seats: LobbySeat[]; rounds: RoundS
         </tr>
       </thead>
       <tbody>
-        {rounds.map(({ bids, tricks, scores }, round) => (
+        {rounds.map(({ bids, tricks, scores, bidChange }, round) => (
           <tr key={round}>
             <th scope="row">{round + 1}</th>
             {scores.map((score, seat) => (
@@ -41,6 +51,7 @@ export function ScorePad({ seats, rounds }: { seats: LobbySeat[]; rounds: RoundS
                 <small>
                   <span>
                     {tricks[seat]}/{bids[seat]}
+                    {bidChange?.seat === seat && "*"}
                   </span>{" "}
                   <b>{signedPoints(score)}</b>
                 </small>
@@ -49,6 +60,22 @@ export function ScorePad({ seats, rounds }: { seats: LobbySeat[]; rounds: RoundS
           </tr>
         ))}
       </tbody>
+      {ranks?.[0]?.place ? (
+        <tfoot>
+          <tr>
+            <th scope="row">
+              <Icon name="crown" />
+              <span class="unseen">{t.pad.place}</span>
+            </th>
+            {ranks.map(({ place, exactBids }, seat) => (
+              <td key={seat}>
+                <strong>{place}.</strong>
+                <small>{t.pad.exact(exactBids)}</small>
+              </td>
+            ))}
+          </tr>
+        </tfoot>
+      ) : undefined}
     </table>
   );
 }

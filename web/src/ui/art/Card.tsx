@@ -1,26 +1,52 @@
-import { rankOf, type SuitName, suitOf } from "../../game/cards";
-import { Card } from "../../net/protocol";
-import { cardName, t } from "../../text";
+import type { ComponentChild } from "preact";
+import { rankOf, type SuitName, specialName, suitName, suitOf } from "../../game/cards";
+import { As, Card } from "../../net/protocol";
+import { asName, cardName } from "../../text";
+
+interface CardProps {
+  card?: Card;
+  /** What it has been played as. */
+  as?: As;
+  named?: boolean;
+}
 
 /** A card, or its back. All that names it is at the top left, which shows in a fanned hand. */
-export function CardArt({ card, named }: { card?: Card; named?: boolean }) {
-  const suit = card ? suitOf(card) : undefined;
-  const face = card ? (suit ?? (card === Card.WIZARD ? "wizard" : "jester")) : "back";
-  const label = card && named ? cardName(card) : undefined;
+export function CardArt({ card, as, named }: CardProps) {
+  const suit = card ? suitOf(card, as) : undefined;
+  const face = card ? faceOf(card, as) : "back";
+  const label = card && named ? cardName(card, as) : undefined;
   return (
     <svg class="card" data-face={face} viewBox="0 0 100 140" role="img" aria-label={label} aria-hidden={!label}>
       <use href={`#face-${face}`} />
-      {card && (
+      {card ? (
         <text key={card} x="9" y="38">
-          {suit ? rankOf(card) : (card === Card.WIZARD ? t.wizard : t.jester)[0]}
+          {indexOf(card, as)}
         </text>
-      )}
+      ) : undefined}
       {suit && <use href={`#emblem-${suit}`} x="9" y="44" width="23" height="23" />}
     </svg>
   );
 }
 
-export function Emblem({ of }: { of: SuitName | "wizard" }) {
+function faceOf(card: Card, as?: As): string {
+  const name = suitOf(card) ?? specialName(card) ?? (card === Card.WIZARD ? "wizard" : "jester");
+  return as ? `${name}-${emblemOf(as)}` : name;
+}
+
+/** What stands in the corner. The Werewolf has claw marks there, since its letter is the Wizard's. */
+function indexOf(card: Card, as?: As): ComponentChild {
+  if (suitOf(card)) return rankOf(card);
+  if (card === Card.JUGGLER) return ["7", <tspan key="half">½</tspan>];
+  if (card === Card.CLOUD) return ["9", <tspan key="quarters">¾</tspan>];
+  if (card === Card.SHAPESHIFTER) return as ? asName(as)[0] : "?";
+  return card === Card.WEREWOLF ? undefined : cardName(card)[0];
+}
+
+type EmblemName = SuitName | "wizard" | "jester" | "none";
+
+export const emblemOf = (as: As): EmblemName => suitName(as) ?? (as === As.WIZARD ? "wizard" : "jester");
+
+export function Emblem({ of }: { of: EmblemName }) {
   return (
     <svg class="emblem" data-face={of} viewBox="0 0 100 100" aria-hidden="true">
       <use href={`#emblem-${of}`} />

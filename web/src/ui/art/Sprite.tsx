@@ -1,16 +1,10 @@
 // The artwork, drawn once and used by every card. Emblems are on a grid of 100, and faces on one of 100 by 140.
 // Each suit has its own emblem, landscape and lightness, so that none is told by colour alone.
-import type { ComponentChildren } from "preact";
+import { around, Face, GOLD, IVORY, type Sky, spark } from "./Face";
+import { SpecialFaces } from "./SpecialFaces";
 
-const IVORY = "#fffaee";
-const GOLD = "#f5c95c";
-
-/** A four-pointed star. */
-const spark = (x: number, y: number, r: number) =>
-  `M${x} ${y - r}q0 ${r} ${r} ${r}q${-r} 0 ${-r} ${r}q0 ${-r} ${-r} ${-r}q${r} 0 ${r} ${-r}z`;
 const fir = (x: number, y: number, h: number) =>
   `M${x} ${y - h}l${h * 0.2} ${h * 0.45}h${h * -0.08}l${h * 0.2} ${h * 0.55}h${h * -0.64}l${h * 0.2} ${h * -0.55}h${h * -0.08}z`;
-const around = (count: number) => Array.from({ length: count }, (_, index) => (index * 360) / count);
 
 export function Sprite() {
   return (
@@ -23,6 +17,7 @@ export function Sprite() {
         <SuitFaces />
         <WizardFace />
         <JesterFace />
+        <SpecialFaces />
         <Back />
       </defs>
     </svg>
@@ -60,28 +55,14 @@ function Emblems() {
         />
         <path d="M22 74c15 6 41 6 56 0 12 2 20 5 20 9 0 7-22 12-48 12S2 90 2 83c0-4 8-7 20-9z" />
       </symbol>
+      <symbol id="emblem-jester" viewBox="0 0 100 100">
+        <path d="M25 76C24 58 18 50 6 54c6-22 26-18 32-4C38 32 44 20 54 14c-1 14 6 22 8 36 6-14 26-18 32 4-12-4-18 4-19 22zM24 81h52v11H24z" />
+        <path d="M7 56a7 7 0 1 0 .1 0zM93 56a7 7 0 1 0 .1 0zM56 2a7 7 0 1 0 .1 0z" />
+      </symbol>
+      <symbol id="emblem-none" viewBox="0 0 100 100">
+        <path d="M50 12a38 38 0 1 0 .1 0zM23 77l54-54" fill="none" stroke="currentColor" stroke-width="11" />
+      </symbol>
     </>
-  );
-}
-
-/**
- * A browser that darkens pages by force turns the light colours of a gradient dark, and dark ink then cannot be read.
- * It leaves plain fills alone. So the top of the sky is a plain fill, and only the colour below is faded in.
- */
-function Face({ name, sky, children }: { name: string; sky: [string, string]; children: ComponentChildren }) {
-  return (
-    <g id={`face-${name}`}>
-      <linearGradient id={`sky-${name}`} x2="0" y2="1">
-        <stop offset="0.15" stop-color={sky[1]} stop-opacity="0" />
-        <stop offset="0.9" stop-color={sky[1]} />
-      </linearGradient>
-      <rect width="100" height="140" rx="9" fill={IVORY} />
-      <g clip-path="url(#window)">
-        <rect width="100" height="140" fill={sky[0]} />
-        <rect width="100" height="140" fill={`url(#sky-${name})`} />
-        {children}
-      </g>
-    </g>
   );
 }
 
@@ -98,33 +79,71 @@ function Radiant({ suit, fill }: { suit: string; fill: string }) {
   );
 }
 
-function SuitFaces() {
-  return (
-    <>
-      <Face name="red" sky={["#b81d2e", "#f2703a"]}>
-        <Radiant suit="red" fill={IVORY} />
+const lands = {
+  red: {
+    sky: ["#b81d2e", "#f2703a"] as Sky,
+    ink: IVORY,
+    scenery: (
+      <>
         <path d={spark(83, 24, 4) + spark(72, 40, 2.5)} fill="#ffd9a8" />
         <path d="M0 116l16-17 13 12 9-5 18 14 26-17 18 12v25H0z" fill="#96162c" />
         <path d="M0 128l24-12 20 12 20-9 16 8 20-7v20H0z" fill="#610d22" />
-      </Face>
-      <Face name="blue" sky={["#16398f", "#3585dd"]}>
-        <Radiant suit="blue" fill={IVORY} />
+      </>
+    ),
+  },
+  blue: {
+    sky: ["#16398f", "#3585dd"] as Sky,
+    ink: IVORY,
+    scenery: (
+      <>
         <path d={spark(82, 22, 5) + spark(70, 38, 2.5) + spark(74, 70, 4)} fill="#dcecff" />
         <path d="M-6 110q12 10 24 0 12 10 24 0 12 10 24 0 12 10 24 0 12 10 24 0v30H-6z" fill="#1a4aa8" />
         <path d="M-18 122q12 10 24 0 12 10 24 0 12 10 24 0 12 10 24 0 12 10 24 0v18H-18z" fill="#0f2a6e" />
-      </Face>
-      <Face name="green" sky={["#12753f", "#6cc05a"]}>
-        <Radiant suit="green" fill={IVORY} />
+      </>
+    ),
+  },
+  green: {
+    sky: ["#12753f", "#6cc05a"] as Sky,
+    ink: IVORY,
+    scenery: (
+      <>
         <path d={spark(83, 24, 4) + spark(72, 40, 2.5)} fill="#e2f8c8" />
         <path d={`M0 120q30-12 55-3t45-4v27H0z${fir(30, 120, 22)}${fir(76, 122, 17)}`} fill="#19753f" />
         <path d={`M0 127q40-4 60 2t40-3v14H0z${fir(15, 130, 38)}${fir(89, 131, 29)}`} fill="#0a4829" />
-      </Face>
-      <Face name="yellow" sky={["#ffd84d", "#f9ae2b"]}>
-        <Radiant suit="yellow" fill="#6b3a05" />
+      </>
+    ),
+  },
+  yellow: {
+    sky: ["#ffd84d", "#f9ae2b"] as Sky,
+    ink: "#6b3a05",
+    scenery: (
+      <>
         <path d={spark(83, 24, 4) + spark(72, 40, 2.5)} fill={IVORY} />
         <path d="M0 114q22-14 48 0t52-4v30H0z" fill="#dd8a17" />
         <path d="M0 130q30-2 52-9t48 5v14H0z" fill="#ab5e0c" />
-      </Face>
+      </>
+    ),
+  },
+};
+
+/** The Juggler and the Cloud, once played, stand in the land of the suit that their player has named. */
+function SuitFaces() {
+  return (
+    <>
+      {Object.entries(lands).map(([suit, { sky, ink, scenery }]) => (
+        <g key={suit}>
+          <Face name={suit} sky={sky}>
+            <Radiant suit={suit} fill={ink} />
+            {scenery}
+          </Face>
+          {["juggler", "cloud"].map((card) => (
+            <Face key={card} name={`${card}-${suit}`} sky={sky}>
+              {scenery}
+              <use href={`#figure-${card}`} />
+            </Face>
+          ))}
+        </g>
+      ))}
     </>
   );
 }
@@ -141,12 +160,14 @@ function WizardFace() {
         d={spark(83, 22, 7) + spark(68, 14, 2.5) + spark(16, 56, 5) + spark(88, 62, 3) + spark(14, 120, 3)}
         fill={GOLD}
       />
-      <path d="M14 140q4-30 30-34h22q26 4 30 34z" fill="#1d0c42" />
-      <ellipse cx="55" cy="95" rx="15" ry="14" fill="#f3c9a2" />
-      <path d="M37 92c3 9 10 10 18 7 8 3 15 2 18-7 4 20-6 32-18 43-12-11-22-23-18-43z" fill={IVORY} />
-      <path d="M44 108q8 0 11-6 3 6 11 6" fill="none" stroke="#cdbfe0" stroke-width="1.6" stroke-linecap="round" />
-      <ellipse cx="55" cy="98" rx="4" ry="3.4" fill="#e8a983" />
-      <use href="#emblem-wizard" x="24" y="34" width="62" height="62" fill={GOLD} />
+      <g id="figure-wizard">
+        <path d="M14 140q4-30 30-34h22q26 4 30 34z" fill="#1d0c42" />
+        <ellipse cx="55" cy="95" rx="15" ry="14" fill="#f3c9a2" />
+        <path d="M37 92c3 9 10 10 18 7 8 3 15 2 18-7 4 20-6 32-18 43-12-11-22-23-18-43z" fill={IVORY} />
+        <path d="M44 108q8 0 11-6 3 6 11 6" fill="none" stroke="#cdbfe0" stroke-width="1.6" stroke-linecap="round" />
+        <ellipse cx="55" cy="98" rx="4" ry="3.4" fill="#e8a983" />
+        <use href="#emblem-wizard" x="24" y="34" width="62" height="62" fill={GOLD} />
+      </g>
     </Face>
   );
 }
@@ -158,23 +179,25 @@ function JesterFace() {
         <path d="M9 0l9 14-9 14-9-14z" fill="#b03274" opacity="0.09" />
       </pattern>
       <rect width="100" height="140" fill="url(#harlequin)" />
-      <path d="M54 108l-30 12 14 3-5 12 15-6 6 11 6-11 15 6-5-12 14-3z" fill="#17808a" />
-      <circle cx="54" cy="99" r="17" fill="#fffdf7" stroke="#3c2350" stroke-width="1.5" />
-      <path
-        d="M44 99q3-3 6 0M58 99q3-3 6 0M46 106q8 8 16 0"
-        fill="none"
-        stroke="#3c2350"
-        stroke-width="1.8"
-        stroke-linecap="round"
-      />
-      <path d="M42 88C42 68 48 50 62 42c-2 14 4 28 5 46z" fill="#eeb033" />
-      <path d="M54 88C48 62 22 54 14 78c12-6 20-2 23 12z" fill="#b03274" />
-      <path d="M54 88c6-26 28-32 36-10-10-5-17-1-19 12z" fill="#17808a" />
-      <path d="M36 86q18-7 36 0v7q-18-6-36 0z" fill="#3c2350" />
-      <g fill="#eeb033" stroke="#3c2350" stroke-width="1.2">
-        <circle cx="14" cy="81" r="4" />
-        <circle cx="63" cy="40" r="4" />
-        <circle cx="89" cy="81" r="4" />
+      <g id="figure-jester">
+        <path d="M54 108l-30 12 14 3-5 12 15-6 6 11 6-11 15 6-5-12 14-3z" fill="#17808a" />
+        <circle cx="54" cy="99" r="17" fill="#fffdf7" stroke="#3c2350" stroke-width="1.5" />
+        <path
+          d="M44 99q3-3 6 0M58 99q3-3 6 0M46 106q8 8 16 0"
+          fill="none"
+          stroke="#3c2350"
+          stroke-width="1.8"
+          stroke-linecap="round"
+        />
+        <path d="M42 88C42 68 48 50 62 42c-2 14 4 28 5 46z" fill="#eeb033" />
+        <path d="M54 88C48 62 22 54 14 78c12-6 20-2 23 12z" fill="#b03274" />
+        <path d="M54 88c6-26 28-32 36-10-10-5-17-1-19 12z" fill="#17808a" />
+        <path d="M36 86q18-7 36 0v7q-18-6-36 0z" fill="#3c2350" />
+        <g fill="#eeb033" stroke="#3c2350" stroke-width="1.2">
+          <circle cx="14" cy="81" r="4" />
+          <circle cx="63" cy="40" r="4" />
+          <circle cx="89" cy="81" r="4" />
+        </g>
       </g>
     </Face>
   );

@@ -1,16 +1,33 @@
-import { allRounds } from "../../game/view";
-import type { LobbyState } from "../../net/protocol";
+import {
+  allRounds,
+  CARD_GROUPS,
+  excludedBy,
+  namesInForce,
+  PRESETS,
+  presetOf,
+  presets,
+  RULES,
+  type Rule,
+  switchCards,
+  switchRule,
+} from "../../game/options";
+import type { LobbyState, Options } from "../../net/protocol";
 import * as intents from "../../session/intents";
 import { isHost } from "../../session/seats";
 import { isLive } from "../../session/state";
-import { t } from "../../text";
+import { cardName, cardRule, listOf, t } from "../../text";
+import { CardArt } from "../art/Card";
 import { Switch } from "../Button";
 import { useSession } from "../hooks";
 import { Choice } from "./Choice";
 
 const TURN_SECONDS = [0, 15, 30, 60, 120];
-// Switching one of these two on switches the other off, since the server allows only one.
-const excludes = { quick: {}, unevenBids: { hiddenBids: false }, hiddenBids: { unevenBids: false } };
+
+interface PartProps {
+  options: Options;
+  /** This player cannot change them. */
+  off: boolean;
+}
 
 export function HouseRules({ lobby }: { lobby: LobbyState }) {
   const { session, state } = useSession();
@@ -26,6 +43,7 @@ export function HouseRules({ lobby }: { lobby: LobbyState }) {
       <h2>
         {t.options.title} {!isHost(lobby) && <small>{t.options.hostOnly}</small>}
       </h2>
+      <Presets options={options} off={off} />
       <div class="items">
         <Choice
           label={t.options.rounds}
@@ -44,17 +62,77 @@ export function HouseRules({ lobby }: { lobby: LobbyState }) {
           off={off}
           onChange={choose("turnSeconds")}
         />
-        {(["quick", "unevenBids", "hiddenBids"] as const).map((name) => (
-          <Switch
-            key={name}
-            label={t.options[name]}
-            hint={t.options[`${name}Hint`]}
-            on={options[name]}
-            off={off || state.pending.includes(name)}
-            onChange={(on) => session.ask(intents.setOptions({ [name]: on, ...(on && excludes[name]) }, name))}
-          />
-        ))}
+        <details class="more-rules">
+          <summary class="setting">
+            <span>
+              {t.options.more} <small>{namesInForce(options).join(" · ") || t.options.noneOn}</small>
+            </span>
+          </summary>
+          <div class="items">
+            {/* A first game is set up from the start page. Here it can only be switched off. */}
+            {RULES.filter((rule) => rule !== "firstGame" || options.firstGame).map((rule) => (
+              <RuleSwitch key={rule} rule={rule} options={options} off={off} />
+            ))}
+            <CardSwitches options={options} off={off} />
+          </div>
+        </details>
       </div>
     </section>
   );
+}
+
+function Presets({ options, off }: PartProps) {
+  const { session } = useSession();
+  const current = presetOf(options);
+  return (
+    <div>
+      <fieldset class="presets" aria-label={t.options.preset}>
+        {PRESETS.map((name) => (
+          <button
+            key={name}
+            type="button"
+            aria-pressed={name === current}
+            aria-disabled={off}
+            onClick={() => off || session.ask(intents.setOptions(presets[name]))}
+          >
+            {t.options.presets[name]}
+          </button>
+        ))}
+      </fieldset>
+      <p class="preset-hint muted" aria-live="polite">
+        {current ? t.options.presetHints[current] : t.options.ownMix}
+      </p>
+    </div>
+  );
+}
+
+function RuleSwitch({ rule, options, off }: PartProps & { rule: Rule }) {
+  const { session, state } = useSession();
+  const rivals = excludedBy(rule).filter((other) => other !== "firstGame");
+  return (
+    <Switch
+      label={t.options[rule]}
+      hint={t.options[`${rule}Hint`]}
+      note={rivals.length > 0 ? t.options.excludes(rivals.map((other) => t.options[other]).join(", ")) : undefined}
+      on={options[rule]}
+      off={off || state.pending.includes(rule)}
+      onChange={(on) => session.ask(intents.setOptions(switchRule(rule, on), rule))}
+    />
+  );
+}
+
+/** The list of cards is sent whole, so all switches wait for the answer: a second change would undo the first. */
+function CardSwitches({ options, off }: PartProps) {
+  const { session, state } = useSession();
+  return CARD_GROUPS.map((group) => (
+    <Switch
+      key={group.join()}
+      picture={group.map((card) => <CardArt key={card} card={card} />)}
+      label={listOf(group.map((card) => cardName(card)))}
+      hint={group.length > 1 ? t.options.dragonAndFairy : group.map(cardRule).join()}
+      on={group.every((card) => options.specialCards.includes(card))}
+      off={off || state.pending.includes("specialCards")}
+      onChange={(on) => session.ask(intents.setOptions(switchCards(options, group, on), "specialCards"))}
+    />
+  ));
 }

@@ -1,5 +1,6 @@
-import { allRounds, MAX_SEATS, MIN_SEATS } from "../../game/view";
-import type { LobbyState } from "../../net/protocol";
+import { allRounds } from "../../game/options";
+import { MAX_SEATS, MIN_SEATS } from "../../game/view";
+import { type LobbyState, Pace, Stage } from "../../net/protocol";
 import * as intents from "../../session/intents";
 import { isHost, seatsThatStay } from "../../session/seats";
 import { isLive } from "../../session/state";
@@ -12,6 +13,8 @@ import { Share } from "../Share";
 import { HouseRules } from "./HouseRules";
 import { Seats } from "./Seats";
 import { TableSettings } from "./TableSettings";
+
+const LEAVE_FIRST_GAME = intents.setOptions({ firstGame: false, pace: Pace.NORMAL }, "firstGame");
 
 export function Lobby({ lobby }: { lobby: LobbyState }) {
   const { state } = useSession();
@@ -66,12 +69,17 @@ function NextStep({ lobby }: { lobby: LobbyState }) {
 }
 
 export function StartButton({ lobby, label }: { lobby: LobbyState; label: string }) {
-  const { acceptingGames, result } = useSession().state;
+  const { session, state } = useSession();
+  const { acceptingGames, result } = state;
   const tooFew = seatsThatStay(lobby) < MIN_SEATS;
   // The lobby says beside the button what is missing. After a game only the button can.
-  const text = tooFew && result ? t.lobby.tooFew : label;
+  const hasLearned = lobby.options?.firstGame && lobby.stage === Stage.FINISHED;
+  const text = tooFew && result ? t.lobby.tooFew : hasLearned ? t.firstGame.fullGame : label;
+  const start = async () => {
+    if (!hasLearned || (await session.ask(LEAVE_FIRST_GAME))) await session.ask(intents.start);
+  };
   return (
-    <IntentButton guarded look="primary" intent={intents.start} off={!acceptingGames || tooFew}>
+    <IntentButton guarded look="primary" intent={intents.start} off={!acceptingGames || tooFew} onClick={start}>
       {acceptingGames ? text : t.lobby.startBusy}
     </IntentButton>
   );

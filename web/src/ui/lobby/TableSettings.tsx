@@ -13,7 +13,7 @@ const paceNames: Partial<Record<Pace, string>> = {
 };
 
 // A table that is listed for strangers and lets nobody in makes no sense, so each of the two ends the other.
-const excludes = { open: { locked: false }, locked: { open: false } };
+const excludes = { hints: {}, open: { locked: false }, locked: { open: false } };
 
 /** What the host may change at any time, also while a game runs. */
 export function TableSettings({ lobby }: { lobby: LobbyState }) {
@@ -31,7 +31,7 @@ export function TableSettings({ lobby }: { lobby: LobbyState }) {
         off={off}
         onChange={(pace) => session.ask(intents.setOptions({ pace }))}
       />
-      {(state.hasOpenTables ? (["open", "locked"] as const) : (["locked"] as const)).map((name) => (
+      {(state.hasOpenTables ? (["hints", "open", "locked"] as const) : (["hints", "locked"] as const)).map((name) => (
         <Switch
           key={name}
           label={t.settings[name]}

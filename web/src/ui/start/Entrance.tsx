@@ -52,6 +52,13 @@ function NewTable({ name, hasCode }: { name: PlayerName; hasCode: boolean }) {
       >
         {t.start.bots}
       </Button>
+      <Button
+        icon="bulb"
+        off={off}
+        onClick={() => name.submit((given) => session.joining.playFirstGame(given, password), t.start.anonymous)}
+      >
+        {t.firstGame.start}
+      </Button>
     </Form>
   );
 }

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { namesInForce } from "../../game/options";
 import { MAX_SEATS } from "../../game/view";
 import { type OpenTable, Pace } from "../../net/protocol";
 import { isLive } from "../../session/state";
@@ -62,7 +63,8 @@ function describe({ seats, options }: OpenTable): string {
     options?.turnSeconds && t.openTables.turnSeconds(options.turnSeconds),
     options?.pace === Pace.RELAXED && t.settings.paces.relaxed,
     options?.pace === Pace.FAST && t.settings.paces.fast,
-    ...(["quick", "unevenBids", "hiddenBids"] as const).map((rule) => options?.[rule] && t.options[rule]),
+    ...(options ? namesInForce(options) : []),
+    options?.hints && t.settings.hints,
   ]
     .filter(Boolean)
     .join(" · ");

@@ -2,7 +2,8 @@ import type { ComponentChild, ComponentChildren } from "preact";
 import { isAsked } from "../../game/view";
 import { Phase } from "../../net/protocol";
 import { Sigil } from "../art/Sprite";
-import { BidPad, SuitPad } from "./Choices";
+import { Captions } from "./Caption";
+import { AsPad, BidPad, SuitPad } from "./Choices";
 import { BidTotal, TrumpCorner } from "./Info";
 import type { TableProps } from "./props";
 import { Backs, Seat } from "./Seat";
@@ -35,11 +36,13 @@ export function Arena({ lobby, game, selection, handOf, children }: ArenaProps) 
       </div>
       <div class="felt">
         <Sigil />
+        <Captions lobby={lobby} game={game} selection={selection} />
         {children}
-        <Trick lobby={lobby} game={game} />
-        {asked && game.phase === Phase.BIDDING && <BidPad game={game} selection={selection} />}
+        <Trick lobby={lobby} game={game} explain={selection.explain} />
+        {asked && game.legalBids.length > 0 && <BidPad game={game} selection={selection} />}
         {asked && game.phase === Phase.CHOOSING_TRUMP && <SuitPad game={game} selection={selection} />}
-        <TrumpCorner game={game} />
+        <AsPad game={game} selection={selection} />
+        <TrumpCorner game={game} explain={selection.explain} />
         <BidTotal game={game} />
       </div>
     </div>

@@ -1,10 +1,12 @@
 import type { ComponentChildren, CSSProperties } from "preact";
-import { useState } from "preact/hooks";
-import { suitName } from "../../game/cards";
-import type { GameState } from "../../net/protocol";
-import { t } from "../../text";
-import { Emblem } from "../art/Card";
-import { type Choice, type Selection, whyNot } from "./selection";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { suitName, waysToPlay } from "../../game/cards";
+import { isSameMove } from "../../game/moves";
+import { type GameState, Phase } from "../../net/protocol";
+import { asName, cardName, chanceName, t } from "../../text";
+import { Emblem, emblemOf } from "../art/Card";
+import { Icon } from "../art/Icon";
+import { askAs, type Choice, isChosen, type Selection, whyNot } from "./selection";
 
 export interface ChoicesProps {
   game: GameState;
@@ -51,6 +53,10 @@ export function ChoiceGroup({ game, selection, label, items, perRow, idle, ...re
     >
       {items.map((item, index) => {
         const reason = whyNot(game, item.move);
+        const best = selection.advice?.[0]?.move;
+        // The coach's Juggler has a suit, and the one in the hand has none yet.
+        const advised =
+          best && (isSameMove(best, item.move) || ("card" in best && isSameMove({ card: best.card }, item.move)));
         return (
           <button
             key={item.key}
@@ -58,8 +64,8 @@ export function ChoiceGroup({ game, selection, label, items, perRow, idle, ...re
             class={item.class}
             style={item.style}
             tabIndex={item === stop ? 0 : -1}
-            aria-label={reason ? `${item.label}. ${reason}` : item.label}
-            aria-pressed={item.key === selection.chosen?.key}
+            aria-label={[item.label, reason, advised && t.hints.advised].filter(Boolean).join(". ")}
+            aria-pressed={isChosen(item, selection.chosen)}
             aria-disabled={idle || selection.resting}
             title={reason}
             data-key={item.key}
@@ -69,6 +75,11 @@ export function ChoiceGroup({ game, selection, label, items, perRow, idle, ...re
             onKeyDown={(event) => moveFocus(event, index)}
           >
             {item.content}
+            {advised && (
+              <span class="advised">
+                <Icon name="bulb" />
+              </span>
+            )}
           </button>
         );
       })}
@@ -78,29 +89,64 @@ export function ChoiceGroup({ game, selection, label, items, perRow, idle, ...re
 
 const BIDS_PER_ROW = 7;
 
+/** Every bid, or after the Cloud those beside the one that was made. */
 export function BidPad(props: ChoicesProps) {
-  const count = props.game.cards + 1;
-  const items = Array.from({ length: count }, (_, bid) => ({
-    key: `bid${bid}`,
-    move: { bid },
-    label: `${bid}`,
-    content: bid,
-  }));
-  const perRow = Math.ceil(count / Math.ceil(count / BIDS_PER_ROW));
-  return <ChoiceGroup {...props} class="pad bids" label={t.table.askBid} items={items} perRow={perRow} />;
-}
-
-export function SuitPad(props: ChoicesProps) {
-  const items = props.game.legalSuits.flatMap((suit) => {
-    const name = suitName(suit);
-    if (!name) return [];
+  const { game, selection } = props;
+  const changing = game.phase === Phase.CHANGING_BID;
+  const bids = changing ? game.legalBids : Array.from({ length: game.cards + 1 }, (_, bid) => bid);
+  const items = bids.map((bid) => {
+    const advice = selection.advice?.find(({ move }) => isSameMove(move, { bid }));
+    const chance = advice && chanceName(advice.chance);
     const content = (
       <>
-        <Emblem of={name} />
-        {t.suits[name]}
+        {bid}
+        {chance && <small>{chance}</small>}
       </>
     );
-    return { key: name, move: { suit }, label: t.suits[name], content };
+    return { key: `bid${bid}`, move: { bid }, label: chance ? `${bid}. ${t.hints.chance(chance)}` : `${bid}`, content };
   });
-  return <ChoiceGroup {...props} class="pad suits" label={t.table.askTrump} items={items} perRow={items.length} />;
+  const perRow = Math.ceil(bids.length / Math.ceil(bids.length / BIDS_PER_ROW));
+  const label = changing ? t.table.askChange : t.table.askBid;
+  return <ChoiceGroup {...props} class="pad bids" label={label} items={items} perRow={perRow} />;
+}
+
+function withEmblem(emblem: Parameters<typeof Emblem>[0]["of"], label: string) {
+  const content = (
+    <>
+      <Emblem of={emblem} />
+      {label}
+    </>
+  );
+  return { key: emblem, label, content };
+}
+
+/** The Werewolf's holder has a fifth choice, no trump, for which one row is too narrow. */
+export function SuitPad(props: ChoicesProps) {
+  const items = props.game.legalSuits.map((suit) => {
+    const name = suitName(suit);
+    return { ...withEmblem(name ?? "none", name ? t.suits[name] : t.table.noTrump), move: { suit } };
+  });
+  const perRow = items.length > 4 ? 3 : items.length;
+  return <ChoiceGroup {...props} class="pad suits" label={t.table.askTrump} items={items} perRow={perRow} />;
+}
+
+/** What the selected Juggler, Cloud or Shapeshifter is to be played as. */
+export function AsPad(props: ChoicesProps) {
+  const { chosen } = props.selection;
+  const card = chosen && "card" in chosen.move ? chosen.move.card : undefined;
+  // The pad comes before the hand, where a keyboard's player would not look for it.
+  useLayoutEffect(() => {
+    if (document.querySelector(".hand :focus-visible")) document.querySelector<HTMLElement>(".pad.low button")?.focus();
+  }, [card]);
+  if (!chosen || !card) return null;
+  const cardKey = chosen.cardKey ?? chosen.key;
+  const items = waysToPlay(card).map((as) => ({
+    ...withEmblem(emblemOf(as), asName(as)),
+    cardKey,
+    move: { card, as },
+  }));
+  if (items.length === 0) return null;
+  const look = `pad suits low ${items.length === 2 ? "two" : ""}`;
+  const label = `${cardName(card)}: ${askAs(card)}`;
+  return <ChoiceGroup {...props} key={card} class={look} label={label} items={items} perRow={items.length} />;
 }

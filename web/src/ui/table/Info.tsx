@@ -1,10 +1,11 @@
 import { isTrump, suitName } from "../../game/cards";
 import { bidTotal, hasBid } from "../../game/view";
-import type { GameState } from "../../net/protocol";
+import type { Card, GameState } from "../../net/protocol";
 import { t, trumpName } from "../../text";
 import { CardArt, Emblem } from "../art/Card";
+import { Explain } from "./Explain";
 
-export function TrumpCorner({ game }: { game: GameState }) {
+export function TrumpCorner({ game, explain }: { game: GameState; explain?(card: Card): void }) {
   const suit = suitName(game.trump);
   return (
     <section class="corner trump" aria-label={t.table.trump}>
@@ -13,6 +14,7 @@ export function TrumpCorner({ game }: { game: GameState }) {
           <>
             <CardArt />
             <CardArt card={game.turned} named />
+            <Explain card={game.turned} explain={explain} />
           </>
         )}
       </div>

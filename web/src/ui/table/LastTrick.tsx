@@ -27,9 +27,13 @@ export function LastTrick({ lobby, game, trumps }: TableProps & { trumps: Map<nu
         {trump === undefined ? t.table.trumpWasOther : `${t.table.trump}: ${trumpName(trump)}`}
       </p>
       <ol class="last-trick" style={{ "--per-row": lastTrick.cards.length === 4 ? 4 : 3 }}>
-        {lastTrick.cards.map(({ seat, card }, index) => (
-          <li key={seat} class={isTrump(card, trump) ? "is-trump" : undefined} data-wins={seat === lastTrick.winner}>
-            <CardArt card={card} named />
+        {lastTrick.cards.map(({ seat, card, as }, index) => (
+          <li
+            key={seat}
+            class={isTrump(card, trump, as) ? "is-trump" : undefined}
+            data-wins={seat === lastTrick.winner && !lastTrick.void}
+          >
+            <CardArt card={card} as={as} named />
             {index === 0 && <LeadMark />}
             <bdi title={seatName(lobby.seats, seat)} translate={false}>
               {names[seat]}
@@ -38,7 +42,10 @@ export function LastTrick({ lobby, game, trumps }: TableProps & { trumps: Map<nu
         ))}
       </ol>
       <p class="centred">
-        <About name={seatName(lobby.seats, lastTrick.winner)} says={t.table.takesTrick} />
+        <About
+          name={seatName(lobby.seats, lastTrick.winner)}
+          says={lastTrick.void ? t.effects.bombed : t.table.takesTrick}
+        />
       </p>
     </>
   );

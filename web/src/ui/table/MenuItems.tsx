@@ -1,9 +1,10 @@
 // The menu's items that belong to a running game.
 import { useState } from "preact/hooks";
+import { RULES } from "../../game/options";
 import { type Options, Pace } from "../../net/protocol";
 import { playForcedCards } from "../../preferences";
 import * as intents from "../../session/intents";
-import { t } from "../../text";
+import { cardName, cardRule, t } from "../../text";
 import { Button, IntentButton, Switch } from "../Button";
 import { Dialog } from "../Dialog";
 import { usePreference, useSession } from "../hooks";
@@ -57,7 +58,7 @@ export function HouseRulesItem() {
 
 function rulesInForce(options: Options, rounds: number): { name: string; hint?: string; value: string }[] {
   const { turnSeconds, pace } = options;
-  const switches = (["quick", "unevenBids", "hiddenBids"] as const).filter((name) => options[name]);
+  const switches = RULES.filter((name) => options[name]);
   const paceName = pace === Pace.RELAXED ? "relaxed" : pace === Pace.FAST ? "fast" : "normal";
   return [
     { name: t.options.rounds, value: String(rounds) },
@@ -68,5 +69,7 @@ function rulesInForce(options: Options, rounds: number): { name: string; hint?: 
     },
     { name: t.settings.pace, value: t.settings.paces[paceName] },
     ...switches.map((name) => ({ name: t.options[name], hint: t.options[`${name}Hint`], value: t.table.inForce })),
+    ...options.specialCards.map((card) => ({ name: cardName(card), hint: cardRule(card), value: t.table.inForce })),
+    ...(options.hints ? [{ name: t.settings.hints, hint: t.settings.hintsHint, value: t.table.inForce }] : []),
   ];
 }

@@ -10,12 +10,19 @@ import { IntentButton } from "../Button";
 import { useSession } from "../hooks";
 import { useTurnSeconds } from "./Clock";
 import type { TableProps } from "./props";
-import { type Selection, whyNot } from "./selection";
+import { askAs, lacksAs, type Selection, whyNot } from "./selection";
 
 /** After this long on one turn, the server lets any other player call in the stand-in. */
 const COVER_AFTER_SECONDS = 60;
 /** For the last seconds of a turn, the prompt says what happens when they are over. */
 const WARN_SECONDS = 8;
+
+const doings: Partial<Record<Phase, (name: string) => string>> = {
+  [Phase.CHOOSING_TRUMP]: t.table.choosing,
+  [Phase.BIDDING]: t.table.bidding,
+  [Phase.PASSING]: t.table.picking,
+  [Phase.CHANGING_BID]: t.table.changing,
+};
 
 type PromptProps = TableProps & { selection: Selection };
 
@@ -34,6 +41,8 @@ export function Prompt({ lobby, game, selection }: PromptProps) {
   else if (myTurn) heading = t.table.yourTurn;
 
   let detail = situation({ lobby, game }, state);
+  const unfinished = selection.chosen && lacksAs(selection.chosen.move);
+  if (unfinished && myTurn) detail = askAs(unfinished);
   if (isCovered(game)) detail = undefined;
   else if (hurry) detail = selection.canConfirm ? t.table.selectionSoon : t.table.botSoon;
 
@@ -83,18 +92,20 @@ function situation({ lobby, game }: TableProps, state: State): ComponentChild {
   if (isAsked(game)) return request(game);
   if (state.closing && game.lastTrick) {
     const { winner } = game.lastTrick;
+    if (game.lastTrick.void) return t.table.nobodyTakes;
     if (winner === game.you) return t.table.youTakeTrick;
     return <About name={seatName(lobby.seats, winner)} says={t.table.takesTrick} />;
   }
   if (game.turn === undefined || game.turn === game.you) return undefined;
   const name = seatName(lobby.seats, game.turn);
-  if (game.phase === Phase.CHOOSING_TRUMP) return <About name={name} says={t.table.choosing} />;
-  return <About name={name} says={game.phase === Phase.BIDDING ? t.table.bidding : t.table.playing} />;
+  return <About name={name} says={doings[game.phase] ?? t.table.playing} />;
 }
 
 function request(game: GameState): string {
   if (game.phase === Phase.CHOOSING_TRUMP) return t.table.askTrump;
   if (game.phase === Phase.BIDDING) return t.table.askBid;
+  if (game.phase === Phase.CHANGING_BID) return t.table.askChange;
+  if (game.phase === Phase.PASSING) return t.table.askPass;
   if (game.trick.length === 0) return t.table.askLead;
   const suit = suitToFollow(game.trick);
   return suit && game.hand.some((card) => suitOf(card) === suit) ? t.table.askFollow(t.suits[suit]) : t.table.askAny;
@@ -103,5 +114,6 @@ function request(game: GameState): string {
 function confirmLabel(game: GameState, { chosen }: Selection): string {
   if (game.phase === Phase.CHOOSING_TRUMP) return t.table.confirmTrump;
   if (game.phase === Phase.PLAYING) return t.table.confirmCard;
+  if (game.phase === Phase.PASSING) return t.table.confirmPass;
   return chosen && "bid" in chosen.move ? t.table.confirmBidOf(chosen.move.bid) : t.table.confirmBid;
 }

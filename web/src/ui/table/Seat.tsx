@@ -13,7 +13,7 @@ import type { TableProps } from "./props";
 export function Seat({ lobby, game, seat }: TableProps & { seat: number }) {
   const { state } = useSession();
   const who = lobby.seats[seat];
-  const { score = 0, standIn } = game.seats[seat] ?? {};
+  const { score = 0, standIn, picked } = game.seats[seat] ?? {};
   const name = seatName(lobby.seats, seat);
   const inTurn = game.turn === seat;
   const absence = who?.abandoned
@@ -29,6 +29,11 @@ export function Seat({ lobby, game, seat }: TableProps & { seat: number }) {
         {game.dealer === seat && (
           <span class="dealer" role="img" aria-label={t.table.dealer} title={t.table.dealer} translate={false}>
             {t.table.dealerMark}
+          </span>
+        )}
+        {picked && (
+          <span class="picked" role="img" aria-label={t.table.picked} title={t.table.picked}>
+            <Icon name="check" />
           </span>
         )}
         {inTurn && <Clock game={game} limitSeconds={lobby.options?.turnSeconds ?? 0} />}
@@ -83,7 +88,8 @@ export function Backs({ game, seat }: { game: GameState; seat: number }) {
 /** The seat's tricks against its bid. */
 function Tally({ game, seat }: { game: GameState; seat: number }) {
   const { bid, tricks = 0 } = game.seats[seat] ?? {};
-  if (bid === undefined) {
+  const inPlay = game.phase !== Phase.CHOOSING_TRUMP && game.phase !== Phase.BIDDING;
+  if (bid === undefined && !inPlay) {
     const secret = hasBid(game, seat);
     return (
       <span class="tally" data-is="open" role="img" aria-label={secret ? t.table.secretBid : t.table.noBid}>
@@ -91,19 +97,13 @@ function Tally({ game, seat }: { game: GameState; seat: number }) {
       </span>
     );
   }
-  const standing = tricks === bid ? "met" : tricks > bid ? "over" : "under";
-  const label = t.table.tricksOfBid(tricks, bid);
+  const standing = tricks === bid ? "met" : bid !== undefined && tricks > bid ? "over" : "under";
+  const label = bid === undefined ? t.table.tricksOfSecret(tricks) : t.table.tricksOfBid(tricks, bid);
   return (
-    <span
-      class="tally"
-      data-is={game.phase === Phase.PLAYING ? standing : "under"}
-      role="img"
-      aria-label={label}
-      title={label}
-    >
+    <span class="tally" data-is={inPlay ? standing : "under"} role="img" aria-label={label} title={label}>
       {tricks}
       <i>/</i>
-      {bid}
+      {bid ?? "?"}
     </span>
   );
 }

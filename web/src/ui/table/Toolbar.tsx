@@ -34,7 +34,7 @@ export function Toolbar({ lobby, game }: TableProps) {
       )}
       {shown === "pad" && (
         <Dialog title={t.pad.title} onClose={close}>
-          <ScorePad seats={lobby.seats} rounds={rounds} />
+          <ScorePad seats={lobby.seats} rounds={rounds} ranks={game.seats} />
         </Dialog>
       )}
     </header>

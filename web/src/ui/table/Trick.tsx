@@ -1,10 +1,12 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { shortNames } from "../../game/names";
-import type { GameState, Play } from "../../net/protocol";
+import { isOnForehead } from "../../game/view";
+import type { Card, GameState, Play } from "../../net/protocol";
 import { CLOSING_MS } from "../../session/session";
 import { seatName, t } from "../../text";
 import { CardArt } from "../art/Card";
 import { useMedia } from "../hooks";
+import { Explain } from "./Explain";
 import type { TableProps } from "./props";
 
 const ARRIVE_MS = 300;
@@ -23,21 +25,27 @@ export function placeOf(game: GameState, seat: number) {
   return { "--slot": slot, "--side": slot / Math.max(1, count / 2 - 1) };
 }
 
-export function Trick({ lobby, game }: TableProps) {
+type TrickProps = TableProps & { explain?(card: Card): void };
+
+/** The cards on the cloth: the trick, or while they are on the foreheads the others' cards. */
+export function Trick({ lobby, game, explain }: TrickProps) {
   const winner = game.trick.length === game.seats.length ? game.lastTrick?.winner : undefined;
   const names = shortNames(
     lobby.seats.map(({ name }) => name),
     useMedia(LARGE_CARDS) ? LETTERS_ON_A_LARGE_CARD : undefined,
   );
+  const foreheads = isOnForehead(game);
+  const plays = foreheads ? game.seats.flatMap(({ hand }, seat) => hand.map((card) => ({ seat, card }))) : game.trick;
   return (
-    <ol class="trick" aria-label={t.table.trick}>
-      {game.trick.map((play) => (
+    <ol class={foreheads ? "trick foreheads" : "trick"} aria-label={foreheads ? t.table.foreheads : t.table.trick}>
+      {plays.map((play) => (
         <PlayedCard
           key={`${play.seat} ${play.card}`}
           lobby={lobby}
           game={game}
           play={play}
           winner={winner}
+          explain={explain}
           tag={names[play.seat]}
         />
       ))}
@@ -53,21 +61,22 @@ export function LeadMark() {
   );
 }
 
-interface PlayedCardProps extends TableProps {
-  play: Play;
+interface PlayedCardProps extends TrickProps {
+  play: Pick<Play, "seat" | "card"> & Partial<Play>;
   winner: number | undefined;
   /** The player's name, short enough for the card. */
   tag: string | undefined;
 }
 
-function PlayedCard({ lobby, game, play, winner, tag }: PlayedCardProps) {
+function PlayedCard({ lobby, game, play, winner, tag, explain }: PlayedCardProps) {
   const element = useRef<HTMLLIElement>(null);
   const seatSelector = (seat: number) => `.seat[data-seat="${seat}"] .avatar`;
   const from = play.seat === game.you ? ".hand" : seatSelector(play.seat);
   useLayoutEffect(() => fly(element.current, from, { duration: ARRIVE_MS, direction: "reverse" }), [from]);
   useLayoutEffect(() => {
     if (winner === undefined) return undefined;
-    return fly(element.current, seatSelector(winner), {
+    // The Bomb's trick goes to nobody, and vanishes in the middle.
+    return fly(element.current, game.lastTrick?.void ? ".sigil" : seatSelector(winner), {
       duration: SWEEP_MS,
       delay: CLOSING_MS - SWEEP_MS,
       fill: "forwards",
@@ -78,10 +87,11 @@ function PlayedCard({ lobby, game, play, winner, tag }: PlayedCardProps) {
       ref={element}
       style={placeOf(game, play.seat)}
       data-near={play.seat === (game.you ?? 0)}
-      data-wins={winner === undefined ? undefined : winner === play.seat}
+      data-wins={winner === undefined ? undefined : winner === play.seat && !game.lastTrick?.void}
     >
       <span class="unseen">{seatName(lobby.seats, play.seat)}</span>
-      <CardArt card={play.card} named />
+      <CardArt card={play.card} as={play.as} named />
+      <Explain card={play.card} explain={explain} />
       {play === game.trick[0] && <LeadMark />}
       <bdi class="tag" data-colour={play.seat} aria-hidden="true" translate={false}>
         {tag}

@@ -1,9 +1,9 @@
 // The two moves that the page makes for its player.
 import { useEffect } from "preact/hooks";
-import { moveName } from "../../game/log";
-import { forcedCard, isCovered } from "../../game/view";
+import { moveName } from "../../game/moves";
+import { forcedMove, isCovered } from "../../game/view";
 import { playForcedCards } from "../../preferences";
-import { cardName, t } from "../../text";
+import { t } from "../../text";
 import { useCompany } from "../company/context";
 import { usePreference, useSession } from "../hooks";
 import { turnElapsedMs } from "./Clock";
@@ -42,14 +42,13 @@ export function useForcedCard({ game }: TableProps): void {
   const { session, state } = useSession();
   const { tell } = useCompany();
   const wanted = usePreference(playForcedCards) && mayMove(game, state) && !isCovered(game);
-  const card = wanted ? forcedCard(game) : undefined;
   useEffect(() => {
-    if (card === undefined) return undefined;
+    const move = wanted && forcedMove(game);
+    if (!move) return undefined;
     const play = () => {
-      if (session.state.game?.seq === game.seq && session.move({ card }))
-        tell(t.log.forcedCard(cardName(card)), "quiet");
+      if (session.state.game?.seq === game.seq && session.move(move)) tell(t.log.forcedCard(moveName(move)), "quiet");
     };
     const timer = setTimeout(play, FORCED_AFTER_MS);
     return () => clearTimeout(timer);
-  }, [card, game.seq]);
+  }, [wanted, game.seq]);
 }
