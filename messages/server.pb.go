@@ -886,9 +886,15 @@ type LobbyState struct {
 	// One for each watcher, longest here first.
 	WatcherIds []string `protobuf:"bytes,8,rep,name=watcher_ids,json=watcherIds,proto3" json:"watcher_ids,omitempty"`
 	// The claims that wait for an answer.
-	Claims        []*OpenClaim `protobuf:"bytes,9,rep,name=claims,proto3" json:"claims,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Claims []*OpenClaim `protobuf:"bytes,9,rep,name=claims,proto3" json:"claims,omitempty"`
+	// The last ten games that were finished at this table, oldest first.
+	Games []*PlayedGame `protobuf:"bytes,31,rep,name=games,proto3" json:"games,omitempty"`
+	// Over all games at this table, best first.
+	Standings []*Standing `protobuf:"bytes,32,rep,name=standings,proto3" json:"standings,omitempty"`
+	// Only for players, while a game runs: the id that its result will have. It leads nowhere until then.
+	UpcomingResult *string `protobuf:"bytes,33,opt,name=upcoming_result,json=upcomingResult,proto3,oneof" json:"upcoming_result,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *LobbyState) Reset() {
@@ -984,6 +990,217 @@ func (x *LobbyState) GetClaims() []*OpenClaim {
 	return nil
 }
 
+func (x *LobbyState) GetGames() []*PlayedGame {
+	if x != nil {
+		return x.Games
+	}
+	return nil
+}
+
+func (x *LobbyState) GetStandings() []*Standing {
+	if x != nil {
+		return x.Standings
+	}
+	return nil
+}
+
+func (x *LobbyState) GetUpcomingResult() string {
+	if x != nil && x.UpcomingResult != nil {
+		return *x.UpcomingResult
+	}
+	return ""
+}
+
+type PlayedGame struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Result        string                 `protobuf:"bytes,1,opt,name=result,proto3" json:"result,omitempty"`
+	Seats         []*PlayedSeat          `protobuf:"bytes,2,rep,name=seats,proto3" json:"seats,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlayedGame) Reset() {
+	*x = PlayedGame{}
+	mi := &file_wizard_v1_server_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlayedGame) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlayedGame) ProtoMessage() {}
+
+func (x *PlayedGame) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_server_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlayedGame.ProtoReflect.Descriptor instead.
+func (*PlayedGame) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *PlayedGame) GetResult() string {
+	if x != nil {
+		return x.Result
+	}
+	return ""
+}
+
+func (x *PlayedGame) GetSeats() []*PlayedSeat {
+	if x != nil {
+		return x.Seats
+	}
+	return nil
+}
+
+type PlayedSeat struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	SeatId        string                 `protobuf:"bytes,1,opt,name=seat_id,json=seatId,proto3" json:"seat_id,omitempty"`
+	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Score         int32                  `protobuf:"zigzag32,3,opt,name=score,proto3" json:"score,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlayedSeat) Reset() {
+	*x = PlayedSeat{}
+	mi := &file_wizard_v1_server_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlayedSeat) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlayedSeat) ProtoMessage() {}
+
+func (x *PlayedSeat) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_server_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlayedSeat.ProtoReflect.Descriptor instead.
+func (*PlayedSeat) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *PlayedSeat) GetSeatId() string {
+	if x != nil {
+		return x.SeatId
+	}
+	return ""
+}
+
+func (x *PlayedSeat) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *PlayedSeat) GetScore() int32 {
+	if x != nil {
+		return x.Score
+	}
+	return 0
+}
+
+type Standing struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The seat in which they last played. It may be gone.
+	SeatId string `protobuf:"bytes,1,opt,name=seat_id,json=seatId,proto3" json:"seat_id,omitempty"`
+	Name   string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Games  int32  `protobuf:"varint,3,opt,name=games,proto3" json:"games,omitempty"`
+	// A shared first place counts for each.
+	Wins          int32 `protobuf:"varint,4,opt,name=wins,proto3" json:"wins,omitempty"`
+	Points        int32 `protobuf:"zigzag32,5,opt,name=points,proto3" json:"points,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Standing) Reset() {
+	*x = Standing{}
+	mi := &file_wizard_v1_server_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Standing) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Standing) ProtoMessage() {}
+
+func (x *Standing) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_server_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Standing.ProtoReflect.Descriptor instead.
+func (*Standing) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Standing) GetSeatId() string {
+	if x != nil {
+		return x.SeatId
+	}
+	return ""
+}
+
+func (x *Standing) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Standing) GetGames() int32 {
+	if x != nil {
+		return x.Games
+	}
+	return 0
+}
+
+func (x *Standing) GetWins() int32 {
+	if x != nil {
+		return x.Wins
+	}
+	return 0
+}
+
+func (x *Standing) GetPoints() int32 {
+	if x != nil {
+		return x.Points
+	}
+	return 0
+}
+
 type OpenClaim struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Claim         string                 `protobuf:"bytes,1,opt,name=claim,proto3" json:"claim,omitempty"`
@@ -994,7 +1211,7 @@ type OpenClaim struct {
 
 func (x *OpenClaim) Reset() {
 	*x = OpenClaim{}
-	mi := &file_wizard_v1_server_proto_msgTypes[5]
+	mi := &file_wizard_v1_server_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1006,7 +1223,7 @@ func (x *OpenClaim) String() string {
 func (*OpenClaim) ProtoMessage() {}
 
 func (x *OpenClaim) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[5]
+	mi := &file_wizard_v1_server_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1019,7 +1236,7 @@ func (x *OpenClaim) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenClaim.ProtoReflect.Descriptor instead.
 func (*OpenClaim) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{5}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *OpenClaim) GetClaim() string {
@@ -1056,7 +1273,7 @@ type LobbySeat struct {
 
 func (x *LobbySeat) Reset() {
 	*x = LobbySeat{}
-	mi := &file_wizard_v1_server_proto_msgTypes[6]
+	mi := &file_wizard_v1_server_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1068,7 +1285,7 @@ func (x *LobbySeat) String() string {
 func (*LobbySeat) ProtoMessage() {}
 
 func (x *LobbySeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[6]
+	mi := &file_wizard_v1_server_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1081,7 +1298,7 @@ func (x *LobbySeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LobbySeat.ProtoReflect.Descriptor instead.
 func (*LobbySeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{6}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *LobbySeat) GetName() string {
@@ -1182,7 +1399,7 @@ type GameState struct {
 
 func (x *GameState) Reset() {
 	*x = GameState{}
-	mi := &file_wizard_v1_server_proto_msgTypes[7]
+	mi := &file_wizard_v1_server_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1194,7 +1411,7 @@ func (x *GameState) String() string {
 func (*GameState) ProtoMessage() {}
 
 func (x *GameState) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[7]
+	mi := &file_wizard_v1_server_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1207,7 +1424,7 @@ func (x *GameState) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameState.ProtoReflect.Descriptor instead.
 func (*GameState) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{7}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GameState) GetSeq() int32 {
@@ -1404,14 +1621,16 @@ type BarredBid struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Bid   int32                  `protobuf:"varint,1,opt,name=bid,proto3" json:"bid,omitempty"`
 	// The option that forbids it: "uneven_bids" or "canadian".
-	Option        string `protobuf:"bytes,2,opt,name=option,proto3" json:"option,omitempty"`
+	Option string `protobuf:"bytes,2,opt,name=option,proto3" json:"option,omitempty"`
+	// The id of the finished game's result.
+	Result        *string `protobuf:"bytes,31,opt,name=result,proto3,oneof" json:"result,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *BarredBid) Reset() {
 	*x = BarredBid{}
-	mi := &file_wizard_v1_server_proto_msgTypes[8]
+	mi := &file_wizard_v1_server_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1423,7 +1642,7 @@ func (x *BarredBid) String() string {
 func (*BarredBid) ProtoMessage() {}
 
 func (x *BarredBid) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[8]
+	mi := &file_wizard_v1_server_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1436,7 +1655,7 @@ func (x *BarredBid) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BarredBid.ProtoReflect.Descriptor instead.
 func (*BarredBid) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{8}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *BarredBid) GetBid() int32 {
@@ -1449,6 +1668,13 @@ func (x *BarredBid) GetBid() int32 {
 func (x *BarredBid) GetOption() string {
 	if x != nil {
 		return x.Option
+	}
+	return ""
+}
+
+func (x *BarredBid) GetResult() string {
+	if x != nil && x.Result != nil {
+		return *x.Result
 	}
 	return ""
 }
@@ -1466,7 +1692,7 @@ type LastTrick struct {
 
 func (x *LastTrick) Reset() {
 	*x = LastTrick{}
-	mi := &file_wizard_v1_server_proto_msgTypes[9]
+	mi := &file_wizard_v1_server_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1478,7 +1704,7 @@ func (x *LastTrick) String() string {
 func (*LastTrick) ProtoMessage() {}
 
 func (x *LastTrick) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[9]
+	mi := &file_wizard_v1_server_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1491,7 +1717,7 @@ func (x *LastTrick) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LastTrick.ProtoReflect.Descriptor instead.
 func (*LastTrick) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{9}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *LastTrick) GetCards() []*Play {
@@ -1539,7 +1765,7 @@ type GameSeat struct {
 
 func (x *GameSeat) Reset() {
 	*x = GameSeat{}
-	mi := &file_wizard_v1_server_proto_msgTypes[10]
+	mi := &file_wizard_v1_server_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1551,7 +1777,7 @@ func (x *GameSeat) String() string {
 func (*GameSeat) ProtoMessage() {}
 
 func (x *GameSeat) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[10]
+	mi := &file_wizard_v1_server_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1564,7 +1790,7 @@ func (x *GameSeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameSeat.ProtoReflect.Descriptor instead.
 func (*GameSeat) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{10}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *GameSeat) GetBid() int32 {
@@ -1639,7 +1865,7 @@ type Scoreboard struct {
 
 func (x *Scoreboard) Reset() {
 	*x = Scoreboard{}
-	mi := &file_wizard_v1_server_proto_msgTypes[11]
+	mi := &file_wizard_v1_server_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1651,7 +1877,7 @@ func (x *Scoreboard) String() string {
 func (*Scoreboard) ProtoMessage() {}
 
 func (x *Scoreboard) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[11]
+	mi := &file_wizard_v1_server_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1664,7 +1890,7 @@ func (x *Scoreboard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scoreboard.ProtoReflect.Descriptor instead.
 func (*Scoreboard) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{11}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Scoreboard) GetRounds() []*RoundScore {
@@ -1689,7 +1915,7 @@ type RoundScore struct {
 
 func (x *RoundScore) Reset() {
 	*x = RoundScore{}
-	mi := &file_wizard_v1_server_proto_msgTypes[12]
+	mi := &file_wizard_v1_server_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1701,7 +1927,7 @@ func (x *RoundScore) String() string {
 func (*RoundScore) ProtoMessage() {}
 
 func (x *RoundScore) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[12]
+	mi := &file_wizard_v1_server_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1714,7 +1940,7 @@ func (x *RoundScore) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoundScore.ProtoReflect.Descriptor instead.
 func (*RoundScore) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{12}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *RoundScore) GetCards() int32 {
@@ -1771,7 +1997,7 @@ type Error struct {
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_wizard_v1_server_proto_msgTypes[13]
+	mi := &file_wizard_v1_server_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1783,7 +2009,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[13]
+	mi := &file_wizard_v1_server_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1796,7 +2022,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{13}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Error) GetCode() ErrorCode {
@@ -1851,7 +2077,7 @@ type Ack struct {
 
 func (x *Ack) Reset() {
 	*x = Ack{}
-	mi := &file_wizard_v1_server_proto_msgTypes[14]
+	mi := &file_wizard_v1_server_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1863,7 +2089,7 @@ func (x *Ack) String() string {
 func (*Ack) ProtoMessage() {}
 
 func (x *Ack) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[14]
+	mi := &file_wizard_v1_server_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1876,7 +2102,7 @@ func (x *Ack) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ack.ProtoReflect.Descriptor instead.
 func (*Ack) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{14}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Ack) GetRequestId() int32 {
@@ -1894,7 +2120,7 @@ type Pong struct {
 
 func (x *Pong) Reset() {
 	*x = Pong{}
-	mi := &file_wizard_v1_server_proto_msgTypes[15]
+	mi := &file_wizard_v1_server_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1906,7 +2132,7 @@ func (x *Pong) String() string {
 func (*Pong) ProtoMessage() {}
 
 func (x *Pong) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[15]
+	mi := &file_wizard_v1_server_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1919,7 +2145,7 @@ func (x *Pong) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pong.ProtoReflect.Descriptor instead.
 func (*Pong) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{15}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{18}
 }
 
 type Left struct {
@@ -1931,7 +2157,7 @@ type Left struct {
 
 func (x *Left) Reset() {
 	*x = Left{}
-	mi := &file_wizard_v1_server_proto_msgTypes[16]
+	mi := &file_wizard_v1_server_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1943,7 +2169,7 @@ func (x *Left) String() string {
 func (*Left) ProtoMessage() {}
 
 func (x *Left) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[16]
+	mi := &file_wizard_v1_server_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1956,7 +2182,7 @@ func (x *Left) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Left.ProtoReflect.Descriptor instead.
 func (*Left) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{16}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Left) GetReason() LeftReason {
@@ -1969,14 +2195,16 @@ func (x *Left) GetReason() LeftReason {
 type GameRecord struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// JSON Lines, one round a line, as `wizard replay` reads them.
-	Text          string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	// A name to save it under, which no other game has.
+	FileName      string `protobuf:"bytes,2,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GameRecord) Reset() {
 	*x = GameRecord{}
-	mi := &file_wizard_v1_server_proto_msgTypes[17]
+	mi := &file_wizard_v1_server_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1988,7 +2216,7 @@ func (x *GameRecord) String() string {
 func (*GameRecord) ProtoMessage() {}
 
 func (x *GameRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[17]
+	mi := &file_wizard_v1_server_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2001,12 +2229,19 @@ func (x *GameRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord.ProtoReflect.Descriptor instead.
 func (*GameRecord) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{17}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *GameRecord) GetText() string {
 	if x != nil {
 		return x.Text
+	}
+	return ""
+}
+
+func (x *GameRecord) GetFileName() string {
+	if x != nil {
+		return x.FileName
 	}
 	return ""
 }
@@ -2030,7 +2265,7 @@ type Notice struct {
 
 func (x *Notice) Reset() {
 	*x = Notice{}
-	mi := &file_wizard_v1_server_proto_msgTypes[18]
+	mi := &file_wizard_v1_server_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2042,7 +2277,7 @@ func (x *Notice) String() string {
 func (*Notice) ProtoMessage() {}
 
 func (x *Notice) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[18]
+	mi := &file_wizard_v1_server_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2055,7 +2290,7 @@ func (x *Notice) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Notice.ProtoReflect.Descriptor instead.
 func (*Notice) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{18}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Notice) GetKind() NoticeKind {
@@ -2122,7 +2357,7 @@ type ChatMessage struct {
 
 func (x *ChatMessage) Reset() {
 	*x = ChatMessage{}
-	mi := &file_wizard_v1_server_proto_msgTypes[19]
+	mi := &file_wizard_v1_server_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2134,7 +2369,7 @@ func (x *ChatMessage) String() string {
 func (*ChatMessage) ProtoMessage() {}
 
 func (x *ChatMessage) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[19]
+	mi := &file_wizard_v1_server_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2147,7 +2382,7 @@ func (x *ChatMessage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChatMessage.ProtoReflect.Descriptor instead.
 func (*ChatMessage) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{19}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ChatMessage) GetSeatId() string {
@@ -2200,7 +2435,7 @@ type LobbyInfo struct {
 
 func (x *LobbyInfo) Reset() {
 	*x = LobbyInfo{}
-	mi := &file_wizard_v1_server_proto_msgTypes[20]
+	mi := &file_wizard_v1_server_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2212,7 +2447,7 @@ func (x *LobbyInfo) String() string {
 func (*LobbyInfo) ProtoMessage() {}
 
 func (x *LobbyInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[20]
+	mi := &file_wizard_v1_server_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2225,7 +2460,7 @@ func (x *LobbyInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LobbyInfo.ProtoReflect.Descriptor instead.
 func (*LobbyInfo) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{20}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *LobbyInfo) GetCode() string {
@@ -2286,7 +2521,7 @@ type OpenTables struct {
 
 func (x *OpenTables) Reset() {
 	*x = OpenTables{}
-	mi := &file_wizard_v1_server_proto_msgTypes[21]
+	mi := &file_wizard_v1_server_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2298,7 +2533,7 @@ func (x *OpenTables) String() string {
 func (*OpenTables) ProtoMessage() {}
 
 func (x *OpenTables) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[21]
+	mi := &file_wizard_v1_server_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2311,7 +2546,7 @@ func (x *OpenTables) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenTables.ProtoReflect.Descriptor instead.
 func (*OpenTables) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{21}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *OpenTables) GetTables() []*OpenTable {
@@ -2332,7 +2567,7 @@ type OpenTable struct {
 
 func (x *OpenTable) Reset() {
 	*x = OpenTable{}
-	mi := &file_wizard_v1_server_proto_msgTypes[22]
+	mi := &file_wizard_v1_server_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2344,7 +2579,7 @@ func (x *OpenTable) String() string {
 func (*OpenTable) ProtoMessage() {}
 
 func (x *OpenTable) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_server_proto_msgTypes[22]
+	mi := &file_wizard_v1_server_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2357,7 +2592,7 @@ func (x *OpenTable) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenTable.ProtoReflect.Descriptor instead.
 func (*OpenTable) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_server_proto_rawDescGZIP(), []int{22}
+	return file_wizard_v1_server_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *OpenTable) GetCode() string {
@@ -2427,7 +2662,7 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x04load\x18\x01 \x01(\x0e2\x0f.wizard.v1.LoadR\x04load\x12'\n" +
 	"\x0faccepting_games\x18\x02 \x01(\bR\x0eacceptingGames\x12\x16\n" +
 	"\x06agents\x18\x03 \x03(\tR\x06agents\x12#\n" +
-	"\rdefault_agent\x18\x04 \x01(\tR\fdefaultAgent\"\xc0\x02\n" +
+	"\rdefault_agent\x18\x04 \x01(\tR\fdefaultAgent\"\xe2\x03\n" +
 	"\n" +
 	"LobbyState\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x15\n" +
@@ -2439,8 +2674,27 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\bwatchers\x18\a \x01(\x05R\bwatchers\x12\x1f\n" +
 	"\vwatcher_ids\x18\b \x03(\tR\n" +
 	"watcherIds\x12,\n" +
-	"\x06claims\x18\t \x03(\v2\x14.wizard.v1.OpenClaimR\x06claimsB\x06\n" +
-	"\x04_you\":\n" +
+	"\x06claims\x18\t \x03(\v2\x14.wizard.v1.OpenClaimR\x06claims\x12+\n" +
+	"\x05games\x18\x1f \x03(\v2\x15.wizard.v1.PlayedGameR\x05games\x121\n" +
+	"\tstandings\x18  \x03(\v2\x13.wizard.v1.StandingR\tstandings\x12,\n" +
+	"\x0fupcoming_result\x18! \x01(\tH\x01R\x0eupcomingResult\x88\x01\x01B\x06\n" +
+	"\x04_youB\x12\n" +
+	"\x10_upcoming_result\"Q\n" +
+	"\n" +
+	"PlayedGame\x12\x16\n" +
+	"\x06result\x18\x01 \x01(\tR\x06result\x12+\n" +
+	"\x05seats\x18\x02 \x03(\v2\x15.wizard.v1.PlayedSeatR\x05seats\"O\n" +
+	"\n" +
+	"PlayedSeat\x12\x17\n" +
+	"\aseat_id\x18\x01 \x01(\tR\x06seatId\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
+	"\x05score\x18\x03 \x01(\x11R\x05score\"y\n" +
+	"\bStanding\x12\x17\n" +
+	"\aseat_id\x18\x01 \x01(\tR\x06seatId\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
+	"\x05games\x18\x03 \x01(\x05R\x05games\x12\x12\n" +
+	"\x04wins\x18\x04 \x01(\x05R\x04wins\x12\x16\n" +
+	"\x06points\x18\x05 \x01(\x11R\x06points\":\n" +
 	"\tOpenClaim\x12\x14\n" +
 	"\x05claim\x18\x01 \x01(\tR\x05claim\x12\x17\n" +
 	"\aseat_id\x18\x02 \x01(\tR\x06seatId\"\xba\x01\n" +
@@ -2494,10 +2748,12 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x05_turnB\t\n" +
 	"\a_turnedB\b\n" +
 	"\x06_trumpB\x12\n" +
-	"\x10_turn_elapsed_ms\"5\n" +
+	"\x10_turn_elapsed_ms\"]\n" +
 	"\tBarredBid\x12\x10\n" +
 	"\x03bid\x18\x01 \x01(\x05R\x03bid\x12\x16\n" +
-	"\x06option\x18\x02 \x01(\tR\x06option\"^\n" +
+	"\x06option\x18\x02 \x01(\tR\x06option\x12\x1b\n" +
+	"\x06result\x18\x1f \x01(\tH\x00R\x06result\x88\x01\x01B\t\n" +
+	"\a_result\"^\n" +
 	"\tLastTrick\x12%\n" +
 	"\x05cards\x18\x01 \x03(\v2\x0f.wizard.v1.PlayR\x05cards\x12\x16\n" +
 	"\x06winner\x18\x02 \x01(\x05R\x06winner\x12\x12\n" +
@@ -2541,10 +2797,11 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"request_id\x18\x01 \x01(\x05R\trequestId\"\x06\n" +
 	"\x04Pong\"5\n" +
 	"\x04Left\x12-\n" +
-	"\x06reason\x18\x01 \x01(\x0e2\x15.wizard.v1.LeftReasonR\x06reason\" \n" +
+	"\x06reason\x18\x01 \x01(\x0e2\x15.wizard.v1.LeftReasonR\x06reason\"=\n" +
 	"\n" +
 	"GameRecord\x12\x12\n" +
-	"\x04text\x18\x01 \x01(\tR\x04text\"\x9a\x02\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\x12\x1b\n" +
+	"\tfile_name\x18\x02 \x01(\tR\bfileName\"\x9a\x02\n" +
 	"\x06Notice\x12)\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x15.wizard.v1.NoticeKindR\x04kind\x12\x1c\n" +
 	"\aseat_id\x18\x02 \x01(\tH\x00R\x06seatId\x88\x01\x01\x12\x17\n" +
@@ -2642,7 +2899,7 @@ func file_wizard_v1_server_proto_rawDescGZIP() []byte {
 }
 
 var file_wizard_v1_server_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_wizard_v1_server_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
+var file_wizard_v1_server_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_wizard_v1_server_proto_goTypes = []any{
 	(Load)(0),             // 0: wizard.v1.Load
 	(Stage)(0),            // 1: wizard.v1.Stage
@@ -2654,90 +2911,96 @@ var file_wizard_v1_server_proto_goTypes = []any{
 	(*Reroute)(nil),       // 7: wizard.v1.Reroute
 	(*ServerStatus)(nil),  // 8: wizard.v1.ServerStatus
 	(*LobbyState)(nil),    // 9: wizard.v1.LobbyState
-	(*OpenClaim)(nil),     // 10: wizard.v1.OpenClaim
-	(*LobbySeat)(nil),     // 11: wizard.v1.LobbySeat
-	(*GameState)(nil),     // 12: wizard.v1.GameState
-	(*BarredBid)(nil),     // 13: wizard.v1.BarredBid
-	(*LastTrick)(nil),     // 14: wizard.v1.LastTrick
-	(*GameSeat)(nil),      // 15: wizard.v1.GameSeat
-	(*Scoreboard)(nil),    // 16: wizard.v1.Scoreboard
-	(*RoundScore)(nil),    // 17: wizard.v1.RoundScore
-	(*Error)(nil),         // 18: wizard.v1.Error
-	(*Ack)(nil),           // 19: wizard.v1.Ack
-	(*Pong)(nil),          // 20: wizard.v1.Pong
-	(*Left)(nil),          // 21: wizard.v1.Left
-	(*GameRecord)(nil),    // 22: wizard.v1.GameRecord
-	(*Notice)(nil),        // 23: wizard.v1.Notice
-	(*ChatMessage)(nil),   // 24: wizard.v1.ChatMessage
-	(*LobbyInfo)(nil),     // 25: wizard.v1.LobbyInfo
-	(*OpenTables)(nil),    // 26: wizard.v1.OpenTables
-	(*OpenTable)(nil),     // 27: wizard.v1.OpenTable
-	(*Hint)(nil),          // 28: wizard.v1.Hint
-	(*Options)(nil),       // 29: wizard.v1.Options
-	(Phase)(0),            // 30: wizard.v1.Phase
-	(Card)(0),             // 31: wizard.v1.Card
-	(Trump)(0),            // 32: wizard.v1.Trump
-	(*Play)(nil),          // 33: wizard.v1.Play
-	(Suit)(0),             // 34: wizard.v1.Suit
-	(*Swap)(nil),          // 35: wizard.v1.Swap
-	(*BidChange)(nil),     // 36: wizard.v1.BidChange
-	(*Move)(nil),          // 37: wizard.v1.Move
+	(*PlayedGame)(nil),    // 10: wizard.v1.PlayedGame
+	(*PlayedSeat)(nil),    // 11: wizard.v1.PlayedSeat
+	(*Standing)(nil),      // 12: wizard.v1.Standing
+	(*OpenClaim)(nil),     // 13: wizard.v1.OpenClaim
+	(*LobbySeat)(nil),     // 14: wizard.v1.LobbySeat
+	(*GameState)(nil),     // 15: wizard.v1.GameState
+	(*BarredBid)(nil),     // 16: wizard.v1.BarredBid
+	(*LastTrick)(nil),     // 17: wizard.v1.LastTrick
+	(*GameSeat)(nil),      // 18: wizard.v1.GameSeat
+	(*Scoreboard)(nil),    // 19: wizard.v1.Scoreboard
+	(*RoundScore)(nil),    // 20: wizard.v1.RoundScore
+	(*Error)(nil),         // 21: wizard.v1.Error
+	(*Ack)(nil),           // 22: wizard.v1.Ack
+	(*Pong)(nil),          // 23: wizard.v1.Pong
+	(*Left)(nil),          // 24: wizard.v1.Left
+	(*GameRecord)(nil),    // 25: wizard.v1.GameRecord
+	(*Notice)(nil),        // 26: wizard.v1.Notice
+	(*ChatMessage)(nil),   // 27: wizard.v1.ChatMessage
+	(*LobbyInfo)(nil),     // 28: wizard.v1.LobbyInfo
+	(*OpenTables)(nil),    // 29: wizard.v1.OpenTables
+	(*OpenTable)(nil),     // 30: wizard.v1.OpenTable
+	(*Hint)(nil),          // 31: wizard.v1.Hint
+	(*Options)(nil),       // 32: wizard.v1.Options
+	(Phase)(0),            // 33: wizard.v1.Phase
+	(Card)(0),             // 34: wizard.v1.Card
+	(Trump)(0),            // 35: wizard.v1.Trump
+	(*Play)(nil),          // 36: wizard.v1.Play
+	(Suit)(0),             // 37: wizard.v1.Suit
+	(*Swap)(nil),          // 38: wizard.v1.Swap
+	(*BidChange)(nil),     // 39: wizard.v1.BidChange
+	(*Move)(nil),          // 40: wizard.v1.Move
 }
 var file_wizard_v1_server_proto_depIdxs = []int32{
 	6,  // 0: wizard.v1.ServerMessage.welcome:type_name -> wizard.v1.Welcome
 	8,  // 1: wizard.v1.ServerMessage.server_status:type_name -> wizard.v1.ServerStatus
 	9,  // 2: wizard.v1.ServerMessage.lobby_state:type_name -> wizard.v1.LobbyState
-	12, // 3: wizard.v1.ServerMessage.game_state:type_name -> wizard.v1.GameState
-	16, // 4: wizard.v1.ServerMessage.scoreboard:type_name -> wizard.v1.Scoreboard
-	18, // 5: wizard.v1.ServerMessage.error:type_name -> wizard.v1.Error
-	20, // 6: wizard.v1.ServerMessage.pong:type_name -> wizard.v1.Pong
-	21, // 7: wizard.v1.ServerMessage.left:type_name -> wizard.v1.Left
-	22, // 8: wizard.v1.ServerMessage.game_record:type_name -> wizard.v1.GameRecord
-	19, // 9: wizard.v1.ServerMessage.ack:type_name -> wizard.v1.Ack
-	23, // 10: wizard.v1.ServerMessage.notice:type_name -> wizard.v1.Notice
-	24, // 11: wizard.v1.ServerMessage.chat_message:type_name -> wizard.v1.ChatMessage
-	25, // 12: wizard.v1.ServerMessage.lobby_info:type_name -> wizard.v1.LobbyInfo
-	26, // 13: wizard.v1.ServerMessage.tables:type_name -> wizard.v1.OpenTables
-	28, // 14: wizard.v1.ServerMessage.hint:type_name -> wizard.v1.Hint
+	15, // 3: wizard.v1.ServerMessage.game_state:type_name -> wizard.v1.GameState
+	19, // 4: wizard.v1.ServerMessage.scoreboard:type_name -> wizard.v1.Scoreboard
+	21, // 5: wizard.v1.ServerMessage.error:type_name -> wizard.v1.Error
+	23, // 6: wizard.v1.ServerMessage.pong:type_name -> wizard.v1.Pong
+	24, // 7: wizard.v1.ServerMessage.left:type_name -> wizard.v1.Left
+	25, // 8: wizard.v1.ServerMessage.game_record:type_name -> wizard.v1.GameRecord
+	22, // 9: wizard.v1.ServerMessage.ack:type_name -> wizard.v1.Ack
+	26, // 10: wizard.v1.ServerMessage.notice:type_name -> wizard.v1.Notice
+	27, // 11: wizard.v1.ServerMessage.chat_message:type_name -> wizard.v1.ChatMessage
+	28, // 12: wizard.v1.ServerMessage.lobby_info:type_name -> wizard.v1.LobbyInfo
+	29, // 13: wizard.v1.ServerMessage.tables:type_name -> wizard.v1.OpenTables
+	31, // 14: wizard.v1.ServerMessage.hint:type_name -> wizard.v1.Hint
 	7,  // 15: wizard.v1.ServerMessage.reroute:type_name -> wizard.v1.Reroute
 	0,  // 16: wizard.v1.ServerStatus.load:type_name -> wizard.v1.Load
-	11, // 17: wizard.v1.LobbyState.seats:type_name -> wizard.v1.LobbySeat
-	29, // 18: wizard.v1.LobbyState.options:type_name -> wizard.v1.Options
+	14, // 17: wizard.v1.LobbyState.seats:type_name -> wizard.v1.LobbySeat
+	32, // 18: wizard.v1.LobbyState.options:type_name -> wizard.v1.Options
 	1,  // 19: wizard.v1.LobbyState.stage:type_name -> wizard.v1.Stage
-	10, // 20: wizard.v1.LobbyState.claims:type_name -> wizard.v1.OpenClaim
-	30, // 21: wizard.v1.GameState.phase:type_name -> wizard.v1.Phase
-	31, // 22: wizard.v1.GameState.turned:type_name -> wizard.v1.Card
-	32, // 23: wizard.v1.GameState.trump:type_name -> wizard.v1.Trump
-	31, // 24: wizard.v1.GameState.hand:type_name -> wizard.v1.Card
-	33, // 25: wizard.v1.GameState.trick:type_name -> wizard.v1.Play
-	14, // 26: wizard.v1.GameState.last_trick:type_name -> wizard.v1.LastTrick
-	15, // 27: wizard.v1.GameState.seats:type_name -> wizard.v1.GameSeat
-	34, // 28: wizard.v1.GameState.legal_suits:type_name -> wizard.v1.Suit
-	31, // 29: wizard.v1.GameState.legal_cards:type_name -> wizard.v1.Card
-	35, // 30: wizard.v1.GameState.swap:type_name -> wizard.v1.Swap
-	31, // 31: wizard.v1.GameState.passed:type_name -> wizard.v1.Card
-	31, // 32: wizard.v1.GameState.received:type_name -> wizard.v1.Card
-	36, // 33: wizard.v1.GameState.bid_change:type_name -> wizard.v1.BidChange
-	13, // 34: wizard.v1.GameState.barred_bid:type_name -> wizard.v1.BarredBid
-	33, // 35: wizard.v1.LastTrick.cards:type_name -> wizard.v1.Play
-	31, // 36: wizard.v1.GameSeat.hand:type_name -> wizard.v1.Card
-	17, // 37: wizard.v1.Scoreboard.rounds:type_name -> wizard.v1.RoundScore
-	36, // 38: wizard.v1.RoundScore.bid_change:type_name -> wizard.v1.BidChange
-	2,  // 39: wizard.v1.Error.code:type_name -> wizard.v1.ErrorCode
-	3,  // 40: wizard.v1.Left.reason:type_name -> wizard.v1.LeftReason
-	4,  // 41: wizard.v1.Notice.kind:type_name -> wizard.v1.NoticeKind
-	37, // 42: wizard.v1.Notice.bot_moves:type_name -> wizard.v1.Move
-	1,  // 43: wizard.v1.LobbyInfo.stage:type_name -> wizard.v1.Stage
-	11, // 44: wizard.v1.LobbyInfo.seats:type_name -> wizard.v1.LobbySeat
-	29, // 45: wizard.v1.LobbyInfo.options:type_name -> wizard.v1.Options
-	27, // 46: wizard.v1.OpenTables.tables:type_name -> wizard.v1.OpenTable
-	11, // 47: wizard.v1.OpenTable.seats:type_name -> wizard.v1.LobbySeat
-	29, // 48: wizard.v1.OpenTable.options:type_name -> wizard.v1.Options
-	49, // [49:49] is the sub-list for method output_type
-	49, // [49:49] is the sub-list for method input_type
-	49, // [49:49] is the sub-list for extension type_name
-	49, // [49:49] is the sub-list for extension extendee
-	0,  // [0:49] is the sub-list for field type_name
+	13, // 20: wizard.v1.LobbyState.claims:type_name -> wizard.v1.OpenClaim
+	10, // 21: wizard.v1.LobbyState.games:type_name -> wizard.v1.PlayedGame
+	12, // 22: wizard.v1.LobbyState.standings:type_name -> wizard.v1.Standing
+	11, // 23: wizard.v1.PlayedGame.seats:type_name -> wizard.v1.PlayedSeat
+	33, // 24: wizard.v1.GameState.phase:type_name -> wizard.v1.Phase
+	34, // 25: wizard.v1.GameState.turned:type_name -> wizard.v1.Card
+	35, // 26: wizard.v1.GameState.trump:type_name -> wizard.v1.Trump
+	34, // 27: wizard.v1.GameState.hand:type_name -> wizard.v1.Card
+	36, // 28: wizard.v1.GameState.trick:type_name -> wizard.v1.Play
+	17, // 29: wizard.v1.GameState.last_trick:type_name -> wizard.v1.LastTrick
+	18, // 30: wizard.v1.GameState.seats:type_name -> wizard.v1.GameSeat
+	37, // 31: wizard.v1.GameState.legal_suits:type_name -> wizard.v1.Suit
+	34, // 32: wizard.v1.GameState.legal_cards:type_name -> wizard.v1.Card
+	38, // 33: wizard.v1.GameState.swap:type_name -> wizard.v1.Swap
+	34, // 34: wizard.v1.GameState.passed:type_name -> wizard.v1.Card
+	34, // 35: wizard.v1.GameState.received:type_name -> wizard.v1.Card
+	39, // 36: wizard.v1.GameState.bid_change:type_name -> wizard.v1.BidChange
+	16, // 37: wizard.v1.GameState.barred_bid:type_name -> wizard.v1.BarredBid
+	36, // 38: wizard.v1.LastTrick.cards:type_name -> wizard.v1.Play
+	34, // 39: wizard.v1.GameSeat.hand:type_name -> wizard.v1.Card
+	20, // 40: wizard.v1.Scoreboard.rounds:type_name -> wizard.v1.RoundScore
+	39, // 41: wizard.v1.RoundScore.bid_change:type_name -> wizard.v1.BidChange
+	2,  // 42: wizard.v1.Error.code:type_name -> wizard.v1.ErrorCode
+	3,  // 43: wizard.v1.Left.reason:type_name -> wizard.v1.LeftReason
+	4,  // 44: wizard.v1.Notice.kind:type_name -> wizard.v1.NoticeKind
+	40, // 45: wizard.v1.Notice.bot_moves:type_name -> wizard.v1.Move
+	1,  // 46: wizard.v1.LobbyInfo.stage:type_name -> wizard.v1.Stage
+	14, // 47: wizard.v1.LobbyInfo.seats:type_name -> wizard.v1.LobbySeat
+	32, // 48: wizard.v1.LobbyInfo.options:type_name -> wizard.v1.Options
+	30, // 49: wizard.v1.OpenTables.tables:type_name -> wizard.v1.OpenTable
+	14, // 50: wizard.v1.OpenTable.seats:type_name -> wizard.v1.LobbySeat
+	32, // 51: wizard.v1.OpenTable.options:type_name -> wizard.v1.Options
+	52, // [52:52] is the sub-list for method output_type
+	52, // [52:52] is the sub-list for method input_type
+	52, // [52:52] is the sub-list for extension type_name
+	52, // [52:52] is the sub-list for extension extendee
+	0,  // [0:52] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_server_proto_init() }
@@ -2767,18 +3030,19 @@ func file_wizard_v1_server_proto_init() {
 	}
 	file_wizard_v1_server_proto_msgTypes[1].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[4].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[6].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[7].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[9].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[10].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[11].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[13].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[18].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[16].OneofWrappers = []any{}
+	file_wizard_v1_server_proto_msgTypes[21].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_server_proto_rawDesc), len(file_wizard_v1_server_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   23,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -38,7 +38,9 @@ type Event struct {
 	// node of the first release, during a rolling upgrade.
 	StandIn *StandInChanged `protobuf:"bytes,5,opt,name=stand_in,json=standIn,proto3" json:"stand_in,omitempty"`
 	// Names the player's request that caused this event, so that a repeat of it is known as done.
-	Receipt       uint32 `protobuf:"fixed32,6,opt,name=receipt,proto3" json:"receipt,omitempty"`
+	Receipt uint32 `protobuf:"fixed32,6,opt,name=receipt,proto3" json:"receipt,omitempty"`
+	// It stands beside a game's last move, without events of its own, and has the journal store the result.
+	Result        *StoredResult `protobuf:"bytes,15,opt,name=result,proto3" json:"result,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -139,6 +141,13 @@ func (x *Event) GetReceipt() uint32 {
 	return 0
 }
 
+func (x *Event) GetResult() *StoredResult {
+	if x != nil {
+		return x.Result
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -173,6 +182,109 @@ func (*Event_Pause) isEvent_Kind() {}
 
 func (*Event_VariantMark) isEvent_Kind() {}
 
+// What is kept of a finished game. Lists go by seat.
+type StoredResult struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Id         string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	FinishedMs int64                  `protobuf:"varint,2,opt,name=finished_ms,json=finishedMs,proto3" json:"finished_ms,omitempty"`
+	Names      []string               `protobuf:"bytes,3,rep,name=names,proto3" json:"names,omitempty"`
+	Bots       []bool                 `protobuf:"varint,4,rep,packed,name=bots,proto3" json:"bots,omitempty"`
+	Scores     []int32                `protobuf:"zigzag32,5,rep,packed,name=scores,proto3" json:"scores,omitempty"`
+	Options    *Options               `protobuf:"bytes,6,opt,name=options,proto3" json:"options,omitempty"`
+	// A hash of the address that started the game, too short to tell which address that was.
+	Origin uint32 `protobuf:"varint,7,opt,name=origin,proto3" json:"origin,omitempty"`
+	// The game's beginning, deals and moves.
+	Events        []*Event `protobuf:"bytes,8,rep,name=events,proto3" json:"events,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StoredResult) Reset() {
+	*x = StoredResult{}
+	mi := &file_wizard_v1_stored_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StoredResult) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StoredResult) ProtoMessage() {}
+
+func (x *StoredResult) ProtoReflect() protoreflect.Message {
+	mi := &file_wizard_v1_stored_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StoredResult.ProtoReflect.Descriptor instead.
+func (*StoredResult) Descriptor() ([]byte, []int) {
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *StoredResult) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *StoredResult) GetFinishedMs() int64 {
+	if x != nil {
+		return x.FinishedMs
+	}
+	return 0
+}
+
+func (x *StoredResult) GetNames() []string {
+	if x != nil {
+		return x.Names
+	}
+	return nil
+}
+
+func (x *StoredResult) GetBots() []bool {
+	if x != nil {
+		return x.Bots
+	}
+	return nil
+}
+
+func (x *StoredResult) GetScores() []int32 {
+	if x != nil {
+		return x.Scores
+	}
+	return nil
+}
+
+func (x *StoredResult) GetOptions() *Options {
+	if x != nil {
+		return x.Options
+	}
+	return nil
+}
+
+func (x *StoredResult) GetOrigin() uint32 {
+	if x != nil {
+		return x.Origin
+	}
+	return 0
+}
+
+func (x *StoredResult) GetEvents() []*Event {
+	if x != nil {
+		return x.Events
+	}
+	return nil
+}
+
 type GameBegan struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Seats         int32                  `protobuf:"varint,1,opt,name=seats,proto3" json:"seats,omitempty"`
@@ -183,7 +295,7 @@ type GameBegan struct {
 
 func (x *GameBegan) Reset() {
 	*x = GameBegan{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[1]
+	mi := &file_wizard_v1_stored_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -195,7 +307,7 @@ func (x *GameBegan) String() string {
 func (*GameBegan) ProtoMessage() {}
 
 func (x *GameBegan) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[1]
+	mi := &file_wizard_v1_stored_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -208,7 +320,7 @@ func (x *GameBegan) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameBegan.ProtoReflect.Descriptor instead.
 func (*GameBegan) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{1}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *GameBegan) GetSeats() int32 {
@@ -235,7 +347,7 @@ type VariantMark struct {
 
 func (x *VariantMark) Reset() {
 	*x = VariantMark{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[2]
+	mi := &file_wizard_v1_stored_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -247,7 +359,7 @@ func (x *VariantMark) String() string {
 func (*VariantMark) ProtoMessage() {}
 
 func (x *VariantMark) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[2]
+	mi := &file_wizard_v1_stored_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -260,7 +372,7 @@ func (x *VariantMark) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VariantMark.ProtoReflect.Descriptor instead.
 func (*VariantMark) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{2}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{3}
 }
 
 type MoveMade struct {
@@ -275,7 +387,7 @@ type MoveMade struct {
 
 func (x *MoveMade) Reset() {
 	*x = MoveMade{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[3]
+	mi := &file_wizard_v1_stored_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -287,7 +399,7 @@ func (x *MoveMade) String() string {
 func (*MoveMade) ProtoMessage() {}
 
 func (x *MoveMade) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[3]
+	mi := &file_wizard_v1_stored_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -300,7 +412,7 @@ func (x *MoveMade) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MoveMade.ProtoReflect.Descriptor instead.
 func (*MoveMade) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{3}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *MoveMade) GetSeat() int32 {
@@ -337,7 +449,7 @@ type StandInChanged struct {
 
 func (x *StandInChanged) Reset() {
 	*x = StandInChanged{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[4]
+	mi := &file_wizard_v1_stored_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -349,7 +461,7 @@ func (x *StandInChanged) String() string {
 func (*StandInChanged) ProtoMessage() {}
 
 func (x *StandInChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[4]
+	mi := &file_wizard_v1_stored_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -362,7 +474,7 @@ func (x *StandInChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StandInChanged.ProtoReflect.Descriptor instead.
 func (*StandInChanged) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{4}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *StandInChanged) GetSeat() int32 {
@@ -396,7 +508,7 @@ type PauseChanged struct {
 
 func (x *PauseChanged) Reset() {
 	*x = PauseChanged{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[5]
+	mi := &file_wizard_v1_stored_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -408,7 +520,7 @@ func (x *PauseChanged) String() string {
 func (*PauseChanged) ProtoMessage() {}
 
 func (x *PauseChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[5]
+	mi := &file_wizard_v1_stored_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -421,7 +533,7 @@ func (x *PauseChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseChanged.ProtoReflect.Descriptor instead.
 func (*PauseChanged) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{5}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *PauseChanged) GetSeat() int32 {
@@ -464,15 +576,18 @@ type LobbyRecord struct {
 	// The latest stored request of each player, also of some who have left.
 	Receipts []*Receipt `protobuf:"bytes,15,rep,name=receipts,proto3" json:"receipts,omitempty"`
 	// The same for the last game, once that has finished.
-	GameReceipts  []uint32         `protobuf:"fixed32,16,rep,packed,name=game_receipts,json=gameReceipts,proto3" json:"game_receipts,omitempty"`
-	Removed       []*RemovedPlayer `protobuf:"bytes,17,rep,name=removed,proto3" json:"removed,omitempty"`
+	GameReceipts []uint32         `protobuf:"fixed32,16,rep,packed,name=game_receipts,json=gameReceipts,proto3" json:"game_receipts,omitempty"`
+	Removed      []*RemovedPlayer `protobuf:"bytes,17,rep,name=removed,proto3" json:"removed,omitempty"`
+	// As in LobbyState.
+	Games         []*PlayedGame `protobuf:"bytes,31,rep,name=games,proto3" json:"games,omitempty"`
+	Standings     []*Standing   `protobuf:"bytes,32,rep,name=standings,proto3" json:"standings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *LobbyRecord) Reset() {
 	*x = LobbyRecord{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[6]
+	mi := &file_wizard_v1_stored_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -484,7 +599,7 @@ func (x *LobbyRecord) String() string {
 func (*LobbyRecord) ProtoMessage() {}
 
 func (x *LobbyRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[6]
+	mi := &file_wizard_v1_stored_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -497,7 +612,7 @@ func (x *LobbyRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LobbyRecord.ProtoReflect.Descriptor instead.
 func (*LobbyRecord) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{6}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *LobbyRecord) GetCode() string {
@@ -612,6 +727,20 @@ func (x *LobbyRecord) GetRemoved() []*RemovedPlayer {
 	return nil
 }
 
+func (x *LobbyRecord) GetGames() []*PlayedGame {
+	if x != nil {
+		return x.Games
+	}
+	return nil
+}
+
+func (x *LobbyRecord) GetStandings() []*Standing {
+	if x != nil {
+		return x.Standings
+	}
+	return nil
+}
+
 type Receipt struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Player        string                 `protobuf:"bytes,1,opt,name=player,proto3" json:"player,omitempty"`
@@ -622,7 +751,7 @@ type Receipt struct {
 
 func (x *Receipt) Reset() {
 	*x = Receipt{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[7]
+	mi := &file_wizard_v1_stored_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -634,7 +763,7 @@ func (x *Receipt) String() string {
 func (*Receipt) ProtoMessage() {}
 
 func (x *Receipt) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[7]
+	mi := &file_wizard_v1_stored_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -647,7 +776,7 @@ func (x *Receipt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Receipt.ProtoReflect.Descriptor instead.
 func (*Receipt) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{7}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Receipt) GetPlayer() string {
@@ -680,7 +809,7 @@ type RemovedPlayer struct {
 
 func (x *RemovedPlayer) Reset() {
 	*x = RemovedPlayer{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[8]
+	mi := &file_wizard_v1_stored_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -692,7 +821,7 @@ func (x *RemovedPlayer) String() string {
 func (*RemovedPlayer) ProtoMessage() {}
 
 func (x *RemovedPlayer) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[8]
+	mi := &file_wizard_v1_stored_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -705,7 +834,7 @@ func (x *RemovedPlayer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemovedPlayer.ProtoReflect.Descriptor instead.
 func (*RemovedPlayer) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{8}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *RemovedPlayer) GetPlayer() string {
@@ -760,7 +889,7 @@ type SeatRecord struct {
 
 func (x *SeatRecord) Reset() {
 	*x = SeatRecord{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[9]
+	mi := &file_wizard_v1_stored_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -772,7 +901,7 @@ func (x *SeatRecord) String() string {
 func (*SeatRecord) ProtoMessage() {}
 
 func (x *SeatRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[9]
+	mi := &file_wizard_v1_stored_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -785,7 +914,7 @@ func (x *SeatRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SeatRecord.ProtoReflect.Descriptor instead.
 func (*SeatRecord) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{9}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SeatRecord) GetName() string {
@@ -866,7 +995,7 @@ type Quota struct {
 
 func (x *Quota) Reset() {
 	*x = Quota{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[10]
+	mi := &file_wizard_v1_stored_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -878,7 +1007,7 @@ func (x *Quota) String() string {
 func (*Quota) ProtoMessage() {}
 
 func (x *Quota) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[10]
+	mi := &file_wizard_v1_stored_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -891,7 +1020,7 @@ func (x *Quota) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Quota.ProtoReflect.Descriptor instead.
 func (*Quota) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{10}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Quota) GetAddress() string {
@@ -919,7 +1048,7 @@ var File_wizard_v1_stored_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\n" +
-	"\x16wizard/v1/stored.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\x1a\x16wizard/v1/server.proto\"\xcd\x02\n" +
+	"\x16wizard/v1/stored.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\x1a\x16wizard/v1/server.proto\"\xfe\x02\n" +
 	"\x05Event\x12,\n" +
 	"\x05began\x18\x01 \x01(\v2\x14.wizard.v1.GameBeganH\x00R\x05began\x12%\n" +
 	"\x04deal\x18\x02 \x01(\v2\x0f.wizard.v1.DealH\x00R\x04deal\x12)\n" +
@@ -927,8 +1056,19 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\x05pause\x18\x04 \x01(\v2\x17.wizard.v1.PauseChangedH\x00R\x05pause\x12;\n" +
 	"\fvariant_mark\x18\a \x01(\v2\x16.wizard.v1.VariantMarkH\x00R\vvariantMark\x124\n" +
 	"\bstand_in\x18\x05 \x01(\v2\x19.wizard.v1.StandInChangedR\astandIn\x12\x18\n" +
-	"\areceipt\x18\x06 \x01(\aR\areceiptB\x06\n" +
-	"\x04kind\"O\n" +
+	"\areceipt\x18\x06 \x01(\aR\areceipt\x12/\n" +
+	"\x06result\x18\x0f \x01(\v2\x17.wizard.v1.StoredResultR\x06resultB\x06\n" +
+	"\x04kind\"\xf1\x01\n" +
+	"\fStoredResult\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1f\n" +
+	"\vfinished_ms\x18\x02 \x01(\x03R\n" +
+	"finishedMs\x12\x14\n" +
+	"\x05names\x18\x03 \x03(\tR\x05names\x12\x12\n" +
+	"\x04bots\x18\x04 \x03(\bR\x04bots\x12\x16\n" +
+	"\x06scores\x18\x05 \x03(\x11R\x06scores\x12,\n" +
+	"\aoptions\x18\x06 \x01(\v2\x12.wizard.v1.OptionsR\aoptions\x12\x16\n" +
+	"\x06origin\x18\a \x01(\rR\x06origin\x12(\n" +
+	"\x06events\x18\b \x03(\v2\x10.wizard.v1.EventR\x06events\"O\n" +
 	"\tGameBegan\x12\x14\n" +
 	"\x05seats\x18\x01 \x01(\x05R\x05seats\x12,\n" +
 	"\aoptions\x18\x02 \x01(\v2\x12.wizard.v1.OptionsR\aoptions\"\r\n" +
@@ -943,7 +1083,7 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\x06socket\x18\x03 \x01(\x04R\x06socket\":\n" +
 	"\fPauseChanged\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12\x16\n" +
-	"\x06paused\x18\x02 \x01(\bR\x06paused\"\xaa\x04\n" +
+	"\x06paused\x18\x02 \x01(\bR\x06paused\"\x8a\x05\n" +
 	"\vLobbyRecord\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12+\n" +
 	"\x05seats\x18\x02 \x03(\v2\x15.wizard.v1.SeatRecordR\x05seats\x12\x12\n" +
@@ -964,7 +1104,9 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\x05maker\x18\x0e \x01(\tR\x05maker\x12.\n" +
 	"\breceipts\x18\x0f \x03(\v2\x12.wizard.v1.ReceiptR\breceipts\x12#\n" +
 	"\rgame_receipts\x18\x10 \x03(\aR\fgameReceipts\x122\n" +
-	"\aremoved\x18\x11 \x03(\v2\x18.wizard.v1.RemovedPlayerR\aremovedJ\x04\b\f\x10\r\";\n" +
+	"\aremoved\x18\x11 \x03(\v2\x18.wizard.v1.RemovedPlayerR\aremoved\x12+\n" +
+	"\x05games\x18\x1f \x03(\v2\x15.wizard.v1.PlayedGameR\x05games\x121\n" +
+	"\tstandings\x18  \x03(\v2\x13.wizard.v1.StandingR\tstandingsJ\x04\b\f\x10\r\";\n" +
 	"\aReceipt\x12\x16\n" +
 	"\x06player\x18\x01 \x01(\tR\x06player\x12\x18\n" +
 	"\areceipt\x18\x02 \x01(\aR\areceipt\"t\n" +
@@ -1003,43 +1145,51 @@ func file_wizard_v1_stored_proto_rawDescGZIP() []byte {
 	return file_wizard_v1_stored_proto_rawDescData
 }
 
-var file_wizard_v1_stored_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_wizard_v1_stored_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_wizard_v1_stored_proto_goTypes = []any{
 	(*Event)(nil),          // 0: wizard.v1.Event
-	(*GameBegan)(nil),      // 1: wizard.v1.GameBegan
-	(*VariantMark)(nil),    // 2: wizard.v1.VariantMark
-	(*MoveMade)(nil),       // 3: wizard.v1.MoveMade
-	(*StandInChanged)(nil), // 4: wizard.v1.StandInChanged
-	(*PauseChanged)(nil),   // 5: wizard.v1.PauseChanged
-	(*LobbyRecord)(nil),    // 6: wizard.v1.LobbyRecord
-	(*Receipt)(nil),        // 7: wizard.v1.Receipt
-	(*RemovedPlayer)(nil),  // 8: wizard.v1.RemovedPlayer
-	(*SeatRecord)(nil),     // 9: wizard.v1.SeatRecord
-	(*Quota)(nil),          // 10: wizard.v1.Quota
-	(*Deal)(nil),           // 11: wizard.v1.Deal
-	(*Options)(nil),        // 12: wizard.v1.Options
-	(*Move)(nil),           // 13: wizard.v1.Move
-	(Stage)(0),             // 14: wizard.v1.Stage
+	(*StoredResult)(nil),   // 1: wizard.v1.StoredResult
+	(*GameBegan)(nil),      // 2: wizard.v1.GameBegan
+	(*VariantMark)(nil),    // 3: wizard.v1.VariantMark
+	(*MoveMade)(nil),       // 4: wizard.v1.MoveMade
+	(*StandInChanged)(nil), // 5: wizard.v1.StandInChanged
+	(*PauseChanged)(nil),   // 6: wizard.v1.PauseChanged
+	(*LobbyRecord)(nil),    // 7: wizard.v1.LobbyRecord
+	(*Receipt)(nil),        // 8: wizard.v1.Receipt
+	(*RemovedPlayer)(nil),  // 9: wizard.v1.RemovedPlayer
+	(*SeatRecord)(nil),     // 10: wizard.v1.SeatRecord
+	(*Quota)(nil),          // 11: wizard.v1.Quota
+	(*Deal)(nil),           // 12: wizard.v1.Deal
+	(*Options)(nil),        // 13: wizard.v1.Options
+	(*Move)(nil),           // 14: wizard.v1.Move
+	(Stage)(0),             // 15: wizard.v1.Stage
+	(*PlayedGame)(nil),     // 16: wizard.v1.PlayedGame
+	(*Standing)(nil),       // 17: wizard.v1.Standing
 }
 var file_wizard_v1_stored_proto_depIdxs = []int32{
-	1,  // 0: wizard.v1.Event.began:type_name -> wizard.v1.GameBegan
-	11, // 1: wizard.v1.Event.deal:type_name -> wizard.v1.Deal
-	3,  // 2: wizard.v1.Event.move:type_name -> wizard.v1.MoveMade
-	5,  // 3: wizard.v1.Event.pause:type_name -> wizard.v1.PauseChanged
-	2,  // 4: wizard.v1.Event.variant_mark:type_name -> wizard.v1.VariantMark
-	4,  // 5: wizard.v1.Event.stand_in:type_name -> wizard.v1.StandInChanged
-	12, // 6: wizard.v1.GameBegan.options:type_name -> wizard.v1.Options
-	13, // 7: wizard.v1.MoveMade.move:type_name -> wizard.v1.Move
-	9,  // 8: wizard.v1.LobbyRecord.seats:type_name -> wizard.v1.SeatRecord
-	12, // 9: wizard.v1.LobbyRecord.options:type_name -> wizard.v1.Options
-	14, // 10: wizard.v1.LobbyRecord.stage:type_name -> wizard.v1.Stage
-	7,  // 11: wizard.v1.LobbyRecord.receipts:type_name -> wizard.v1.Receipt
-	8,  // 12: wizard.v1.LobbyRecord.removed:type_name -> wizard.v1.RemovedPlayer
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	2,  // 0: wizard.v1.Event.began:type_name -> wizard.v1.GameBegan
+	12, // 1: wizard.v1.Event.deal:type_name -> wizard.v1.Deal
+	4,  // 2: wizard.v1.Event.move:type_name -> wizard.v1.MoveMade
+	6,  // 3: wizard.v1.Event.pause:type_name -> wizard.v1.PauseChanged
+	3,  // 4: wizard.v1.Event.variant_mark:type_name -> wizard.v1.VariantMark
+	5,  // 5: wizard.v1.Event.stand_in:type_name -> wizard.v1.StandInChanged
+	1,  // 6: wizard.v1.Event.result:type_name -> wizard.v1.StoredResult
+	13, // 7: wizard.v1.StoredResult.options:type_name -> wizard.v1.Options
+	0,  // 8: wizard.v1.StoredResult.events:type_name -> wizard.v1.Event
+	13, // 9: wizard.v1.GameBegan.options:type_name -> wizard.v1.Options
+	14, // 10: wizard.v1.MoveMade.move:type_name -> wizard.v1.Move
+	10, // 11: wizard.v1.LobbyRecord.seats:type_name -> wizard.v1.SeatRecord
+	13, // 12: wizard.v1.LobbyRecord.options:type_name -> wizard.v1.Options
+	15, // 13: wizard.v1.LobbyRecord.stage:type_name -> wizard.v1.Stage
+	8,  // 14: wizard.v1.LobbyRecord.receipts:type_name -> wizard.v1.Receipt
+	9,  // 15: wizard.v1.LobbyRecord.removed:type_name -> wizard.v1.RemovedPlayer
+	16, // 16: wizard.v1.LobbyRecord.games:type_name -> wizard.v1.PlayedGame
+	17, // 17: wizard.v1.LobbyRecord.standings:type_name -> wizard.v1.Standing
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_stored_proto_init() }
@@ -1062,7 +1212,7 @@ func file_wizard_v1_stored_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_stored_proto_rawDesc), len(file_wizard_v1_stored_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   11,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1015,7 +1015,12 @@ func (*GetRoster) Descriptor() ([]byte, []int) {
 type GameFinished struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Each seat's latest stored request, for which the lobby answers once the game has left the table.
-	Receipts      []uint32 `protobuf:"fixed32,1,rep,packed,name=receipts,proto3" json:"receipts,omitempty"`
+	Receipts []uint32 `protobuf:"fixed32,1,rep,packed,name=receipts,proto3" json:"receipts,omitempty"`
+	// Unset for a game that a node of the first release has finished.
+	Result string `protobuf:"bytes,31,opt,name=result,proto3" json:"result,omitempty"`
+	// By seat: the totals, and who has won.
+	Scores        []int32 `protobuf:"zigzag32,32,rep,packed,name=scores,proto3" json:"scores,omitempty"`
+	Won           []bool  `protobuf:"varint,33,rep,packed,name=won,proto3" json:"won,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1053,6 +1058,27 @@ func (*GameFinished) Descriptor() ([]byte, []int) {
 func (x *GameFinished) GetReceipts() []uint32 {
 	if x != nil {
 		return x.Receipts
+	}
+	return nil
+}
+
+func (x *GameFinished) GetResult() string {
+	if x != nil {
+		return x.Result
+	}
+	return ""
+}
+
+func (x *GameFinished) GetScores() []int32 {
+	if x != nil {
+		return x.Scores
+	}
+	return nil
+}
+
+func (x *GameFinished) GetWon() []bool {
+	if x != nil {
+		return x.Won
 	}
 	return nil
 }
@@ -1547,9 +1573,12 @@ const file_wizard_v1_table_proto_rawDesc = "" +
 	"\aanswers\x18\a \x01(\x04R\aanswers\x12\x17\n" +
 	"\aseat_id\x18\b \x01(\tR\x06seatId\x12\x12\n" +
 	"\x04name\x18\t \x01(\tR\x04name\"\v\n" +
-	"\tGetRoster\"*\n" +
+	"\tGetRoster\"l\n" +
 	"\fGameFinished\x12\x1a\n" +
-	"\breceipts\x18\x01 \x03(\aR\breceipts\"^\n" +
+	"\breceipts\x18\x01 \x03(\aR\breceipts\x12\x16\n" +
+	"\x06result\x18\x1f \x01(\tR\x06result\x12\x16\n" +
+	"\x06scores\x18  \x03(\x11R\x06scores\x12\x10\n" +
+	"\x03won\x18! \x03(\bR\x03won\"^\n" +
 	"\bGameIdle\x12&\n" +
 	"\x0fturn_elapsed_ms\x18\x01 \x01(\x03R\rturnElapsedMs\x12\x10\n" +
 	"\x03seq\x18\x02 \x01(\x05R\x03seq\x12\x18\n" +

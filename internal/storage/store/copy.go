@@ -12,10 +12,10 @@ import (
 )
 
 // Copied counts what Copy has copied.
-type Copied struct{ Lobbies, Games int64 }
+type Copied struct{ Lobbies, Games, Results int64 }
 
 // Copy copies the SQLite database in options.Dir into the PostgreSQL database at options.URL, with
-// the key to its tokens. No server may be using either, and the second must hold no lobby or game.
+// the key to its tokens. No server may be using either, and the second must hold no lobby, game or result.
 // It copies all or nothing, and the first stays usable.
 func Copy(ctx context.Context, options Options) (copied Copied, err error) {
 	path := filepath.Join(options.Dir, FileName)
@@ -49,13 +49,13 @@ func Copy(ctx context.Context, options Options) (copied Copied, err error) {
 
 func copyTables(ctx context.Context, from *sqlite, to pgx.Tx) (copied Copied, err error) {
 	var used bool
-	if err := to.QueryRow(ctx, "SELECT EXISTS (SELECT FROM lobbies WHERE record IS NOT NULL) OR EXISTS (SELECT FROM games)").Scan(&used); err != nil {
+	if err := to.QueryRow(ctx, "SELECT EXISTS (SELECT FROM lobbies WHERE record IS NOT NULL) OR EXISTS (SELECT FROM games) OR EXISTS (SELECT FROM results)").Scan(&used); err != nil {
 		return copied, err
 	}
 	if used {
 		return copied, errors.New("the PostgreSQL database holds lobbies or games already: copy into an empty one")
 	}
-	if _, err := to.Exec(ctx, "TRUNCATE secrets, lobbies, games, events, quotas, members"); err != nil {
+	if _, err := to.Exec(ctx, "TRUNCATE secrets, lobbies, games, events, quotas, members, bans"); err != nil {
 		return copied, err
 	}
 	// Records go over as they are, checksums included, so what was damaged stays so and costs no more.
@@ -76,6 +76,9 @@ func copyTables(ctx context.Context, from *sqlite, to pgx.Tx) (copied Copied, er
 	copied.Games = table("games", []string{"code", "game", "expires_ms"}, "SELECT code, game, expires_ms FROM games", nil)
 	table("events", []string{"code", "game", "first", "body"}, "SELECT code, game, first, body FROM events", nil)
 	table("quotas", []string{"address", "full_ms"}, "SELECT address, full_ms FROM quotas", nil)
+	copied.Results = table("results", []string{"finished_ms", "origin", "id", "record"}, "SELECT finished_ms, origin, id, record FROM results", nil)
+	table("reviews", []string{"result", "seat", "body"}, "SELECT result, seat, body FROM reviews", nil)
+	table("bans", []string{"network", "reason", "since_ms", "until_ms"}, "SELECT network, reason, since_ms, until_ms FROM bans", nil)
 	return copied, err
 }
 

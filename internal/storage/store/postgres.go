@@ -30,6 +30,7 @@ const (
 //
 // While a lobby's owner is a member, only that node's clock says whether the lobby has expired.
 type postgres struct {
+	common
 	pool    *pgxpool.Pool
 	lock    *flock.Flock
 	log     zerolog.Logger
@@ -54,6 +55,7 @@ func openPostgres(ctx context.Context, options Options, lock *flock.Flock) (*pos
 		return nil, err
 	}
 	p := &postgres{lock: lock, log: options.Log, clock: options.clock(), cluster: options.Cluster}
+	p.common = newCommon(p, options, p.clock)
 	if p.cluster != "" {
 		p.node.Store(new(string)) // owns nothing until it has joined
 	}

@@ -49,7 +49,17 @@ const writeRest = `, rewritten AS (
 	SET full_ms = greatest(excluded.full_ms, quotas.full_ms + ($22::bigint[])[array_position($20, excluded.address)])
 )`
 
-const writeResult = `
+const writeFinished = `, finished AS (
+	SELECT * FROM unnest($24::text[], $25::bigint[], $26::bigint[], $27::integer[], $28::text[], $29::bytea[])
+		AS f (code, game, finished_ms, origin, id, record)
+	WHERE code IN (SELECT code FROM held)
+), recorded AS (
+	INSERT INTO results SELECT finished_ms, origin, id, record FROM finished ON CONFLICT DO NOTHING
+), listed AS (
+	INSERT INTO unfolded SELECT code, game FROM finished ON CONFLICT DO NOTHING
+)`
+
+const writeOutcome = `
 SELECT EXISTS (SELECT FROM marked), ARRAY (SELECT code FROM unnest($1) AS c (code) WHERE code NOT IN (SELECT code FROM held))`
 
 // release is a statement by itself, since one may not change a row twice.
@@ -83,6 +93,12 @@ type columns struct {
 	quotas struct {
 		addresses   []string
 		full, spent []int64
+	}
+	results struct {
+		codes, ids  []string
+		games, ends []int64
+		origins     []int32
+		records     [][]byte
 	}
 }
 
@@ -139,17 +155,21 @@ func (p *postgres) write(ctx context.Context, batch Batch) (fenced []string, err
 		c.quotas.full, c.quotas.spent = append(c.quotas.full, quota.FullMs), append(c.quotas.spent, takeSpent(quota))
 	}
 
-	query := writeEvents + writeResult
+	query := writeEvents
 	args := []any{c.held.codes, c.held.epochs, c.events.codes, c.events.games, c.events.firsts, c.events.bodies,
 		p.mark.name, markBytes(p.mark.confirmed), markBytes(p.mark.advance(now))}
-	if len(c.rows.codes)+len(c.kept.codes)+len(c.adopted.codes)+len(c.quotas.addresses) > 0 {
-		query = writeEvents + writeRest + writeResult
+	if len(c.rows.codes)+len(c.kept.codes)+len(c.adopted.codes)+len(c.quotas.addresses)+len(c.results.codes) > 0 {
+		query += writeRest
 		args = append(args, c.rows.codes, c.rows.expiries, c.rows.records, c.rows.players,
 			c.kept.codes, c.kept.games, c.kept.expiries, c.adopted.codes, c.adopted.games, now.Add(orphanTTL).UnixMilli(),
 			c.quotas.addresses, c.quotas.full, c.quotas.spent, p.writes.Add(1))
 	}
+	if r := &c.results; len(r.codes) > 0 {
+		query += writeFinished
+		args = append(args, r.codes, r.games, r.ends, r.origins, r.ids, r.records)
+	}
 	var marked bool
-	if err := p.pool.QueryRow(ctx, query, args...).Scan(&marked, &fenced); err != nil {
+	if err := p.pool.QueryRow(ctx, query+writeOutcome, args...).Scan(&marked, &fenced); err != nil {
 		return nil, err
 	}
 	if !marked {
@@ -185,6 +205,11 @@ func (c *columns) add(change *Change, now time.Time) error {
 	for game, until := range change.Keep {
 		k := &c.kept
 		k.codes, k.games, k.expiries = append(k.codes, code), append(k.games, int64(game)), append(k.expiries, until)
+	}
+	for _, result := range change.Results {
+		r := &c.results
+		r.codes, r.games, r.ids = append(r.codes, code), append(r.games, int64(result.game)), append(r.ids, result.ID)
+		r.ends, r.origins, r.records = append(r.ends, result.finishedMs), append(r.origins, result.origin), append(r.records, result.record)
 	}
 	switch {
 	case change.Delete:
@@ -225,7 +250,7 @@ func playersOf(lobby *messages.LobbyRecord) []string {
 
 // Nodes that sweep at once skip each other's rows. None touches what another member owns, since
 // their clocks may differ.
-const sweep = `
+const sweepExpired = `
 WITH others AS (
 	SELECT ARRAY (SELECT id FROM members WHERE id <> $3) AS ids
 ), old_lobbies AS (
@@ -251,6 +276,8 @@ func (p *postgres) Sweep(ctx context.Context, cutoff time.Time) (more bool, err 
 	if err := p.holdServerLock(ctx); err != nil {
 		return false, err
 	}
-	err = p.pool.QueryRow(ctx, sweep, cutoff.UnixMilli(), sweepStep, p.node.Load()).Scan(&more)
-	return more, err
+	err = p.pool.QueryRow(ctx, sweepExpired, cutoff.UnixMilli(), sweepStep, p.node.Load()).Scan(&more)
+	moreResults, resultsErr := p.sweep(ctx, cutoff)
+	moreFolds, foldErr := p.foldFinished(ctx)
+	return more || moreResults || moreFolds, errors.Join(err, resultsErr, foldErr)
 }

@@ -99,7 +99,7 @@ func shapeOf(row salvage.Row) string {
 }
 
 // keep knows a row's table by its shape, and trusts a record only if its checksum is right. Seats
-// follow from the lobbies, and quotas are not worth keeping without a checksum.
+// follow from the lobbies, reviews can be computed again, and quotas are not worth keeping without a checksum.
 func (r *rebuilder) keep(row salvage.Row) (err error) {
 	const keepGame = "INSERT INTO games VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET expires_ms = max(expires_ms, excluded.expires_ms)"
 	switch shapeOf(row) {
@@ -112,8 +112,14 @@ func (r *rebuilder) keep(row salvage.Row) (err error) {
 		}
 	case "it": // lobbies_by_expiry
 		r.mentioned[row[1].(string)] = true
-	case "tii": // games
-		return r.to.exec(keepGame, row...)
+	case "tii": // games, or the index of reviews, which has a result's id in place of a code
+		if len(row[0].(string)) <= longestCode {
+			return r.to.exec(keepGame, row...)
+		}
+	case "iitb": // results
+		return r.keepResult(Result{ID: row[2].(string), record: row[3].([]byte)})
+	case "ttii": // bans
+		return r.to.exec("REPLACE INTO bans VALUES (?, ?, ?, ?)", row...)
 	case "iti": // games_by_expiry
 		return r.to.exec(keepGame, row[1], row[2], row[0])
 	case eventsShape:
@@ -122,6 +128,18 @@ func (r *rebuilder) keep(row salvage.Row) (err error) {
 		eachEntry(row[1].([]byte), func(code string, run Run) { err = errors.Join(err, r.keepRun(code, run)) })
 	}
 	return err
+}
+
+// longestCode lies between the length of a lobby's code and that of a result's id.
+const longestCode = 16
+
+// keepResult takes the other columns from the record, where the checksum covers them.
+func (r *rebuilder) keepResult(found Result) error {
+	if result, _ := found.Decode(); result != nil {
+		found.finishedMs, found.origin = result.FinishedMs, int32(result.Origin)
+		return insertResult(r.to, found)
+	}
+	return nil
 }
 
 func (r *rebuilder) keepRun(code string, run Run) error {

@@ -113,7 +113,8 @@ func TestRebuildKnowsEveryTableAndIndex(t *testing.T) {
 	s.check(s.Store.(*sqlite).read(func(rows *sql.Rows) error { return rows.Scan(&schema) }, `
 		SELECT group_concat(name || ':' || (SELECT count(*) FROM pragma_table_info(s.name)), ' ' ORDER BY name)
 		FROM sqlite_schema s WHERE name NOT LIKE 'sqlite%' AND name <> ?`, versionTable))
-	const known = "events:4 games:3 games_by_expiry:0 lobbies:3 lobbies_by_expiry:0 quotas:2 seats:3 seats_by_player:0 secrets:2 tail:2"
+	const known = "bans:4 events:4 games:3 games_by_expiry:0 lobbies:3 lobbies_by_expiry:0 quotas:2 " +
+		"results:4 results_by_age:0 results_by_origin:0 reviews:3 reviews_go_with_their_result:0 seats:3 seats_by_player:0 secrets:2 tail:2"
 	if schema != known {
 		t.Errorf("teach rebuild.go the schema %s", schema)
 	}

@@ -33,6 +33,7 @@ const (
 
 // sqlite is the store in DATA_DIR.
 type sqlite struct {
+	common
 	path   string
 	log    zerolog.Logger
 	clock  *Clock
@@ -59,6 +60,7 @@ type sqlite struct {
 
 func openSQLite(ctx context.Context, options Options, lock *flock.Flock) (*sqlite, error) {
 	s := &sqlite{path: filepath.Join(options.Dir, FileName), lock: lock, log: options.Log, clock: options.clock()}
+	s.common = newCommon(s, options, s.clock)
 	if err := s.open(ctx); err != nil {
 		switch resultCode(err) {
 		case codes.SQLITE_IOERR, codes.SQLITE_FULL:

@@ -26,7 +26,7 @@ func (s *sqlite) Write(_ context.Context, batch Batch) (fenced []string, err err
 			continue
 		}
 		changes = append(changes, change)
-		onlyEvents = onlyEvents && change.Lobby == nil && !change.Delete && len(change.Keep) == 0
+		onlyEvents = onlyEvents && change.Lobby == nil && !change.Delete && len(change.Keep)+len(change.Results) == 0
 		for _, run := range change.Runs {
 			size += len(change.Code) + len(run.Body) + entryOverhead
 		}
@@ -65,8 +65,17 @@ func (s *sqlite) writeChanges(changes []*Change) error {
 				return err
 			}
 		}
+		for _, result := range change.Results {
+			if err := insertResult(s.writer, result); err != nil {
+				return err
+			}
+		}
 	}
 	return s.writeTail(changes)
+}
+
+func insertResult(to *connections, r Result) error {
+	return to.exec("INSERT INTO results VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", r.finishedMs, r.origin, r.ID, r.record)
 }
 
 func (s *sqlite) writeQuotas(quotas []*messages.Quota) error {
@@ -154,8 +163,9 @@ func (s *sqlite) writeTail(changes []*Change) error {
 	return nil
 }
 
-func (s *sqlite) Sweep(_ context.Context, cutoff time.Time) (more bool, err error) {
+func (s *sqlite) Sweep(ctx context.Context, cutoff time.Time) (more bool, err error) {
 	s.epochs.forget(time.Now())
+	moreResults, resultsErr := s.sweep(ctx, cutoff)
 	s.writing.Lock()
 	defer s.writing.Unlock()
 
@@ -163,7 +173,7 @@ func (s *sqlite) Sweep(_ context.Context, cutoff time.Time) (more bool, err erro
 	moreLobbies, lobbiesErr := s.sweepLobbies(cutoff.UnixMilli())
 	moreGames, gamesErr := s.sweepGames(cutoff.UnixMilli())
 	quotasErr := s.writer.exec("DELETE FROM quotas WHERE full_ms <= ?", cutoff.UnixMilli())
-	return moreLobbies || moreGames, errors.Join(s.noteDamage(lobbiesErr), s.noteDamage(gamesErr), quotasErr)
+	return moreLobbies || moreGames || moreResults, errors.Join(resultsErr, s.noteDamage(lobbiesErr), s.noteDamage(gamesErr), quotasErr)
 }
 
 func (s *sqlite) sweepLobbies(cutoff int64) (more bool, err error) {

@@ -1,4 +1,4 @@
-// Package store keeps lobbies, games and quotas in SQLite or PostgreSQL.
+// Package store keeps lobbies, games, results, bans and quotas in SQLite or PostgreSQL.
 //
 // A Write is atomic, synced before it returns, and harmless to repeat. Each lobby has an epoch, which
 // every Claim raises, and a change under an older epoch is refused. Every record carries a checksum,
@@ -42,8 +42,12 @@ type Store interface {
 	Tables(ctx context.Context, after string, limit int) ([]*messages.StoredTable, error)
 	// Quotas returns the quotas that are not full.
 	Quotas(ctx context.Context) ([]*messages.Quota, error)
-	// Sweep deletes some of what had expired by the cutoff, and reports whether more is left.
+	// Sweep frees room: it deletes some of what had expired by the cutoff or is too much, and in
+	// PostgreSQL folds some finished games. It reports whether more is left.
 	Sweep(ctx context.Context, cutoff time.Time) (more bool, err error)
+
+	Results() Results
+	Bans() Bans
 
 	// Secret is the key that signs tokens. It is made with the database and never changes.
 	Secret() []byte
@@ -92,6 +96,8 @@ type Change struct {
 	// Keep says until when games stay, in Unix milliseconds.
 	Keep map[uint64]int64
 	Runs []Run
+	// Results are of games that have finished. One that is stored already stays as it is.
+	Results []Result
 }
 
 // Claim is a lobby as its new owner finds it.
@@ -143,6 +149,9 @@ type Options struct {
 	Log     zerolog.Logger
 	// Clock says what has expired. It may be nil.
 	Clock *Clock
+	// ResultTTL and MaxResults bound the results that are kept. Zero is no bound.
+	ResultTTL  time.Duration
+	MaxResults int
 }
 
 func (o Options) clock() *Clock { return cmp.Or(o.Clock, &Clock{}) }

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file wizard/v1/server.proto.
  */
 export const file_wizard_v1_server: GenFile = /*@__PURE__*/
-  fileDesc("ChZ3aXphcmQvdjEvc2VydmVyLnByb3RvEgl3aXphcmQudjEimwUKDVNlcnZlck1lc3NhZ2USJQoHd2VsY29tZRgBIAEoCzISLndpemFyZC52MS5XZWxjb21lSAASMAoNc2VydmVyX3N0YXR1cxgCIAEoCzIXLndpemFyZC52MS5TZXJ2ZXJTdGF0dXNIABIsCgtsb2JieV9zdGF0ZRgDIAEoCzIVLndpemFyZC52MS5Mb2JieVN0YXRlSAASKgoKZ2FtZV9zdGF0ZRgEIAEoCzIULndpemFyZC52MS5HYW1lU3RhdGVIABIrCgpzY29yZWJvYXJkGAUgASgLMhUud2l6YXJkLnYxLlNjb3JlYm9hcmRIABIhCgVlcnJvchgGIAEoCzIQLndpemFyZC52MS5FcnJvckgAEh8KBHBvbmcYByABKAsyDy53aXphcmQudjEuUG9uZ0gAEh8KBGxlZnQYCCABKAsyDy53aXphcmQudjEuTGVmdEgAEiwKC2dhbWVfcmVjb3JkGAkgASgLMhUud2l6YXJkLnYxLkdhbWVSZWNvcmRIABIdCgNhY2sYCiABKAsyDi53aXphcmQudjEuQWNrSAASIwoGbm90aWNlGAsgASgLMhEud2l6YXJkLnYxLk5vdGljZUgAEi4KDGNoYXRfbWVzc2FnZRgMIAEoCzIWLndpemFyZC52MS5DaGF0TWVzc2FnZUgAEioKCmxvYmJ5X2luZm8YDSABKAsyFC53aXphcmQudjEuTG9iYnlJbmZvSAASJwoGdGFibGVzGA4gASgLMhUud2l6YXJkLnYxLk9wZW5UYWJsZXNIABIfCgRoaW50GC0gASgLMg8ud2l6YXJkLnYxLkhpbnRIABIlCgdyZXJvdXRlGB4gASgLMhIud2l6YXJkLnYxLlJlcm91dGVIAEIGCgRraW5kIpEBCgdXZWxjb21lEg0KBXRva2VuGAEgASgJEg8KB3Jlc3VtZWQYAiABKAgSDwoHdmVyc2lvbhgDIAEoCRIRCgRjb2RlGAQgASgJSACIAQESFgoObmVlZHNfcGFzc3dvcmQYBSABKAgSDAoEY2hhdBgGIAEoCBITCgtvcGVuX3RhYmxlcxgHIAEoCEIHCgVfY29kZSIYCgdSZXJvdXRlEg0KBXJvdXRlGAEgASgNIm0KDFNlcnZlclN0YXR1cxIdCgRsb2FkGAEgASgOMg8ud2l6YXJkLnYxLkxvYWQSFwoPYWNjZXB0aW5nX2dhbWVzGAIgASgIEg4KBmFnZW50cxgDIAMoCRIVCg1kZWZhdWx0X2FnZW50GAQgASgJIvoBCgpMb2JieVN0YXRlEgwKBGNvZGUYASABKAkSEAoDeW91GAIgASgFSACIAQESDAoEaG9zdBgDIAEoBRIjCgVzZWF0cxgEIAMoCzIULndpemFyZC52MS5Mb2JieVNlYXQSIwoHb3B0aW9ucxgFIAEoCzISLndpemFyZC52MS5PcHRpb25zEh8KBXN0YWdlGAYgASgOMhAud2l6YXJkLnYxLlN0YWdlEhAKCHdhdGNoZXJzGAcgASgFEhMKC3dhdGNoZXJfaWRzGAggAygJEiQKBmNsYWltcxgJIAMoCzIULndpemFyZC52MS5PcGVuQ2xhaW1CBgoEX3lvdSIrCglPcGVuQ2xhaW0SDQoFY2xhaW0YASABKAkSDwoHc2VhdF9pZBgCIAEoCSKGAQoJTG9iYnlTZWF0EgwKBG5hbWUYASABKAkSCwoDYm90GAIgASgIEhEKCWNvbm5lY3RlZBgDIAEoCBISCgVhZ2VudBgEIAEoCUgAiAEBEgoKAmlkGAUgASgJEhEKCWFiYW5kb25lZBgGIAEoCBIOCgZ2YWNhbnQYByABKAhCCAoGX2FnZW50Iq8GCglHYW1lU3RhdGUSCwoDc2VxGAEgASgFEhAKA3lvdRgCIAEoBUgAiAEBEh8KBXBoYXNlGAMgASgOMhAud2l6YXJkLnYxLlBoYXNlEg4KBnBhdXNlZBgEIAEoCBINCgVyb3VuZBgFIAEoBRIOCgZyb3VuZHMYBiABKAUSDQoFY2FyZHMYByABKAUSDgoGZGVhbGVyGAggASgFEhEKBHR1cm4YCSABKAVIAYgBARIkCgZ0dXJuZWQYCiABKA4yDy53aXphcmQudjEuQ2FyZEgCiAEBEiQKBXRydW1wGAsgASgOMhAud2l6YXJkLnYxLlRydW1wSAOIAQESHQoEaGFuZBgMIAMoDjIPLndpemFyZC52MS5DYXJkEh4KBXRyaWNrGA0gAygLMg8ud2l6YXJkLnYxLlBsYXkSKAoKbGFzdF90cmljaxgOIAEoCzIULndpemFyZC52MS5MYXN0VHJpY2sSIgoFc2VhdHMYDyADKAsyEy53aXphcmQudjEuR2FtZVNlYXQSJAoLbGVnYWxfc3VpdHMYECADKA4yDy53aXphcmQudjEuU3VpdBISCgpsZWdhbF9iaWRzGBEgAygFEiQKC2xlZ2FsX2NhcmRzGBIgAygOMg8ud2l6YXJkLnYxLkNhcmQSHAoPdHVybl9lbGFwc2VkX21zGBMgASgFSASIAQESDwoHd2FpdGluZxgUIAEoCBITCgtwYXVzZXNfbGVmdBgVIAEoBRIdCgRzd2FwGDIgASgLMg8ud2l6YXJkLnYxLlN3YXASHwoGcGFzc2VkGDMgASgOMg8ud2l6YXJkLnYxLkNhcmQSIQoIcmVjZWl2ZWQYNCABKA4yDy53aXphcmQudjEuQ2FyZBIoCgpiaWRfY2hhbmdlGDUgASgLMhQud2l6YXJkLnYxLkJpZENoYW5nZRITCgt2b2lkX3RyaWNrcxg2IAEoBRIoCgpiYXJyZWRfYmlkGDcgASgLMhQud2l6YXJkLnYxLkJhcnJlZEJpZEIGCgRfeW91QgcKBV90dXJuQgkKB190dXJuZWRCCAoGX3RydW1wQhIKEF90dXJuX2VsYXBzZWRfbXMiKAoJQmFycmVkQmlkEgsKA2JpZBgBIAEoBRIOCgZvcHRpb24YAiABKAkiSQoJTGFzdFRyaWNrEh4KBWNhcmRzGAEgAygLMg8ud2l6YXJkLnYxLlBsYXkSDgoGd2lubmVyGAIgASgFEgwKBHZvaWQYAyABKAgiuwEKCEdhbWVTZWF0EhAKA2JpZBgBIAEoBUgAiAEBEg4KBnRyaWNrcxgCIAEoBRINCgVzY29yZRgDIAEoBRIQCghzdGFuZF9pbhgEIAEoCBIdCgRoYW5kGAUgAygOMg8ud2l6YXJkLnYxLkNhcmQSEgoKYmlkX2hpZGRlbhgyIAEoCBIOCgZwaWNrZWQYMyABKAgSDQoFcGxhY2UYNCABKAUSEgoKZXhhY3RfYmlkcxg1IAEoBUIGCgRfYmlkIjMKClNjb3JlYm9hcmQSJQoGcm91bmRzGAEgAygLMhUud2l6YXJkLnYxLlJvdW5kU2NvcmUicwoKUm91bmRTY29yZRINCgVjYXJkcxgBIAEoBRIMCgRiaWRzGAIgAygFEg4KBnRyaWNrcxgDIAMoBRIOCgZzY29yZXMYBCADKAUSKAoKYmlkX2NoYW5nZRgyIAEoCzIULndpemFyZC52MS5CaWRDaGFuZ2UiqwEKBUVycm9yEiIKBGNvZGUYASABKA4yFC53aXphcmQudjEuRXJyb3JDb2RlEg8KB21lc3NhZ2UYAiABKAkSFgoOcmV0cnlfYWZ0ZXJfbXMYAyABKAUSFwoKcmVxdWVzdF9pZBgEIAEoBUgAiAEBEhIKBWNhdXNlGAUgASgJSAGIAQESDwoHb3B0aW9ucxgyIAMoCUINCgtfcmVxdWVzdF9pZEIICgZfY2F1c2UiGQoDQWNrEhIKCnJlcXVlc3RfaWQYASABKAUiBgoEUG9uZyItCgRMZWZ0EiUKBnJlYXNvbhgBIAEoDjIVLndpemFyZC52MS5MZWZ0UmVhc29uIhoKCkdhbWVSZWNvcmQSDAoEdGV4dBgBIAEoCSLhAQoGTm90aWNlEiMKBGtpbmQYASABKA4yFS53aXphcmQudjEuTm90aWNlS2luZBIUCgdzZWF0X2lkGAIgASgJSACIAQESEQoEbmFtZRgDIAEoCUgBiAEBEhIKBWNsYWltGAQgASgJSAKIAQESEQoEdGV4dBgFIAEoCUgDiAEBEhYKDmJvdF9tb3ZlX2NvdW50GAYgASgFEiIKCWJvdF9tb3ZlcxgHIAMoCzIPLndpemFyZC52MS5Nb3ZlQgoKCF9zZWF0X2lkQgcKBV9uYW1lQggKBl9jbGFpbUIHCgVfdGV4dCJXCgtDaGF0TWVzc2FnZRIPCgdzZWF0X2lkGAEgASgJEgwKBG5hbWUYAiABKAkSDAoEdGV4dBgDIAEoCRIKCgJpZBgEIAEoCRIPCgdlYXJsaWVyGAUgASgIIrkBCglMb2JieUluZm8SDAoEY29kZRgBIAEoCRIfCgVzdGFnZRgCIAEoDjIQLndpemFyZC52MS5TdGFnZRIjCgVzZWF0cxgDIAMoCzIULndpemFyZC52MS5Mb2JieVNlYXQSEAoIY2FuX2pvaW4YBCABKAgSEQoJY2FuX3dhdGNoGAUgASgIEg4KBmxvY2tlZBgGIAEoCBIjCgdvcHRpb25zGAcgASgLMhIud2l6YXJkLnYxLk9wdGlvbnMiMgoKT3BlblRhYmxlcxIkCgZ0YWJsZXMYASADKAsyFC53aXphcmQudjEuT3BlblRhYmxlImMKCU9wZW5UYWJsZRIMCgRjb2RlGAEgASgJEiMKBXNlYXRzGAIgAygLMhQud2l6YXJkLnYxLkxvYmJ5U2VhdBIjCgdvcHRpb25zGAMgASgLMhIud2l6YXJkLnYxLk9wdGlvbnMqUQoETG9hZBIUChBMT0FEX1VOU1BFQ0lGSUVEEAASDwoLTE9BRF9OT1JNQUwQARINCglMT0FEX0JVU1kQAhITCg9MT0FEX09WRVJMT0FERUQQAypaCgVTdGFnZRIVChFTVEFHRV9VTlNQRUNJRklFRBAAEhMKD1NUQUdFX0dBVEhFUklORxABEhEKDVNUQUdFX1JVTk5JTkcQAhISCg5TVEFHRV9GSU5JU0hFRBADKoYDCglFcnJvckNvZGUSGgoWRVJST1JfQ09ERV9VTlNQRUNJRklFRBAAEhoKFkVSUk9SX0NPREVfQkFEX01FU1NBR0UQARIaChZFUlJPUl9DT0RFX05PVF9BTExPV0VEEAISGAoURVJST1JfQ09ERV9OT1RfRk9VTkQQAxIZChVFUlJPUl9DT0RFX0xPQkJZX0ZVTEwQBBIdChlFUlJPUl9DT0RFX1dST05HX1BBU1NXT1JEEAUSFAoQRVJST1JfQ09ERV9TVEFMRRAGEhwKGEVSUk9SX0NPREVfTk9UX1lPVVJfVFVSThAHEhsKF0VSUk9SX0NPREVfSUxMRUdBTF9NT1ZFEAgSGwoXRVJST1JfQ09ERV9SQVRFX0xJTUlURUQQCRITCg9FUlJPUl9DT0RFX0JVU1kQChIXChNFUlJPUl9DT0RFX1JFUExBQ0VEEAsSGQoVRVJST1JfQ09ERV9SRVNUQVJUSU5HEAwSGgoWRVJST1JfQ09ERV9HQU1FX0ZBSUxFRBANKnEKCkxlZnRSZWFzb24SGwoXTEVGVF9SRUFTT05fVU5TUEVDSUZJRUQQABIVChFMRUZUX1JFQVNPTl9BU0tFRBABEhcKE0xFRlRfUkVBU09OX1JFTU9WRUQQAhIWChJMRUZUX1JFQVNPTl9DTE9TRUQQAyrtAgoKTm90aWNlS2luZBIbChdOT1RJQ0VfS0lORF9VTlNQRUNJRklFRBAAEhYKEk5PVElDRV9LSU5EX0pPSU5FRBABEhQKEE5PVElDRV9LSU5EX0xFRlQQAhIXChNOT1RJQ0VfS0lORF9SRU1PVkVEEAMSFwoTTk9USUNFX0tJTkRfQ09WRVJFRBAEEhkKFU5PVElDRV9LSU5EX1RJTUVEX09VVBAFEhgKFE5PVElDRV9LSU5EX1JFVFVSTkVEEAYSFAoQTk9USUNFX0tJTkRfSE9TVBAHEhYKEk5PVElDRV9LSU5EX1BBVVNFRBAIEhcKE05PVElDRV9LSU5EX1JFU1VNRUQQCRIVChFOT1RJQ0VfS0lORF9DTEFJTRAKEhsKF05PVElDRV9LSU5EX0hBTkRFRF9PVkVSEAsSHAoYTk9USUNFX0tJTkRfQU5OT1VOQ0VNRU5UEAwSFAoQTk9USUNFX0tJTkRfSElOVBANQipaKGdpdGh1Yi5jb20vc2VlZC1jMmNhZjA5OC93aXphcmQvbWVzc2FnZXNiBnByb3RvMw", [file_wizard_v1_coach, file_wizard_v1_game]);
+  fileDesc("ChZ3aXphcmQvdjEvc2VydmVyLnByb3RvEgl3aXphcmQudjEimwUKDVNlcnZlck1lc3NhZ2USJQoHd2VsY29tZRgBIAEoCzISLndpemFyZC52MS5XZWxjb21lSAASMAoNc2VydmVyX3N0YXR1cxgCIAEoCzIXLndpemFyZC52MS5TZXJ2ZXJTdGF0dXNIABIsCgtsb2JieV9zdGF0ZRgDIAEoCzIVLndpemFyZC52MS5Mb2JieVN0YXRlSAASKgoKZ2FtZV9zdGF0ZRgEIAEoCzIULndpemFyZC52MS5HYW1lU3RhdGVIABIrCgpzY29yZWJvYXJkGAUgASgLMhUud2l6YXJkLnYxLlNjb3JlYm9hcmRIABIhCgVlcnJvchgGIAEoCzIQLndpemFyZC52MS5FcnJvckgAEh8KBHBvbmcYByABKAsyDy53aXphcmQudjEuUG9uZ0gAEh8KBGxlZnQYCCABKAsyDy53aXphcmQudjEuTGVmdEgAEiwKC2dhbWVfcmVjb3JkGAkgASgLMhUud2l6YXJkLnYxLkdhbWVSZWNvcmRIABIdCgNhY2sYCiABKAsyDi53aXphcmQudjEuQWNrSAASIwoGbm90aWNlGAsgASgLMhEud2l6YXJkLnYxLk5vdGljZUgAEi4KDGNoYXRfbWVzc2FnZRgMIAEoCzIWLndpemFyZC52MS5DaGF0TWVzc2FnZUgAEioKCmxvYmJ5X2luZm8YDSABKAsyFC53aXphcmQudjEuTG9iYnlJbmZvSAASJwoGdGFibGVzGA4gASgLMhUud2l6YXJkLnYxLk9wZW5UYWJsZXNIABIfCgRoaW50GC0gASgLMg8ud2l6YXJkLnYxLkhpbnRIABIlCgdyZXJvdXRlGB4gASgLMhIud2l6YXJkLnYxLlJlcm91dGVIAEIGCgRraW5kIpEBCgdXZWxjb21lEg0KBXRva2VuGAEgASgJEg8KB3Jlc3VtZWQYAiABKAgSDwoHdmVyc2lvbhgDIAEoCRIRCgRjb2RlGAQgASgJSACIAQESFgoObmVlZHNfcGFzc3dvcmQYBSABKAgSDAoEY2hhdBgGIAEoCBITCgtvcGVuX3RhYmxlcxgHIAEoCEIHCgVfY29kZSIYCgdSZXJvdXRlEg0KBXJvdXRlGAEgASgNIm0KDFNlcnZlclN0YXR1cxIdCgRsb2FkGAEgASgOMg8ud2l6YXJkLnYxLkxvYWQSFwoPYWNjZXB0aW5nX2dhbWVzGAIgASgIEg4KBmFnZW50cxgDIAMoCRIVCg1kZWZhdWx0X2FnZW50GAQgASgJIvoCCgpMb2JieVN0YXRlEgwKBGNvZGUYASABKAkSEAoDeW91GAIgASgFSACIAQESDAoEaG9zdBgDIAEoBRIjCgVzZWF0cxgEIAMoCzIULndpemFyZC52MS5Mb2JieVNlYXQSIwoHb3B0aW9ucxgFIAEoCzISLndpemFyZC52MS5PcHRpb25zEh8KBXN0YWdlGAYgASgOMhAud2l6YXJkLnYxLlN0YWdlEhAKCHdhdGNoZXJzGAcgASgFEhMKC3dhdGNoZXJfaWRzGAggAygJEiQKBmNsYWltcxgJIAMoCzIULndpemFyZC52MS5PcGVuQ2xhaW0SJAoFZ2FtZXMYHyADKAsyFS53aXphcmQudjEuUGxheWVkR2FtZRImCglzdGFuZGluZ3MYICADKAsyEy53aXphcmQudjEuU3RhbmRpbmcSHAoPdXBjb21pbmdfcmVzdWx0GCEgASgJSAGIAQFCBgoEX3lvdUISChBfdXBjb21pbmdfcmVzdWx0IkIKClBsYXllZEdhbWUSDgoGcmVzdWx0GAEgASgJEiQKBXNlYXRzGAIgAygLMhUud2l6YXJkLnYxLlBsYXllZFNlYXQiOgoKUGxheWVkU2VhdBIPCgdzZWF0X2lkGAEgASgJEgwKBG5hbWUYAiABKAkSDQoFc2NvcmUYAyABKBEiVgoIU3RhbmRpbmcSDwoHc2VhdF9pZBgBIAEoCRIMCgRuYW1lGAIgASgJEg0KBWdhbWVzGAMgASgFEgwKBHdpbnMYBCABKAUSDgoGcG9pbnRzGAUgASgRIisKCU9wZW5DbGFpbRINCgVjbGFpbRgBIAEoCRIPCgdzZWF0X2lkGAIgASgJIoYBCglMb2JieVNlYXQSDAoEbmFtZRgBIAEoCRILCgNib3QYAiABKAgSEQoJY29ubmVjdGVkGAMgASgIEhIKBWFnZW50GAQgASgJSACIAQESCgoCaWQYBSABKAkSEQoJYWJhbmRvbmVkGAYgASgIEg4KBnZhY2FudBgHIAEoCEIICgZfYWdlbnQirwYKCUdhbWVTdGF0ZRILCgNzZXEYASABKAUSEAoDeW91GAIgASgFSACIAQESHwoFcGhhc2UYAyABKA4yEC53aXphcmQudjEuUGhhc2USDgoGcGF1c2VkGAQgASgIEg0KBXJvdW5kGAUgASgFEg4KBnJvdW5kcxgGIAEoBRINCgVjYXJkcxgHIAEoBRIOCgZkZWFsZXIYCCABKAUSEQoEdHVybhgJIAEoBUgBiAEBEiQKBnR1cm5lZBgKIAEoDjIPLndpemFyZC52MS5DYXJkSAKIAQESJAoFdHJ1bXAYCyABKA4yEC53aXphcmQudjEuVHJ1bXBIA4gBARIdCgRoYW5kGAwgAygOMg8ud2l6YXJkLnYxLkNhcmQSHgoFdHJpY2sYDSADKAsyDy53aXphcmQudjEuUGxheRIoCgpsYXN0X3RyaWNrGA4gASgLMhQud2l6YXJkLnYxLkxhc3RUcmljaxIiCgVzZWF0cxgPIAMoCzITLndpemFyZC52MS5HYW1lU2VhdBIkCgtsZWdhbF9zdWl0cxgQIAMoDjIPLndpemFyZC52MS5TdWl0EhIKCmxlZ2FsX2JpZHMYESADKAUSJAoLbGVnYWxfY2FyZHMYEiADKA4yDy53aXphcmQudjEuQ2FyZBIcCg90dXJuX2VsYXBzZWRfbXMYEyABKAVIBIgBARIPCgd3YWl0aW5nGBQgASgIEhMKC3BhdXNlc19sZWZ0GBUgASgFEh0KBHN3YXAYMiABKAsyDy53aXphcmQudjEuU3dhcBIfCgZwYXNzZWQYMyABKA4yDy53aXphcmQudjEuQ2FyZBIhCghyZWNlaXZlZBg0IAEoDjIPLndpemFyZC52MS5DYXJkEigKCmJpZF9jaGFuZ2UYNSABKAsyFC53aXphcmQudjEuQmlkQ2hhbmdlEhMKC3ZvaWRfdHJpY2tzGDYgASgFEigKCmJhcnJlZF9iaWQYNyABKAsyFC53aXphcmQudjEuQmFycmVkQmlkQgYKBF95b3VCBwoFX3R1cm5CCQoHX3R1cm5lZEIICgZfdHJ1bXBCEgoQX3R1cm5fZWxhcHNlZF9tcyJICglCYXJyZWRCaWQSCwoDYmlkGAEgASgFEg4KBm9wdGlvbhgCIAEoCRITCgZyZXN1bHQYHyABKAlIAIgBAUIJCgdfcmVzdWx0IkkKCUxhc3RUcmljaxIeCgVjYXJkcxgBIAMoCzIPLndpemFyZC52MS5QbGF5Eg4KBndpbm5lchgCIAEoBRIMCgR2b2lkGAMgASgIIrsBCghHYW1lU2VhdBIQCgNiaWQYASABKAVIAIgBARIOCgZ0cmlja3MYAiABKAUSDQoFc2NvcmUYAyABKAUSEAoIc3RhbmRfaW4YBCABKAgSHQoEaGFuZBgFIAMoDjIPLndpemFyZC52MS5DYXJkEhIKCmJpZF9oaWRkZW4YMiABKAgSDgoGcGlja2VkGDMgASgIEg0KBXBsYWNlGDQgASgFEhIKCmV4YWN0X2JpZHMYNSABKAVCBgoEX2JpZCIzCgpTY29yZWJvYXJkEiUKBnJvdW5kcxgBIAMoCzIVLndpemFyZC52MS5Sb3VuZFNjb3JlInMKClJvdW5kU2NvcmUSDQoFY2FyZHMYASABKAUSDAoEYmlkcxgCIAMoBRIOCgZ0cmlja3MYAyADKAUSDgoGc2NvcmVzGAQgAygFEigKCmJpZF9jaGFuZ2UYMiABKAsyFC53aXphcmQudjEuQmlkQ2hhbmdlIqsBCgVFcnJvchIiCgRjb2RlGAEgASgOMhQud2l6YXJkLnYxLkVycm9yQ29kZRIPCgdtZXNzYWdlGAIgASgJEhYKDnJldHJ5X2FmdGVyX21zGAMgASgFEhcKCnJlcXVlc3RfaWQYBCABKAVIAIgBARISCgVjYXVzZRgFIAEoCUgBiAEBEg8KB29wdGlvbnMYMiADKAlCDQoLX3JlcXVlc3RfaWRCCAoGX2NhdXNlIhkKA0FjaxISCgpyZXF1ZXN0X2lkGAEgASgFIgYKBFBvbmciLQoETGVmdBIlCgZyZWFzb24YASABKA4yFS53aXphcmQudjEuTGVmdFJlYXNvbiItCgpHYW1lUmVjb3JkEgwKBHRleHQYASABKAkSEQoJZmlsZV9uYW1lGAIgASgJIuEBCgZOb3RpY2USIwoEa2luZBgBIAEoDjIVLndpemFyZC52MS5Ob3RpY2VLaW5kEhQKB3NlYXRfaWQYAiABKAlIAIgBARIRCgRuYW1lGAMgASgJSAGIAQESEgoFY2xhaW0YBCABKAlIAogBARIRCgR0ZXh0GAUgASgJSAOIAQESFgoOYm90X21vdmVfY291bnQYBiABKAUSIgoJYm90X21vdmVzGAcgAygLMg8ud2l6YXJkLnYxLk1vdmVCCgoIX3NlYXRfaWRCBwoFX25hbWVCCAoGX2NsYWltQgcKBV90ZXh0IlcKC0NoYXRNZXNzYWdlEg8KB3NlYXRfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIMCgR0ZXh0GAMgASgJEgoKAmlkGAQgASgJEg8KB2VhcmxpZXIYBSABKAgiuQEKCUxvYmJ5SW5mbxIMCgRjb2RlGAEgASgJEh8KBXN0YWdlGAIgASgOMhAud2l6YXJkLnYxLlN0YWdlEiMKBXNlYXRzGAMgAygLMhQud2l6YXJkLnYxLkxvYmJ5U2VhdBIQCghjYW5fam9pbhgEIAEoCBIRCgljYW5fd2F0Y2gYBSABKAgSDgoGbG9ja2VkGAYgASgIEiMKB29wdGlvbnMYByABKAsyEi53aXphcmQudjEuT3B0aW9ucyIyCgpPcGVuVGFibGVzEiQKBnRhYmxlcxgBIAMoCzIULndpemFyZC52MS5PcGVuVGFibGUiYwoJT3BlblRhYmxlEgwKBGNvZGUYASABKAkSIwoFc2VhdHMYAiADKAsyFC53aXphcmQudjEuTG9iYnlTZWF0EiMKB29wdGlvbnMYAyABKAsyEi53aXphcmQudjEuT3B0aW9ucypRCgRMb2FkEhQKEExPQURfVU5TUEVDSUZJRUQQABIPCgtMT0FEX05PUk1BTBABEg0KCUxPQURfQlVTWRACEhMKD0xPQURfT1ZFUkxPQURFRBADKloKBVN0YWdlEhUKEVNUQUdFX1VOU1BFQ0lGSUVEEAASEwoPU1RBR0VfR0FUSEVSSU5HEAESEQoNU1RBR0VfUlVOTklORxACEhIKDlNUQUdFX0ZJTklTSEVEEAMqhgMKCUVycm9yQ29kZRIaChZFUlJPUl9DT0RFX1VOU1BFQ0lGSUVEEAASGgoWRVJST1JfQ09ERV9CQURfTUVTU0FHRRABEhoKFkVSUk9SX0NPREVfTk9UX0FMTE9XRUQQAhIYChRFUlJPUl9DT0RFX05PVF9GT1VORBADEhkKFUVSUk9SX0NPREVfTE9CQllfRlVMTBAEEh0KGUVSUk9SX0NPREVfV1JPTkdfUEFTU1dPUkQQBRIUChBFUlJPUl9DT0RFX1NUQUxFEAYSHAoYRVJST1JfQ09ERV9OT1RfWU9VUl9UVVJOEAcSGwoXRVJST1JfQ09ERV9JTExFR0FMX01PVkUQCBIbChdFUlJPUl9DT0RFX1JBVEVfTElNSVRFRBAJEhMKD0VSUk9SX0NPREVfQlVTWRAKEhcKE0VSUk9SX0NPREVfUkVQTEFDRUQQCxIZChVFUlJPUl9DT0RFX1JFU1RBUlRJTkcQDBIaChZFUlJPUl9DT0RFX0dBTUVfRkFJTEVEEA0qcQoKTGVmdFJlYXNvbhIbChdMRUZUX1JFQVNPTl9VTlNQRUNJRklFRBAAEhUKEUxFRlRfUkVBU09OX0FTS0VEEAESFwoTTEVGVF9SRUFTT05fUkVNT1ZFRBACEhYKEkxFRlRfUkVBU09OX0NMT1NFRBADKu0CCgpOb3RpY2VLaW5kEhsKF05PVElDRV9LSU5EX1VOU1BFQ0lGSUVEEAASFgoSTk9USUNFX0tJTkRfSk9JTkVEEAESFAoQTk9USUNFX0tJTkRfTEVGVBACEhcKE05PVElDRV9LSU5EX1JFTU9WRUQQAxIXChNOT1RJQ0VfS0lORF9DT1ZFUkVEEAQSGQoVTk9USUNFX0tJTkRfVElNRURfT1VUEAUSGAoUTk9USUNFX0tJTkRfUkVUVVJORUQQBhIUChBOT1RJQ0VfS0lORF9IT1NUEAcSFgoSTk9USUNFX0tJTkRfUEFVU0VEEAgSFwoTTk9USUNFX0tJTkRfUkVTVU1FRBAJEhUKEU5PVElDRV9LSU5EX0NMQUlNEAoSGwoXTk9USUNFX0tJTkRfSEFOREVEX09WRVIQCxIcChhOT1RJQ0VfS0lORF9BTk5PVU5DRU1FTlQQDBIUChBOT1RJQ0VfS0lORF9ISU5UEA1CKlooZ2l0aHViLmNvbS9zZWVkLWMyY2FmMDk4L3dpemFyZC9tZXNzYWdlc2IGcHJvdG8z", [file_wizard_v1_coach, file_wizard_v1_game]);
 
 /**
  * One websocket message. In JSON, "type" is the name of the field that is set.
@@ -297,6 +297,27 @@ export type LobbyState = Message<"wizard.v1.LobbyState"> & {
    * @generated from field: repeated wizard.v1.OpenClaim claims = 9;
    */
   claims: OpenClaim[];
+
+  /**
+   * The last ten games that were finished at this table, oldest first.
+   *
+   * @generated from field: repeated wizard.v1.PlayedGame games = 31;
+   */
+  games: PlayedGame[];
+
+  /**
+   * Over all games at this table, best first.
+   *
+   * @generated from field: repeated wizard.v1.Standing standings = 32;
+   */
+  standings: Standing[];
+
+  /**
+   * Only for players, while a game runs: the id that its result will have. It leads nowhere until then.
+   *
+   * @generated from field: optional string upcoming_result = 33;
+   */
+  upcomingResult?: string | undefined;
 };
 
 /**
@@ -305,6 +326,96 @@ export type LobbyState = Message<"wizard.v1.LobbyState"> & {
  */
 export const LobbyStateSchema: GenMessage<LobbyState> = /*@__PURE__*/
   messageDesc(file_wizard_v1_server, 4);
+
+/**
+ * @generated from message wizard.v1.PlayedGame
+ */
+export type PlayedGame = Message<"wizard.v1.PlayedGame"> & {
+  /**
+   * @generated from field: string result = 1;
+   */
+  result: string;
+
+  /**
+   * @generated from field: repeated wizard.v1.PlayedSeat seats = 2;
+   */
+  seats: PlayedSeat[];
+};
+
+/**
+ * Describes the message wizard.v1.PlayedGame.
+ * Use `create(PlayedGameSchema)` to create a new message.
+ */
+export const PlayedGameSchema: GenMessage<PlayedGame> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_server, 5);
+
+/**
+ * @generated from message wizard.v1.PlayedSeat
+ */
+export type PlayedSeat = Message<"wizard.v1.PlayedSeat"> & {
+  /**
+   * @generated from field: string seat_id = 1;
+   */
+  seatId: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * @generated from field: sint32 score = 3;
+   */
+  score: number;
+};
+
+/**
+ * Describes the message wizard.v1.PlayedSeat.
+ * Use `create(PlayedSeatSchema)` to create a new message.
+ */
+export const PlayedSeatSchema: GenMessage<PlayedSeat> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_server, 6);
+
+/**
+ * @generated from message wizard.v1.Standing
+ */
+export type Standing = Message<"wizard.v1.Standing"> & {
+  /**
+   * The seat in which they last played. It may be gone.
+   *
+   * @generated from field: string seat_id = 1;
+   */
+  seatId: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * @generated from field: int32 games = 3;
+   */
+  games: number;
+
+  /**
+   * A shared first place counts for each.
+   *
+   * @generated from field: int32 wins = 4;
+   */
+  wins: number;
+
+  /**
+   * @generated from field: sint32 points = 5;
+   */
+  points: number;
+};
+
+/**
+ * Describes the message wizard.v1.Standing.
+ * Use `create(StandingSchema)` to create a new message.
+ */
+export const StandingSchema: GenMessage<Standing> = /*@__PURE__*/
+  messageDesc(file_wizard_v1_server, 7);
 
 /**
  * @generated from message wizard.v1.OpenClaim
@@ -326,7 +437,7 @@ export type OpenClaim = Message<"wizard.v1.OpenClaim"> & {
  * Use `create(OpenClaimSchema)` to create a new message.
  */
 export const OpenClaimSchema: GenMessage<OpenClaim> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 5);
+  messageDesc(file_wizard_v1_server, 8);
 
 /**
  * @generated from message wizard.v1.LobbySeat
@@ -383,7 +494,7 @@ export type LobbySeat = Message<"wizard.v1.LobbySeat"> & {
  * Use `create(LobbySeatSchema)` to create a new message.
  */
 export const LobbySeatSchema: GenMessage<LobbySeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 6);
+  messageDesc(file_wizard_v1_server, 9);
 
 /**
  * All that one seat may know.
@@ -558,7 +669,7 @@ export type GameState = Message<"wizard.v1.GameState"> & {
  * Use `create(GameStateSchema)` to create a new message.
  */
 export const GameStateSchema: GenMessage<GameState> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 7);
+  messageDesc(file_wizard_v1_server, 10);
 
 /**
  * The bid that would make the bids add up, where that is forbidden.
@@ -577,6 +688,13 @@ export type BarredBid = Message<"wizard.v1.BarredBid"> & {
    * @generated from field: string option = 2;
    */
   option: string;
+
+  /**
+   * The id of the finished game's result.
+   *
+   * @generated from field: optional string result = 31;
+   */
+  result?: string | undefined;
 };
 
 /**
@@ -584,7 +702,7 @@ export type BarredBid = Message<"wizard.v1.BarredBid"> & {
  * Use `create(BarredBidSchema)` to create a new message.
  */
 export const BarredBidSchema: GenMessage<BarredBid> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 8);
+  messageDesc(file_wizard_v1_server, 11);
 
 /**
  * @generated from message wizard.v1.LastTrick
@@ -615,7 +733,7 @@ export type LastTrick = Message<"wizard.v1.LastTrick"> & {
  * Use `create(LastTrickSchema)` to create a new message.
  */
 export const LastTrickSchema: GenMessage<LastTrick> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 9);
+  messageDesc(file_wizard_v1_server, 12);
 
 /**
  * @generated from message wizard.v1.GameSeat
@@ -686,7 +804,7 @@ export type GameSeat = Message<"wizard.v1.GameSeat"> & {
  * Use `create(GameSeatSchema)` to create a new message.
  */
 export const GameSeatSchema: GenMessage<GameSeat> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 10);
+  messageDesc(file_wizard_v1_server, 13);
 
 /**
  * @generated from message wizard.v1.Scoreboard
@@ -703,7 +821,7 @@ export type Scoreboard = Message<"wizard.v1.Scoreboard"> & {
  * Use `create(ScoreboardSchema)` to create a new message.
  */
 export const ScoreboardSchema: GenMessage<Scoreboard> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 11);
+  messageDesc(file_wizard_v1_server, 14);
 
 /**
  * Lists go by seat, and scores are for this round alone.
@@ -744,7 +862,7 @@ export type RoundScore = Message<"wizard.v1.RoundScore"> & {
  * Use `create(RoundScoreSchema)` to create a new message.
  */
 export const RoundScoreSchema: GenMessage<RoundScore> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 12);
+  messageDesc(file_wizard_v1_server, 15);
 
 /**
  * @generated from message wizard.v1.Error
@@ -796,7 +914,7 @@ export type Error = Message<"wizard.v1.Error"> & {
  * Use `create(ErrorSchema)` to create a new message.
  */
 export const ErrorSchema: GenMessage<Error> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 13);
+  messageDesc(file_wizard_v1_server, 16);
 
 /**
  * The message with this request_id is done and stored.
@@ -815,7 +933,7 @@ export type Ack = Message<"wizard.v1.Ack"> & {
  * Use `create(AckSchema)` to create a new message.
  */
 export const AckSchema: GenMessage<Ack> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 14);
+  messageDesc(file_wizard_v1_server, 17);
 
 /**
  * @generated from message wizard.v1.Pong
@@ -828,7 +946,7 @@ export type Pong = Message<"wizard.v1.Pong"> & {
  * Use `create(PongSchema)` to create a new message.
  */
 export const PongSchema: GenMessage<Pong> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 15);
+  messageDesc(file_wizard_v1_server, 18);
 
 /**
  * @generated from message wizard.v1.Left
@@ -845,7 +963,7 @@ export type Left = Message<"wizard.v1.Left"> & {
  * Use `create(LeftSchema)` to create a new message.
  */
 export const LeftSchema: GenMessage<Left> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 16);
+  messageDesc(file_wizard_v1_server, 19);
 
 /**
  * @generated from message wizard.v1.GameRecord
@@ -857,6 +975,13 @@ export type GameRecord = Message<"wizard.v1.GameRecord"> & {
    * @generated from field: string text = 1;
    */
   text: string;
+
+  /**
+   * A name to save it under, which no other game has.
+   *
+   * @generated from field: string file_name = 2;
+   */
+  fileName: string;
 };
 
 /**
@@ -864,7 +989,7 @@ export type GameRecord = Message<"wizard.v1.GameRecord"> & {
  * Use `create(GameRecordSchema)` to create a new message.
  */
 export const GameRecordSchema: GenMessage<GameRecord> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 17);
+  messageDesc(file_wizard_v1_server, 20);
 
 /**
  * Something has happened at the table. The client words it.
@@ -918,7 +1043,7 @@ export type Notice = Message<"wizard.v1.Notice"> & {
  * Use `create(NoticeSchema)` to create a new message.
  */
 export const NoticeSchema: GenMessage<Notice> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 18);
+  messageDesc(file_wizard_v1_server, 21);
 
 /**
  * @generated from message wizard.v1.ChatMessage
@@ -959,7 +1084,7 @@ export type ChatMessage = Message<"wizard.v1.ChatMessage"> & {
  * Use `create(ChatMessageSchema)` to create a new message.
  */
 export const ChatMessageSchema: GenMessage<ChatMessage> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 19);
+  messageDesc(file_wizard_v1_server, 22);
 
 /**
  * @generated from message wizard.v1.LobbyInfo
@@ -1006,7 +1131,7 @@ export type LobbyInfo = Message<"wizard.v1.LobbyInfo"> & {
  * Use `create(LobbyInfoSchema)` to create a new message.
  */
 export const LobbyInfoSchema: GenMessage<LobbyInfo> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 20);
+  messageDesc(file_wizard_v1_server, 23);
 
 /**
  * @generated from message wizard.v1.OpenTables
@@ -1023,7 +1148,7 @@ export type OpenTables = Message<"wizard.v1.OpenTables"> & {
  * Use `create(OpenTablesSchema)` to create a new message.
  */
 export const OpenTablesSchema: GenMessage<OpenTables> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 21);
+  messageDesc(file_wizard_v1_server, 24);
 
 /**
  * @generated from message wizard.v1.OpenTable
@@ -1050,7 +1175,7 @@ export type OpenTable = Message<"wizard.v1.OpenTable"> & {
  * Use `create(OpenTableSchema)` to create a new message.
  */
 export const OpenTableSchema: GenMessage<OpenTable> = /*@__PURE__*/
-  messageDesc(file_wizard_v1_server, 22);
+  messageDesc(file_wizard_v1_server, 25);
 
 /**
  * @generated from enum wizard.v1.Load
