@@ -22,35 +22,57 @@ type Appraisal struct {
 	Samples int
 }
 
-// Appraise plays each of those legal moves out on the same guesses at the hidden cards, as Search does,
-// and returns them best first. It depends on its arguments alone, unless the deadline leaves time for
-// fewer samples. The zero deadline is none.
-//
-// It returns nil if the seat is not asked, or if the view lacks the round's earlier cards.
+// Appraise takes that many samples with an Appraiser, or fewer if the deadline comes first. The zero
+// deadline is none. It returns nil where NewAppraiser does.
 func Appraise(v *rules.View, moves []rules.Move, samples int, seed uint64, deadline time.Time) []Appraisal {
+	a := NewAppraiser(v, moves, seed)
+	if a == nil {
+		return nil
+	}
+	for n := 0; n < max(samples, 1) && (n < batchGuesses || !expired(deadline)); n++ {
+		a.Sample()
+	}
+	return a.Appraisals()
+}
+
+// Appraiser plays legal moves out on the same guesses at the hidden cards, as Search does. It takes one
+// guess at a time, so that its caller can do other things in between. Its figures depend only on its
+// arguments and on the number of samples.
+type Appraiser struct {
+	sim     *simulator
+	moves   []rules.Move
+	weights []float64 // by sample
+	// By move and then by sample: the seat's score, and 1 where it made its bid.
+	scores, exact [][]float64
+}
+
+// NewAppraiser returns nil if the seat is not asked, or if the view lacks the round's earlier cards.
+func NewAppraiser(v *rules.View, moves []rules.Move, seed uint64) *Appraiser {
 	if !v.Asked || !complete(v) || len(moves) == 0 {
 		return nil
 	}
-	sim := newSimulator(v, seed)
-	var weights []float64
-	scores, exact := make([][]float64, len(moves)), make([][]float64, len(moves))
-	for n := range max(samples, 1) {
-		if n >= batchGuesses && expired(deadline) {
-			break
-		}
-		hands, weight := sim.guesser.next(&sim.choices)
-		weights = append(weights, float64(weight))
-		for i, move := range moves {
-			t := sim.setUp(hands, move)
-			sim.model.Finish(t, &sim.choices)
-			made := 0.0
-			if t.Need[v.Seat] == 0 {
-				made = 1
-			}
-			scores[i], exact[i] = append(scores[i], float64(t.Score(v.Seat))), append(exact[i], made)
-		}
-	}
+	return &Appraiser{sim: newSimulator(v, seed), moves: moves, scores: make([][]float64, len(moves)), exact: make([][]float64, len(moves))}
+}
 
+// Sample plays every move out on one more guess.
+func (a *Appraiser) Sample() {
+	sim, seat := a.sim, a.sim.view.Seat
+	hands, weight := sim.guesser.next(&sim.choices)
+	a.weights = append(a.weights, float64(weight))
+	for i, move := range a.moves {
+		t := sim.setUp(hands, move)
+		sim.model.Finish(t, &sim.choices)
+		made := 0.0
+		if t.Need[seat] == 0 {
+			made = 1
+		}
+		a.scores[i], a.exact[i] = append(a.scores[i], float64(t.Score(seat))), append(a.exact[i], made)
+	}
+}
+
+// Appraisals returns the moves best first. There must have been a sample.
+func (a *Appraiser) Appraisals() []Appraisal {
+	moves, weights, scores, exact := a.moves, a.weights, a.scores, a.exact
 	appraisals, best := make([]Appraisal, len(moves)), 0
 	for i, move := range moves {
 		appraisals[i] = Appraisal{Move: move, Points: mean(scores[i], weights), ExactBid: mean(exact[i], weights), Samples: len(weights)}
@@ -59,9 +81,8 @@ func Appraise(v *rules.View, moves []rules.Move, samples int, seed uint64, deadl
 		}
 	}
 	for i := range appraisals {
-		a := &appraisals[i]
-		a.Cost = appraisals[best].Points - a.Points
-		a.CostError = differenceError(scores[best], scores[i], weights)
+		appraisals[i].Cost = appraisals[best].Points - appraisals[i].Points
+		appraisals[i].CostError = differenceError(scores[best], scores[i], weights)
 	}
 	slices.SortStableFunc(appraisals, func(a, b Appraisal) int { return cmp.Compare(b.Points, a.Points) })
 	return appraisals
