@@ -1382,6 +1382,8 @@ type GameState struct {
 	Waiting bool `protobuf:"varint,20,opt,name=waiting,proto3" json:"waiting,omitempty"`
 	// How often this seat may still pause the game.
 	PausesLeft int32 `protobuf:"varint,21,opt,name=pauses_left,json=pausesLeft,proto3" json:"pauses_left,omitempty"`
+	// The id of the finished game's result.
+	Result *string `protobuf:"bytes,31,opt,name=result,proto3,oneof" json:"result,omitempty"`
 	// What the special cards have done in this round.
 	Swap *Swap `protobuf:"bytes,50,opt,name=swap,proto3" json:"swap,omitempty"`
 	// The card that this seat has picked to pass on. It stays in the hand until all have picked.
@@ -1574,6 +1576,13 @@ func (x *GameState) GetPausesLeft() int32 {
 	return 0
 }
 
+func (x *GameState) GetResult() string {
+	if x != nil && x.Result != nil {
+		return *x.Result
+	}
+	return ""
+}
+
 func (x *GameState) GetSwap() *Swap {
 	if x != nil {
 		return x.Swap
@@ -1621,9 +1630,7 @@ type BarredBid struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Bid   int32                  `protobuf:"varint,1,opt,name=bid,proto3" json:"bid,omitempty"`
 	// The option that forbids it: "uneven_bids" or "canadian".
-	Option string `protobuf:"bytes,2,opt,name=option,proto3" json:"option,omitempty"`
-	// The id of the finished game's result.
-	Result        *string `protobuf:"bytes,31,opt,name=result,proto3,oneof" json:"result,omitempty"`
+	Option        string `protobuf:"bytes,2,opt,name=option,proto3" json:"option,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1668,13 +1675,6 @@ func (x *BarredBid) GetBid() int32 {
 func (x *BarredBid) GetOption() string {
 	if x != nil {
 		return x.Option
-	}
-	return ""
-}
-
-func (x *BarredBid) GetResult() string {
-	if x != nil && x.Result != nil {
-		return *x.Result
 	}
 	return ""
 }
@@ -2706,7 +2706,7 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x02id\x18\x05 \x01(\tR\x02id\x12\x1c\n" +
 	"\tabandoned\x18\x06 \x01(\bR\tabandoned\x12\x16\n" +
 	"\x06vacant\x18\a \x01(\bR\x06vacantB\b\n" +
-	"\x06_agent\"\x9b\b\n" +
+	"\x06_agent\"\xc3\b\n" +
 	"\tGameState\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\x05R\x03seq\x12\x15\n" +
 	"\x03you\x18\x02 \x01(\x05H\x00R\x03you\x88\x01\x01\x12&\n" +
@@ -2734,7 +2734,8 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x0fturn_elapsed_ms\x18\x13 \x01(\x05H\x04R\rturnElapsedMs\x88\x01\x01\x12\x18\n" +
 	"\awaiting\x18\x14 \x01(\bR\awaiting\x12\x1f\n" +
 	"\vpauses_left\x18\x15 \x01(\x05R\n" +
-	"pausesLeft\x12#\n" +
+	"pausesLeft\x12\x1b\n" +
+	"\x06result\x18\x1f \x01(\tH\x05R\x06result\x88\x01\x01\x12#\n" +
 	"\x04swap\x182 \x01(\v2\x0f.wizard.v1.SwapR\x04swap\x12'\n" +
 	"\x06passed\x183 \x01(\x0e2\x0f.wizard.v1.CardR\x06passed\x12+\n" +
 	"\breceived\x184 \x01(\x0e2\x0f.wizard.v1.CardR\breceived\x123\n" +
@@ -2748,12 +2749,11 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x05_turnB\t\n" +
 	"\a_turnedB\b\n" +
 	"\x06_trumpB\x12\n" +
-	"\x10_turn_elapsed_ms\"]\n" +
+	"\x10_turn_elapsed_msB\t\n" +
+	"\a_result\"5\n" +
 	"\tBarredBid\x12\x10\n" +
 	"\x03bid\x18\x01 \x01(\x05R\x03bid\x12\x16\n" +
-	"\x06option\x18\x02 \x01(\tR\x06option\x12\x1b\n" +
-	"\x06result\x18\x1f \x01(\tH\x00R\x06result\x88\x01\x01B\t\n" +
-	"\a_result\"^\n" +
+	"\x06option\x18\x02 \x01(\tR\x06option\"^\n" +
 	"\tLastTrick\x12%\n" +
 	"\x05cards\x18\x01 \x03(\v2\x0f.wizard.v1.PlayR\x05cards\x12\x16\n" +
 	"\x06winner\x18\x02 \x01(\x05R\x06winner\x12\x12\n" +
@@ -3032,7 +3032,6 @@ func file_wizard_v1_server_proto_init() {
 	file_wizard_v1_server_proto_msgTypes[4].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[9].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[10].OneofWrappers = []any{}
-	file_wizard_v1_server_proto_msgTypes[11].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[13].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[16].OneofWrappers = []any{}
 	file_wizard_v1_server_proto_msgTypes[21].OneofWrappers = []any{}
