@@ -65,6 +65,13 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} has no AI worker, so its bots play weaker."
+      # A certificate from ACME is renewed when a third of its life is left. 0 stands for none yet.
+      - alert: WizardCertificateEnding
+        expr: wizard_certificate_expiry_timestamp_seconds - time() < 7 * 86400
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has no certificate that lasts another week. The log says why."
       - alert: WizardLeftDraining
         expr: wizard_draining == 1
         for: 2h

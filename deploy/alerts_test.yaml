@@ -37,7 +37,8 @@ tests:
       - {series: 'wizard_move_seconds_bucket{le="+Inf"}', values: 0+100x130}
       - {series: wizard_ai_available, values: 0x130}
       - {series: wizard_draining, values: 1x130}
+      - {series: wizard_certificate_expiry_timestamp_seconds, values: 86400x130}
     promql_expr_test:
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 130m
-        exp_samples: [{value: 12}]
+        exp_samples: [{value: 13}]

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -23,6 +24,15 @@ func (g *Gateway) clientAddress(r *http.Request) string {
 		g.hintAtUnnamedClient(r, peer)
 	}
 	return addressKey(client)
+}
+
+// peerOf is the key under which limits count a connection that has sent no request yet.
+func peerOf(c net.Conn, proxies []netip.Prefix) (address string, isProxy bool) {
+	address = c.RemoteAddr().String()
+	if ip, ok := parseIP(address); ok {
+		return addressKey(ip), isTrusted(proxies, ip)
+	}
+	return address, false
 }
 
 // forwardedFor walks the chain backwards for as long as a trusted proxy vouches for the next entry.

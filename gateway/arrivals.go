@@ -52,12 +52,10 @@ func (a *arrivals) track(c net.Conn, state http.ConnState) {
 }
 
 func (a *arrivals) arrive(c net.Conn) {
-	address, maxOwn := c.RemoteAddr().String(), a.maxPerAddress
-	if ip, ok := parseIP(address); ok {
-		address = addressKey(ip)
-		if isTrusted(a.proxies, ip) { // it speaks for many, and has not yet said for whom
-			maxOwn = a.maxTotal
-		}
+	maxOwn := a.maxPerAddress
+	address, isProxy := peerOf(c, a.proxies)
+	if isProxy { // it speaks for many, and has not yet said for whom
+		maxOwn = a.maxTotal
 	}
 	if oldest, wasIdle := a.add(c, address, maxOwn); oldest != nil {
 		_ = oldest.Close()

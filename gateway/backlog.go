@@ -10,7 +10,7 @@ import (
 
 const (
 	// A reader is behind once it has had a backlog for this long, or has one of this size. A shorter
-	// backlog means nothing: with TLS, and on Windows, every frame passes through one.
+	// backlog means nothing: on Windows, every frame passes through one.
 	behindAfter = 250 * time.Millisecond
 	behindBytes = 32 << 10
 	// maxChatterBytes is half a second of a 128 kbit/s line.

@@ -138,30 +138,32 @@ func TestNoNumberOfStatesOrLinesOfChatCutsAReaderOff(t *testing.T) {
 
 // The kernel takes parts of frames here, which pipes never do.
 func TestAReaderThatFallsBehindOverTCPGetsEveryAnswerAfterItsState(t *testing.T) {
-	r, rng := overTCP(t, nil), rand.New(rand.NewPCG(1, 2))
-	c, s := r.enter(home, ""), <-r.sockets
-	const requests = 600
-	for n := 1; n <= requests; n++ {
-		state := midGame(t)
-		state.GetGameState().Seq = int32(n)
-		for range 1 + rng.IntN(4) {
-			s.Send(state, notation("chat:0"), state)
+	withAndWithoutTLS(t, func(t *testing.T, serve starter) {
+		r, rng := serve(t, nil), rand.New(rand.NewPCG(1, 2))
+		c, s := r.enter(home, ""), <-r.sockets
+		const requests = 600
+		for n := 1; n <= requests; n++ {
+			state := midGame(t)
+			state.GetGameState().Seq = int32(n)
+			for range 1 + rng.IntN(4) {
+				s.Send(state, notation("chat:0"), state)
+			}
+			send(s, fmt.Sprint("ack:", n))
 		}
-		send(s, fmt.Sprint("ack:", n))
-	}
-	newest, states := int32(0), 0
-	for acks := int32(0); acks < requests; {
-		switch m := c.next(); {
-		case m.GetGameState() != nil:
-			equal(t, "no state is older than the last", m.GetGameState().Seq >= newest, true)
-			newest, states = m.GetGameState().Seq, states+1
-		case m.GetAck() != nil:
-			acks++
-			equal(t, "the next ack", m.GetAck().RequestId, acks)
-			equal(t, "its state has come", newest >= acks, true)
+		newest, states := int32(0), 0
+		for acks := int32(0); acks < requests; {
+			switch m := c.next(); {
+			case m.GetGameState() != nil:
+				equal(t, "no state is older than the last", m.GetGameState().Seq >= newest, true)
+				newest, states = m.GetGameState().Seq, states+1
+			case m.GetAck() != nil:
+				acks++
+				equal(t, "the next ack", m.GetAck().RequestId, acks)
+				equal(t, "its state has come", newest >= acks, true)
+			}
 		}
-	}
-	equal(t, fmt.Sprint(states, " states are fewer than were sent"), states < 2*requests, true)
+		equal(t, fmt.Sprint(states, " states are fewer than were sent"), states < 2*requests, true)
+	})
 }
 
 func TestAllBacklogsShareABudgetWhoseEndSeatedPlayersFeelLast(t *testing.T) {

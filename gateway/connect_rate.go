@@ -34,8 +34,12 @@ func newConnectRates(cfg *config.Serve) connectRates {
 	return connectRates{
 		byAddress:        limit.NewKeyed(rate, burst, maxAddresses),
 		byToken:          limit.NewKeyed(rate, burst, maxAddresses),
-		returnsByAddress: limit.NewKeyed(returnRateFactor*rate, returnBurstFactor*min(burst, 1<<24), maxAddresses),
+		returnsByAddress: newReturnRate(cfg),
 	}
+}
+
+func newReturnRate(cfg *config.Serve) *limit.Keyed {
+	return limit.NewKeyed(returnRateFactor*cfg.ConnectRate, returnBurstFactor*min(cfg.ConnectBurst(), 1<<24), maxAddresses)
 }
 
 // chargeUpgrade returns how long the client must wait, and 0 if it may connect.

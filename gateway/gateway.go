@@ -8,6 +8,7 @@ package gateway
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"log"
 	"net"
@@ -44,7 +45,7 @@ const (
 	requestPause = 100 * time.Millisecond
 )
 
-// Options is what a Gateway needs. Only Metrics and HoldsSeat may be nil.
+// Options is what a Gateway needs. Only Metrics, HoldsSeat, TLS and AnswerChallenge may be nil.
 type Options struct {
 	Config  *config.Serve
 	Log     zerolog.Logger
@@ -62,6 +63,10 @@ type Options struct {
 	// HoldsSeat must return when ctx ends.
 	Tokens    token.Signer
 	HoldsSeat func(ctx context.Context, player string) bool
+	// TLS has the certificate for ServeTLS. AnswerChallenge sees each request in plain HTTP beside it, and
+	// reports whether it has answered.
+	TLS             *tls.Config
+	AnswerChallenge func(http.ResponseWriter, *http.Request) bool
 }
 
 // Gateway serves the page, the websocket and the health checks.
@@ -116,6 +121,9 @@ func New(options Options) *Gateway {
 		ErrorLog:       log.New(httpLog{g.logs.http}, "", 0),
 
 		DisableGeneralOptionsHandler: true, // it would answer past route, and so unpaced
+	}
+	if options.TLS != nil {
+		g.server.Handler, g.server.ConnContext = http.HandlerFunc(g.routeHTTPS), rememberConn
 	}
 	return g
 }

@@ -27,6 +27,7 @@ type outbox struct {
 
 	mu       sync.Mutex
 	direct   directWriter
+	tls      *tlsConn // takes the place of direct under the server's own TLS
 	held     []byte   // goes out with the next write
 	backlog  *backlog // set while drain runs
 	finished bool     // nothing more is taken
@@ -36,6 +37,7 @@ type outbox struct {
 func (o *outbox) init(owner *conn) {
 	o.owner = owner
 	o.direct.init(o.conn())
+	o.tls, _ = o.conn().(*tlsConn)
 	if tcp := tcpOf(o.conn()); tcp != nil {
 		_ = tcp.SetWriteBuffer(kernelBufferBytes)
 	}
@@ -154,13 +156,21 @@ func (o *outbox) push(frames []byte, encoded []*messages.ServerMessage) {
 	}
 	written := 0
 	if o.backlog == nil {
-		if written = o.direct.write(frames); written == len(frames) {
+		if written = o.offer(frames); written == len(frames) && !o.tls.hasUnsent() {
 			return
 		}
 		o.backlog = newBacklog(time.Now())
 		go o.drain(o.backlog.drained)
 	}
 	o.backlog.add(frames, encoded, written, time.Now())
+}
+
+// offer writes what can be written without waiting.
+func (o *outbox) offer(frames []byte) (taken int) {
+	if o.tls != nil {
+		return o.tls.offer(frames)
+	}
+	return o.direct.write(frames)
 }
 
 // account tells the server's budget what the backlog holds now, and reports whether that is exceeded.
@@ -196,6 +206,9 @@ func (o *outbox) next() []byte {
 	defer o.mu.Unlock()
 	batch := o.backlog.take(time.Now())
 	o.account()
+	if batch == nil && !o.cutOff && o.tls.hasUnsent() {
+		batch = []byte{} // the rest of a record goes out with any write
+	}
 	switch {
 	case batch == nil && o.finished:
 		o.backlog = nil
@@ -211,7 +224,13 @@ func (o *outbox) next() []byte {
 
 // closeWrite lets the client see the end, so that it hangs up without waiting for us.
 func (o *outbox) closeWrite() {
-	if tcp, ok := o.conn().(*net.TCPConn); ok && !o.cutOff {
+	if o.cutOff {
+		return
+	}
+	if o.tls != nil {
+		_ = o.tls.encrypted.CloseWrite()
+	}
+	if tcp := tcpOf(o.conn()); tcp != nil {
 		_ = tcp.CloseWrite()
 	}
 }

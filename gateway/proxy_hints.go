@@ -88,6 +88,15 @@ func (g *Gateway) hintAtChangedHost(r *http.Request) {
 	g.hint(kind).Str("origin", clipped(r.Header.Get("Origin"))).Str("host", clipped(r.Host)).Msg(text)
 }
 
+// hintAtProxyBeforeTLS is for a plain request that is about to be redirected. If it came through a proxy
+// that ends TLS itself, the browser will go round in circles.
+func (g *Gateway) hintAtProxyBeforeTLS(r *http.Request) {
+	if peer, ok := parseIP(r.RemoteAddr); ok && isTrusted(g.options.Config.TrustedProxies, peer) && r.Header.Get("X-Forwarded-For") != "" {
+		g.hint("proxy before TLS").Stringer("address", peer).Msg("a proxy speaks plain HTTP to this server, which serves HTTPS itself: " +
+			"leave the proxy out, or remove TLS_DOMAIN and TLS_CERT_FILE. Caddy takes its name from DOMAIN")
+	}
+}
+
 func isLocal(ip netip.Addr) bool { return ip.IsPrivate() || ip.IsLoopback() }
 
 // clipped bounds a value that a client has chosen.

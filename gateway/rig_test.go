@@ -3,6 +3,7 @@ package gateway
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"fmt"
 	"net"
 	"net/http"
@@ -64,19 +65,21 @@ func virtual(t *testing.T, change func(*config.Serve), test func(*rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		t.Cleanup(func() { time.Sleep(time.Minute) }) // for the log's summaries
 		listener := &pipes{conns: make(chan net.Conn), closed: make(chan struct{})}
-		r := start(t, change, listener)
+		r := start(t, change, listener, nil)
 		r.dial = listener.dial
 		test(r)
 	})
 }
 
 // overTCP is for what depends on the kernel.
-func overTCP(t testing.TB, change func(*config.Serve)) *rig {
+func overTCP(t testing.TB, change func(*config.Serve)) *rig { return onLoopback(t, change, nil) }
+
+func onLoopback(t testing.TB, change func(*config.Serve), secure *tls.Config) *rig {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := start(t, change, listener)
+	r := start(t, change, listener, secure)
 	r.dial = func(string) net.Conn {
 		conn, err := net.Dial("tcp", listener.Addr().String())
 		if err != nil {
@@ -87,7 +90,7 @@ func overTCP(t testing.TB, change func(*config.Serve)) *rig {
 	return r
 }
 
-func start(t testing.TB, change func(*config.Serve), listener net.Listener) *rig {
+func start(t testing.TB, change func(*config.Serve), listener net.Listener, secure *tls.Config) *rig {
 	cfg := defaults()
 	if change != nil {
 		change(cfg)
@@ -98,11 +101,14 @@ func start(t testing.TB, change func(*config.Serve), listener net.Listener) *rig
 		Config: cfg, Log: zerolog.New(&r.log), Board: &r.board,
 		Accept: func(s socket.Socket) bool { return r.accept(s) },
 		Go:     func(work func()) { go work() },
-		Tokens: signer, HoldsSeat: r.holdsSeat,
+		Tokens: signer, HoldsSeat: r.holdsSeat, TLS: secure,
 		Page: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "page ", r.URL.Path) }),
 	})
-	served := make(chan error)
-	go func() { served <- r.Serve(listener) }()
+	serve, served := r.Serve, make(chan error)
+	if secure != nil {
+		serve = r.ServeTLS
+	}
+	go func() { served <- serve(listener) }()
 	t.Cleanup(func() {
 		if err := r.Shutdown(context.Background()); err != nil {
 			t.Error(err)

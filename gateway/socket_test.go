@@ -41,19 +41,21 @@ func TestTheSubprotocolChoosesTheEncoding(t *testing.T) {
 }
 
 func TestMessagesOfEverySizeArriveInOrder(t *testing.T) {
-	r := overTCP(t, nil)
-	for _, headers := range [][]string{nil, {offerProto}} {
-		c := r.enter(home, "", headers...)
-		s := <-r.sockets
-		for _, from := range []int{80, 65490} { // around each change of the frame header
-			for size := from; size < from+60; size += 2 {
-				s.Send(record(size), pong, record(size+1))
-				equal(t, "size", len(c.next().GetGameRecord().GetText()), size)
-				c.wantPong()
-				equal(t, "size", len(c.next().GetGameRecord().GetText()), size+1)
+	withAndWithoutTLS(t, func(t *testing.T, serve starter) {
+		r := serve(t, nil)
+		for _, headers := range [][]string{nil, {offerProto}} {
+			c := r.enter(home, "", headers...)
+			s := <-r.sockets
+			for _, from := range []int{80, 65490} { // around each change of the frame header
+				for size := from; size < from+60; size += 2 {
+					s.Send(record(size), pong, record(size+1))
+					equal(t, "size", len(c.next().GetGameRecord().GetText()), size)
+					c.wantPong()
+					equal(t, "size", len(c.next().GetGameRecord().GetText()), size+1)
+				}
 			}
 		}
-	}
+	})
 }
 
 func TestAHelloSentWithTheRequestIsNotLost(t *testing.T) {
@@ -100,41 +102,43 @@ func TestTheLargestMessagePasses(t *testing.T) {
 }
 
 func TestBadFramesCloseOnlyTheirSocket(t *testing.T) {
-	empty := func(n int) []byte { return append(frame(1, nil), bytes.Repeat(frame(0, nil), n)...) }
-	r := overTCP(t, func(c *config.Serve) { c.ConnectRate = 1000 })
-	other := r.enter(home, "")
-	tests := []struct {
-		name  string
-		bytes []byte
-		want  string
-	}{
-		{"a length with the top bit set", []byte{0x81, 0xff, 0x80, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0}, "1002 broken_frame"},
-		{"a length of minus one", []byte{0x81, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0}, "1002 broken_frame"},
-		{"no mask", []byte{0x81, 0}, "1002 broken_frame"},
-		{"a reserved bit", frame(0xc1, nil), "1002 broken_frame"},
-		{"an unknown opcode", frame(0x83, nil), "1002 broken_frame"},
-		{"a continuation of nothing", frame(0x80, nil), "1002 broken_frame"},
-		{"text that is not UTF-8", whole(gws.OpcodeText, "\xff"), "1007 invalid_utf8"},
-		{"one byte too many", whole(gws.OpcodeText, string(paddedPing(64<<10+1))), "1009 too_large"},
-		{"one byte too many, in fragments", fragments(paddedPing(64<<10+1), 1000), "1009 too_large"},
-		{"a megabyte, all sent before reading", whole(gws.OpcodeText, string(paddedPing(1<<20))), "1009 too_large"},
-		{"empty fragments without end", empty(20_000), "1009 too_large"},
-		{"thousands of empty fragments", append(empty(2000), frame(0x80, paddedPing(20))...), "1009 too_large"},
-		{"a close", whole(gws.OpcodeCloseConnection, "\x03\xe9bye"), "1000 client_closed"},
-		{"a close without a code", whole(gws.OpcodeCloseConnection, ""), "1000 client_closed"},
-	}
-	for _, test := range tests {
-		t.Log(test.name)
-		c := r.enter(home, "")
-		c.write(test.bytes)
-		c.wantClose(test.want)
-		if _, err := c.reader.ReadByte(); err != io.EOF {
-			t.Fatalf("after the close frame: %v, want a clean end", err)
+	withAndWithoutTLS(t, func(t *testing.T, serve starter) {
+		empty := func(n int) []byte { return append(frame(1, nil), bytes.Repeat(frame(0, nil), n)...) }
+		r := serve(t, func(c *config.Serve) { c.ConnectRate = 1000 })
+		other := r.enter(home, "")
+		tests := []struct {
+			name  string
+			bytes []byte
+			want  string
+		}{
+			{"a length with the top bit set", []byte{0x81, 0xff, 0x80, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0}, "1002 broken_frame"},
+			{"a length of minus one", []byte{0x81, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0}, "1002 broken_frame"},
+			{"no mask", []byte{0x81, 0}, "1002 broken_frame"},
+			{"a reserved bit", frame(0xc1, nil), "1002 broken_frame"},
+			{"an unknown opcode", frame(0x83, nil), "1002 broken_frame"},
+			{"a continuation of nothing", frame(0x80, nil), "1002 broken_frame"},
+			{"text that is not UTF-8", whole(gws.OpcodeText, "\xff"), "1007 invalid_utf8"},
+			{"one byte too many", whole(gws.OpcodeText, string(paddedPing(64<<10+1))), "1009 too_large"},
+			{"one byte too many, in fragments", fragments(paddedPing(64<<10+1), 1000), "1009 too_large"},
+			{"a megabyte, all sent before reading", whole(gws.OpcodeText, string(paddedPing(1<<20))), "1009 too_large"},
+			{"empty fragments without end", empty(20_000), "1009 too_large"},
+			{"thousands of empty fragments", append(empty(2000), frame(0x80, paddedPing(20))...), "1009 too_large"},
+			{"a close", whole(gws.OpcodeCloseConnection, "\x03\xe9bye"), "1000 client_closed"},
+			{"a close without a code", whole(gws.OpcodeCloseConnection, ""), "1000 client_closed"},
 		}
-		other.wantAlive()
-	}
-	r.eventually("each actor hears of the end", func() bool { return int(r.ended.Load()) == len(tests) })
-	equal(t, "connections", r.board.Connections.Load(), 1)
+		for _, test := range tests {
+			t.Log(test.name)
+			c := r.enter(home, "")
+			c.write(test.bytes)
+			c.wantClose(test.want)
+			if _, err := c.reader.ReadByte(); err != io.EOF {
+				t.Fatalf("after the close frame: %v, want a clean end", err)
+			}
+			other.wantAlive()
+		}
+		r.eventually("each actor hears of the end", func() bool { return int(r.ended.Load()) == len(tests) })
+		equal(t, "connections", r.board.Connections.Load(), 1)
+	})
 }
 
 func TestAPanicInTheReadLoopClosesOnlyItsSocket(t *testing.T) {
@@ -302,23 +306,25 @@ func TestCloseSendsWhatIsQueuedFirst(t *testing.T) {
 }
 
 func TestAStalledReaderIsCaughtByBytes(t *testing.T) {
-	r := overTCP(t, nil)
-	r.enter(home, "")
-	stalled := <-r.sockets
-	other := r.enter(home, "")
-	sent := 0
-	for ; r.board.Connections.Load() == 2; sent += 1000 {
-		if sent > 2<<20 {
-			t.Fatal("2 MB wait for a client that does not read")
+	withAndWithoutTLS(t, func(t *testing.T, serve starter) {
+		r := serve(t, nil)
+		r.enter(home, "")
+		stalled := <-r.sockets
+		other := r.enter(home, "")
+		sent := 0
+		for ; r.board.Connections.Load() == 2; sent += 1000 {
+			if sent > 2<<20 {
+				t.Fatal("2 MB wait for a client that does not read")
+			}
+			stalled.Send(record(1000))
 		}
-		stalled.Send(record(1000))
-	}
-	if sent < maxQueuedBytes*9/10 {
-		t.Fatalf("cut off after only %d bytes", sent)
-	}
-	r.wantLogged("slow_reader")
-	r.eventually("its actor hears of the end", func() bool { return r.ended.Load() == 1 })
-	other.wantAlive()
+		if sent < maxQueuedBytes*9/10 {
+			t.Fatalf("cut off after only %d bytes", sent)
+		}
+		r.wantLogged("slow_reader")
+		r.eventually("its actor hears of the end", func() bool { return r.ended.Load() == 1 })
+		other.wantAlive()
+	})
 }
 
 func TestAStalledReaderIsCaughtByTime(t *testing.T) {
@@ -334,17 +340,19 @@ func TestAStalledReaderIsCaughtByTime(t *testing.T) {
 }
 
 func TestAReaderThatCatchesUpLosesNothing(t *testing.T) {
-	r := overTCP(t, nil)
-	c, s := r.enter(home, ""), <-r.sockets
-	for range 3 {
-		for size := 1000; size < 1200; size++ { // more than the kernel takes
-			s.Send(record(size))
+	withAndWithoutTLS(t, func(t *testing.T, serve starter) {
+		r := serve(t, nil)
+		c, s := r.enter(home, ""), <-r.sockets
+		for range 3 {
+			for size := 1000; size < 1200; size++ { // more than the kernel takes
+				s.Send(record(size))
+			}
+			for size := 1000; size < 1200; size++ {
+				equal(t, "size", len(c.next().GetGameRecord().GetText()), size)
+			}
+			s.(*conn).out.wait()
 		}
-		for size := 1000; size < 1200; size++ {
-			equal(t, "size", len(c.next().GetGameRecord().GetText()), size)
-		}
-		s.(*conn).out.wait()
-	}
+	})
 }
 
 func TestShutdownTellsEverybodyWhenToReturn(t *testing.T) {

@@ -41,12 +41,14 @@ func TestSendAllocatesNothingAndStartsNoGoroutine(t *testing.T) {
 		(ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})) {
 		t.Skip("Windows queues every write, and the race detector empties pools")
 	}
-	r, states := overTCP(t, nil), []*messages.ServerMessage{midGame(t)}
-	for _, encoding := range encodings {
-		r.enter(home, "", encoding.headers...)
-		s := <-r.sockets
-		equal(t, "allocations in "+encoding.name, testing.AllocsPerRun(20, func() { s.Send(states...) }), 0)
-	}
+	withAndWithoutTLS(t, func(t *testing.T, serve starter) {
+		r, states := serve(t, nil), []*messages.ServerMessage{midGame(t)}
+		for _, encoding := range encodings {
+			r.enter(home, "", encoding.headers...)
+			s := <-r.sockets
+			equal(t, "allocations in "+encoding.name, testing.AllocsPerRun(20, func() { s.Send(states...) }), 0)
+		}
+	})
 }
 
 func BenchmarkEncode(b *testing.B) {

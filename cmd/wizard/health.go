@@ -14,10 +14,11 @@ import (
 type healthCmd struct {
 	What string `arg:"" optional:"" enum:"server,worker," default:"" help:"server or worker. Without it, whichever has its address set, or else either."`
 
-	ListenAddr    string `setting:"LISTEN_ADDR" unset:":8080" form:"address" help:"The server's address."`
-	BasePath      string `setting:"BASE_PATH" default:"/" form:"path" help:"The server's path."`
-	RemoteAddr    string `setting:"REMOTE_ADDR" unset:":8090" form:"address" help:"The worker's address."`
-	RemoteTLSCert string `setting:"REMOTE_TLS_CERT" unset:"no TLS" placeholder:"FILE" help:"If set, the worker speaks TLS."`
+	ListenAddr    string   `setting:"LISTEN_ADDR" unset:":8080" form:"address" help:"The server's address."`
+	TLSDomain     []string `setting:"TLS_DOMAIN" unset:"no HTTPS" form:"site" help:"If set, the server's address defaults to :443."`
+	BasePath      string   `setting:"BASE_PATH" default:"/" form:"path" help:"The server's path."`
+	RemoteAddr    string   `setting:"REMOTE_ADDR" unset:":8090" form:"address" help:"The worker's address."`
+	RemoteTLSCert string   `setting:"REMOTE_TLS_CERT" unset:"no TLS" placeholder:"FILE" help:"If set, the worker speaks TLS."`
 }
 
 func (*healthCmd) Help() string {
@@ -57,7 +58,7 @@ func (c *healthCmd) candidates() []string {
 
 func (c *healthCmd) check(ctx context.Context, what string) error {
 	if what == "server" {
-		return admin.CheckServer(ctx, cmp.Or(c.ListenAddr, ":8080"), c.BasePath)
+		return admin.CheckServer(ctx, cmp.Or(c.ListenAddr, config.DefaultListenAddr(c.TLSDomain)), c.BasePath)
 	}
 	return admin.CheckWorker(ctx, cmp.Or(c.RemoteAddr, config.WorkerAddr), c.RemoteTLSCert != "")
 }

@@ -2,6 +2,7 @@ package docker_test
 
 import (
 	"encoding/json"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,6 +31,7 @@ func TestDocker(t *testing.T) {
 		{"a kill for memory", killForMemory},
 		{"backup and restore", backupAndRestore},
 		{"scaled workers", scaledWorkers},
+		{"a small host", smallHost},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -75,6 +77,25 @@ func upgradeInMidGame(t *testing.T) {
 	}
 	if log := s.run(single + " logs wizard_server"); strings.Contains(log, "untrusted proxy") {
 		t.Errorf("the server does not trust Caddy:\n%s", log)
+	}
+}
+
+// No authority can reach this engine, so the server stays without a certificate. tests/https goes on from there.
+func smallHost(t *testing.T) {
+	s := newSite(t, rig.Settings{"TLS_ACME_URL": "https://127.0.0.1:8443/no-authority"})
+	s.run(rig.Recipe(t, "docs/deploying.md", "compose.small.yaml"))
+	s.wantHealthy(single, 1)
+	s.awaitHealth("the bots are inside", func(h rig.Health) bool { return h.AcceptingGames && h.AIAvailable })
+	for addr, want := range map[string]string{s.addr: "https://wizard.example.org/", s.secureAddr: "https://" + s.secureAddr + "/"} {
+		request, _ := http.NewRequest(http.MethodGet, "http://"+addr, nil)
+		response, err := new(http.Transport).RoundTrip(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = response.Body.Close()
+		if got := response.Header.Get("Location"); got != want {
+			t.Errorf("%s leads to %q, want %q", addr, got, want)
+		}
 	}
 }
 

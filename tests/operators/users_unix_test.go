@@ -45,6 +45,13 @@ func TestServerAsAUserOfItsOwn(t *testing.T) {
 
 	wantRefusal(owner, "serve", "cannot be written")
 	must(t, os.Chown(data, owner, owner))
+	if lowest, _ := os.ReadFile("/proc/sys/net/ipv4/ip_unprivileged_port_start"); string(lowest) == "1024\n" {
+		p := rig.Start(t, as(owner, rig.Command(t, server.Settings.With(rig.Settings{"LISTEN_ADDR": "127.0.0.1:443"}), "serve")))
+		if p.Wait() != 1 || strings.Count(p.Log(), "\n") != 1 {
+			t.Errorf("on port 443: want status 1 and one line, got:\n%s", p.Log())
+		}
+		wantAll(t, p.Log(), "LISTEN_ADDR", "permission denied", "setcap")
+	}
 	server.Start()
 	_, code := createLobby(t, server.Dialer(), "Ada")
 	wantRefusal(stranger, "admin status", "belongs to another user")

@@ -4,7 +4,6 @@ package server
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"slices"
 	"time"
@@ -53,12 +52,13 @@ type Seams struct {
 type Server struct {
 	Env *actors.Env
 
-	store   store.Store
-	journal *journal.Journal
-	members store.Membership // nil on SQLite
-	node    *cluster.Node    // nil outside a cluster
-	stops   []func() error
-	failed  chan error
+	entrance entrance
+	store    store.Store
+	journal  *journal.Journal
+	members  store.Membership // nil on SQLite
+	node     *cluster.Node    // nil outside a cluster
+	stops    []func() error
+	failed   chan error
 }
 
 // Run serves until ctx ends.
@@ -93,13 +93,9 @@ func Start(ctx context.Context, cfg *config.Serve, log zerolog.Logger, seams Sea
 }
 
 func (s *Server) start(ctx context.Context, seams Seams) (err error) {
-	listener := seams.Listener
-	if listener == nil {
-		if listener, err = net.Listen("tcp", s.Env.Config.ListenAddr); err != nil {
-			return fmt.Errorf("LISTEN_ADDR: %w", err)
-		}
+	if err := s.openEntrance(seams); err != nil {
+		return err
 	}
-	s.onStop(func() { _ = listener.Close() })
 	if err := s.serveMetrics(); err != nil {
 		return err
 	}
@@ -116,7 +112,7 @@ func (s *Server) start(ctx context.Context, seams Seams) (err error) {
 	}
 	s.serveAdmin(seams)
 	s.announce()
-	s.openGateway(listener, accept)
+	s.openGateway(accept)
 	return nil
 }
 
@@ -223,24 +219,13 @@ func (s *Server) awaitAdmission() {
 	}
 }
 
-func (s *Server) openGateway(listener net.Listener, accept func(socket.Socket) bool) {
+func (s *Server) openGateway(accept func(socket.Socket) bool) {
 	env := s.Env
-	g := gateway.New(gateway.Options{Config: env.Config, Log: env.Log, Metrics: env.Metrics, Board: env.Board,
-		Accept: accept, Go: env.System.Go, Page: web.Handler(), Tokens: env.Tokens, HoldsSeat: s.holdsSeat})
+	options := gateway.Options{Config: env.Config, Log: env.Log, Metrics: env.Metrics, Board: env.Board,
+		Accept: accept, Go: env.System.Go, Page: web.Handler(), Tokens: env.Tokens, HoldsSeat: s.holdsSeat}
+	s.entrance.secure(&options)
+	g := gateway.New(options)
 	s.onStopWithin(gatewayStopTime, s.warnIfSlow(g.Shutdown))
-	go func() {
-		if err := g.Serve(listener); err != nil {
-			s.fail(err)
-		}
-	}()
-	env.Log.Info().Stringer("address", listener.Addr()).Str("open", pageURL(listener.Addr(), env.Config.BasePath)).Msg("listening")
-}
-
-// pageURL is where a browser on this machine finds the page.
-func pageURL(addr net.Addr, basePath string) string {
-	host, port, _ := net.SplitHostPort(addr.String())
-	if ip := net.ParseIP(host); ip == nil || ip.IsUnspecified() {
-		host = "localhost"
-	}
-	return "http://" + net.JoinHostPort(host, port) + basePath
+	env.Log.Info().Stringer("address", s.entrance.listener.Addr()).Str("open", s.pageURL()).Msg("listening")
+	s.serveEntrance(g)
 }

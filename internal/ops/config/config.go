@@ -72,7 +72,7 @@ func (s Setting) set(raw string) error {
 	if text == "" {
 		text = s.tag.Get("default")
 	}
-	if text == "" || (s.canBeOff() && slices.Contains([]string{"off", "none"}, strings.ToLower(text))) {
+	if text == "" || (s.canBeOff() && isOff(text)) {
 		s.field.SetZero()
 		return nil
 	}
@@ -86,6 +86,10 @@ func (s Setting) set(raw string) error {
 	}
 	s.field.Set(reflect.ValueOf(value))
 	return nil
+}
+
+func isOff(text string) bool {
+	return strings.EqualFold(text, "off") || strings.EqualFold(text, "none")
 }
 
 // canBeOff reports whether "off" and "none" mean no value. In free text they
@@ -110,6 +114,9 @@ func load(target any, lookup func(name string) string) error {
 		if err := setting.set(lookup(setting.Name)); err != nil {
 			return err
 		}
+	}
+	if s, ok := target.(*Serve); ok && clean(lookup("LISTEN_ADDR")) == "" {
+		s.ListenAddr = DefaultListenAddr(s.TLSDomain)
 	}
 	if d, ok := target.(deriver); ok {
 		d.derive()

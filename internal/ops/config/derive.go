@@ -44,7 +44,7 @@ func (s *Serve) check() error {
 	if samePort(s.MetricsAddr, s.ListenAddr) {
 		return &Error{"METRICS_ADDR", " is the players' address, LISTEN_ADDR: use another port"}
 	}
-	if err := s.checkAgents(); err != nil {
+	if err := cmp.Or(s.checkHTTPS(), s.checkAgents()); err != nil {
 		return err
 	}
 	return s.Prepare()

@@ -41,6 +41,9 @@ var forms = map[string]form{
 	"[]peer":  newForm("HOST:PORT,...", "host:port with commas between, such as ai1:8090,ai2:8090", listOf(parsePeer)),
 	"[]origin": newForm("ORIGIN,...", "* or origins with commas between, such as https://example.org,http://localhost:5173",
 		listOf(parseOrigin)),
+	"[]site":         newForm("NAME,...", "a host name such as wizard.example.org, or several with commas between", listOf(parseSite)),
+	"url":            newForm("URL", "an address that begins with https://", parseHTTPSURL),
+	"address or off": newForm("ADDR", "a port or host:port, such as :80, or off", parseAddrOrOff),
 }
 
 func (s Setting) form() form {

@@ -8,6 +8,7 @@ import (
 // Serve holds the settings of `wizard serve`.
 type Serve struct {
 	Server  `group:"Server"`
+	HTTPS   `group:"HTTPS"`
 	Log     `group:"Logs and metrics"`
 	Metrics `group:"Logs and metrics"`
 	Pacing  `group:"Pacing and time-outs"`
@@ -108,7 +109,7 @@ type Load struct {
 
 // Bridge says how the server asks AI workers.
 type Bridge struct {
-	AIWorkerAddrs     []string      `setting:"AI_WORKER_ADDRS" unset:"a pool inside the server" form:"peer" help:"Worker nodes. Every address behind a name is a worker, and names are looked up again."`
+	AIWorkerAddrs     []string      `setting:"AI_WORKER_ADDRS" unset:"a pool inside the server" form:"peer" help:"Worker nodes. Every address behind a name is a worker, and names are looked up again. none keeps the bots inside, also under Compose."`
 	AIDecisionTimeout time.Duration `setting:"AI_DECISION_TIMEOUT" default:"5s" help:"How long a worker has for a move before the server's own heuristic makes it."`
 	AIMaxInflight     int           `setting:"AI_MAX_INFLIGHT" default:"64" help:"Unanswered requests for each worker. One game has at most one."`
 	AIBreakerFailures int           `setting:"AI_BREAKER_FAILURES" default:"5" help:"Failures in a row after which a worker is not asked for the cooldown."`

@@ -40,6 +40,7 @@ func (s *Serve) Warnings() []string {
 		"TRUSTED_PROXIES covers every address: any client can claim to be any other, and so escape the limits")
 	w.when(s.AIPrograms != "" && len(s.AIWorkerAddrs) > 0, "AI_PROGRAMS has no effect beside AI_WORKER_ADDRS: set it on the workers")
 	w = append(w, s.Load.warnings()...)
+	w = append(w, s.httpsWarnings()...)
 	if len(s.AIWorkerAddrs) == 0 {
 		w = append(w, s.Pool.warnings()...)
 	}

@@ -3,6 +3,7 @@ package rig
 import (
 	"bytes"
 	"cmp"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -28,6 +29,8 @@ type Dialer struct {
 	Header http.Header
 	// Token, if set, is offered with the upgrade.
 	Token string
+	// TLS, if set, makes the socket a secure one.
+	TLS *tls.Config
 	// Wrap, if set, stands between the client and its connection, to slow it down for example.
 	Wrap func(net.Conn) net.Conn
 
@@ -47,6 +50,9 @@ func (d Dialer) Try() (*Client, error) {
 	}
 	if d.Wrap != nil {
 		conn = d.Wrap(conn)
+	}
+	if d.TLS != nil {
+		conn = tls.Client(conn, d.TLS)
 	}
 	header := http.Header{}
 	if d.Header != nil {
