@@ -25,12 +25,12 @@ export function effectLines(game: GameState, seats: LobbySeat[]): string[] {
 
 function linesOf(game: GameState, names: Names): Line[] {
   if (game.trick.length === game.seats.length) return [outcome(game, names) || inTrick(game)];
-  if (game.phase === Phase.FINISHED) return [outcome(game, names)];
+  if (game.phase === Phase.FINISHED) return [outcome(game, names), changingBid(game, names)];
   const played = inTrick(game);
   if (played) return [played];
   if (tricksTaken(game) > 0) return [outcome(game, names), passing(game, names), changingBid(game, names)];
   if (game.phase === Phase.PLAYING) return [];
-  return [outcome(game, names), atTheDeal(game, names)];
+  return [outcome(game, names), changingBid(game, names), atTheDeal(game, names)];
 }
 
 function atTheDeal(game: GameState, { who }: Names): Line {
@@ -72,11 +72,12 @@ function passing(game: GameState, { name }: Names): Line {
   return t.effects.exchanged(cardName(passed), cardName(received), name((you + seats.length - 1) % seats.length));
 }
 
-function changingBid({ phase, lastTrick, bidChange, seats }: GameState, { name, who }: Names): Line {
-  if (phase === Phase.CHANGING_BID) return lastTrick && t.effects.mustChange(who(lastTrick.winner));
-  if (!bidChange || !holds(lastTrick?.cards, Card.CLOUD)) return undefined;
-  const bid = seats[bidChange.seat]?.bid;
-  return bid === undefined
-    ? t.effects.changedInSecret(name(bidChange.seat))
-    : t.effects.changed(who(bidChange.seat), bid);
+/** The new bid is not named where it is secret, or where its round is over. */
+function changingBid({ phase, lastTrick, bidChange, seats }: GameState, { who }: Names): Line {
+  if (!lastTrick || lastTrick.void || !holds(lastTrick.cards, Card.CLOUD)) return undefined;
+  const { winner } = lastTrick;
+  if (phase === Phase.CHANGING_BID) return t.effects.mustChange(who(winner));
+  if (phase === Phase.PASSING) return undefined;
+  const bid = bidChange && seats[winner]?.bid;
+  return bid === undefined ? t.effects.changedByOne(who(winner)) : t.effects.changed(who(winner), bid);
 }

@@ -46,7 +46,11 @@ test.each<[StateFields, string]>([
   [afterTrick("cloud:red wizard red_2", { bidChange: { seat: 1, by: 1 } }), "The Cloud changed Ben’s bid to 2."],
   [
     afterTrick("cloud:red wizard red_2", { bidChange: { seat: 1 }, seats: [{}, { tricks: 1 }, {}] }),
-    "The Cloud changed Ben’s secret bid by one.",
+    "The Cloud changed Ben’s bid by one.",
+  ],
+  [
+    afterTrick("cloud:red wizard red_2", { phase: Phase.BIDDING, seats: [{}, { bid: 3 }, {}] }),
+    "The Cloud changed Ben’s bid by one.",
   ],
   [
     { phase: Phase.BIDDING, turned: Card.WEREWOLF, swap: { seat: 2, took: Card.RED_5 } },

@@ -3,8 +3,7 @@
 const en = {
   hints: {
     ask: "Ask the coach for a hint",
-    bids: (bid: string) =>
-      `The coach’s choice: ${bid}. Under each bid is the chance of making it with strong play.`,
+    bids: (bid: string) => `The coach’s choice: ${bid}. Under each bid is the chance of making it with strong play.`,
     move: (move: string, chance: string) =>
       `The coach’s choice: ${move}. Chance of making your bid with strong play: ${chance}.`,
     other: (move: string, chance: string) => `${move}: ${chance}.`,

@@ -45,7 +45,7 @@ const en = {
     exchanged: (gave: string, got: string, from: string) => `You passed on: ${gave}. From ${from} you got: ${got}.`,
     mustChange: (who: Who) => `${who ?? "You"} took the Cloud, and must bid one more or one less.`,
     changed: (who: Who, bid: number) => `The Cloud changed ${who ? `${who}’s` : "your"} bid to ${bid}.`,
-    changedInSecret: (name: string) => `The Cloud changed ${name}’s secret bid by one.`,
+    changedByOne: (who: Who) => `The Cloud changed ${who ? `${who}’s` : "your"} bid by one.`,
     swapped: (who: Who, card: string) =>
       `${who ?? "You"} had the Werewolf, took the turned card (${card}) and ${who ? "decides" : "decide"} on trump.`,
     turnedNoTrump: (card: string) => `Turned card: ${card}. There is no trump.`,
@@ -98,7 +98,7 @@ const de: typeof en = {
     mustChange: (who) =>
       `${who ? `${who} hat die Wolke und muss` : "Du hast die Wolke und musst"} eins mehr oder weniger ansagen.`,
     changed: (who, bid) => `Die Wolke hat ${who ? `die Ansage von ${who}` : "deine Ansage"} auf ${bid} geändert.`,
-    changedInSecret: (name) => `Die Wolke hat die geheime Ansage von ${name} um eins geändert.`,
+    changedByOne: (who) => `Die Wolke hat ${who ? `die Ansage von ${who}` : "deine Ansage"} um eins geändert.`,
     swapped: (who, card) =>
       who
         ? `${who} hatte den Werwolf, nahm die aufgedeckte Karte (${card}) und bestimmt den Trumpf.`
