@@ -182,10 +182,12 @@ type BotView struct {
 	// By seat, while the cards are on the foreheads. The seat's own is unspecified.
 	Foreheads []Card `protobuf:"varint,16,rep,packed,name=foreheads,proto3,enum=wizard.v1.Card" json:"foreheads,omitempty"`
 	// As in GameState.
-	Swap          *Swap      `protobuf:"bytes,17,opt,name=swap,proto3" json:"swap,omitempty"`
-	Passed        Card       `protobuf:"varint,18,opt,name=passed,proto3,enum=wizard.v1.Card" json:"passed,omitempty"`
-	Received      Card       `protobuf:"varint,19,opt,name=received,proto3,enum=wizard.v1.Card" json:"received,omitempty"`
-	BidChange     *BidChange `protobuf:"bytes,20,opt,name=bid_change,json=bidChange,proto3" json:"bid_change,omitempty"`
+	Swap      *Swap      `protobuf:"bytes,17,opt,name=swap,proto3" json:"swap,omitempty"`
+	Passed    Card       `protobuf:"varint,18,opt,name=passed,proto3,enum=wizard.v1.Card" json:"passed,omitempty"`
+	Received  Card       `protobuf:"varint,19,opt,name=received,proto3,enum=wizard.v1.Card" json:"received,omitempty"`
+	BidChange *BidChange `protobuf:"bytes,20,opt,name=bid_change,json=bidChange,proto3" json:"bid_change,omitempty"`
+	// By seat, in a tournament.
+	ExactBids     []int32 `protobuf:"varint,21,rep,packed,name=exact_bids,json=exactBids,proto3" json:"exact_bids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -360,6 +362,13 @@ func (x *BotView) GetBidChange() *BidChange {
 	return nil
 }
 
+func (x *BotView) GetExactBids() []int32 {
+	if x != nil {
+		return x.ExactBids
+	}
+	return nil
+}
+
 var File_wizard_v1_bot_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_bot_proto_rawDesc = "" +
@@ -374,7 +383,7 @@ const file_wizard_v1_bot_proto_rawDesc = "" +
 	"\vMoveDecided\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12#\n" +
 	"\x04move\x18\x02 \x01(\v2\x0f.wizard.v1.MoveR\x04move\x12\x14\n" +
-	"\x05agent\x18\x03 \x01(\tR\x05agent\"\xf5\x05\n" +
+	"\x05agent\x18\x03 \x01(\tR\x05agent\"\x94\x06\n" +
 	"\aBotView\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12,\n" +
 	"\aoptions\x18\x02 \x01(\v2\x12.wizard.v1.OptionsR\aoptions\x12&\n" +
@@ -397,7 +406,9 @@ const file_wizard_v1_bot_proto_rawDesc = "" +
 	"\x06passed\x18\x12 \x01(\x0e2\x0f.wizard.v1.CardR\x06passed\x12+\n" +
 	"\breceived\x18\x13 \x01(\x0e2\x0f.wizard.v1.CardR\breceived\x123\n" +
 	"\n" +
-	"bid_change\x18\x14 \x01(\v2\x14.wizard.v1.BidChangeR\tbidChangeB\t\n" +
+	"bid_change\x18\x14 \x01(\v2\x14.wizard.v1.BidChangeR\tbidChange\x12\x1d\n" +
+	"\n" +
+	"exact_bids\x18\x15 \x03(\x05R\texactBidsB\t\n" +
 	"\a_turnedB\b\n" +
 	"\x06_trumpB*Z(github.com/wizard/wizard/messagesb\x06proto3"
 

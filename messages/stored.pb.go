@@ -32,7 +32,6 @@ type Event struct {
 	//	*Event_Deal
 	//	*Event_Move
 	//	*Event_Pause
-	//	*Event_VariantMark
 	Kind isEvent_Kind `protobuf_oneof:"kind"`
 	// It stands beside a `pause` that changes nothing. As a kind of its own it would fail the game on a
 	// node of the first release, during a rolling upgrade.
@@ -118,15 +117,6 @@ func (x *Event) GetPause() *PauseChanged {
 	return nil
 }
 
-func (x *Event) GetVariantMark() *VariantMark {
-	if x != nil {
-		if x, ok := x.Kind.(*Event_VariantMark); ok {
-			return x.VariantMark
-		}
-	}
-	return nil
-}
-
 func (x *Event) GetStandIn() *StandInChanged {
 	if x != nil {
 		return x.StandIn
@@ -168,10 +158,6 @@ type Event_Pause struct {
 	Pause *PauseChanged `protobuf:"bytes,4,opt,name=pause,proto3,oneof"`
 }
 
-type Event_VariantMark struct {
-	VariantMark *VariantMark `protobuf:"bytes,7,opt,name=variant_mark,json=variantMark,proto3,oneof"`
-}
-
 func (*Event_Began) isEvent_Kind() {}
 
 func (*Event_Deal) isEvent_Kind() {}
@@ -179,8 +165,6 @@ func (*Event_Deal) isEvent_Kind() {}
 func (*Event_Move) isEvent_Kind() {}
 
 func (*Event_Pause) isEvent_Kind() {}
-
-func (*Event_VariantMark) isEvent_Kind() {}
 
 // What is kept of a finished game. Lists go by seat.
 type StoredResult struct {
@@ -337,44 +321,6 @@ func (x *GameBegan) GetOptions() *Options {
 	return nil
 }
 
-// Follows `began` in a game with variants, and changes nothing. A node of the first release would
-// overlook the options that it does not know, and play on by the classic rules. This kind stops it.
-type VariantMark struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *VariantMark) Reset() {
-	*x = VariantMark{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[3]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *VariantMark) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*VariantMark) ProtoMessage() {}
-
-func (x *VariantMark) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[3]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use VariantMark.ProtoReflect.Descriptor instead.
-func (*VariantMark) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{3}
-}
-
 type MoveMade struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Seat  int32                  `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
@@ -387,7 +333,7 @@ type MoveMade struct {
 
 func (x *MoveMade) Reset() {
 	*x = MoveMade{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[4]
+	mi := &file_wizard_v1_stored_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -399,7 +345,7 @@ func (x *MoveMade) String() string {
 func (*MoveMade) ProtoMessage() {}
 
 func (x *MoveMade) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[4]
+	mi := &file_wizard_v1_stored_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -412,7 +358,7 @@ func (x *MoveMade) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MoveMade.ProtoReflect.Descriptor instead.
 func (*MoveMade) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{4}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *MoveMade) GetSeat() int32 {
@@ -449,7 +395,7 @@ type StandInChanged struct {
 
 func (x *StandInChanged) Reset() {
 	*x = StandInChanged{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[5]
+	mi := &file_wizard_v1_stored_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -461,7 +407,7 @@ func (x *StandInChanged) String() string {
 func (*StandInChanged) ProtoMessage() {}
 
 func (x *StandInChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[5]
+	mi := &file_wizard_v1_stored_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -474,7 +420,7 @@ func (x *StandInChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StandInChanged.ProtoReflect.Descriptor instead.
 func (*StandInChanged) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{5}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *StandInChanged) GetSeat() int32 {
@@ -508,7 +454,7 @@ type PauseChanged struct {
 
 func (x *PauseChanged) Reset() {
 	*x = PauseChanged{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[6]
+	mi := &file_wizard_v1_stored_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -520,7 +466,7 @@ func (x *PauseChanged) String() string {
 func (*PauseChanged) ProtoMessage() {}
 
 func (x *PauseChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[6]
+	mi := &file_wizard_v1_stored_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -533,7 +479,7 @@ func (x *PauseChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseChanged.ProtoReflect.Descriptor instead.
 func (*PauseChanged) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{6}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *PauseChanged) GetSeat() int32 {
@@ -587,7 +533,7 @@ type LobbyRecord struct {
 
 func (x *LobbyRecord) Reset() {
 	*x = LobbyRecord{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[7]
+	mi := &file_wizard_v1_stored_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -599,7 +545,7 @@ func (x *LobbyRecord) String() string {
 func (*LobbyRecord) ProtoMessage() {}
 
 func (x *LobbyRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[7]
+	mi := &file_wizard_v1_stored_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -612,7 +558,7 @@ func (x *LobbyRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LobbyRecord.ProtoReflect.Descriptor instead.
 func (*LobbyRecord) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{7}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *LobbyRecord) GetCode() string {
@@ -751,7 +697,7 @@ type Receipt struct {
 
 func (x *Receipt) Reset() {
 	*x = Receipt{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[8]
+	mi := &file_wizard_v1_stored_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -763,7 +709,7 @@ func (x *Receipt) String() string {
 func (*Receipt) ProtoMessage() {}
 
 func (x *Receipt) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[8]
+	mi := &file_wizard_v1_stored_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -776,7 +722,7 @@ func (x *Receipt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Receipt.ProtoReflect.Descriptor instead.
 func (*Receipt) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{8}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Receipt) GetPlayer() string {
@@ -809,7 +755,7 @@ type RemovedPlayer struct {
 
 func (x *RemovedPlayer) Reset() {
 	*x = RemovedPlayer{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[9]
+	mi := &file_wizard_v1_stored_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -821,7 +767,7 @@ func (x *RemovedPlayer) String() string {
 func (*RemovedPlayer) ProtoMessage() {}
 
 func (x *RemovedPlayer) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[9]
+	mi := &file_wizard_v1_stored_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -834,7 +780,7 @@ func (x *RemovedPlayer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemovedPlayer.ProtoReflect.Descriptor instead.
 func (*RemovedPlayer) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{9}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *RemovedPlayer) GetPlayer() string {
@@ -889,7 +835,7 @@ type SeatRecord struct {
 
 func (x *SeatRecord) Reset() {
 	*x = SeatRecord{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[10]
+	mi := &file_wizard_v1_stored_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -901,7 +847,7 @@ func (x *SeatRecord) String() string {
 func (*SeatRecord) ProtoMessage() {}
 
 func (x *SeatRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[10]
+	mi := &file_wizard_v1_stored_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -914,7 +860,7 @@ func (x *SeatRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SeatRecord.ProtoReflect.Descriptor instead.
 func (*SeatRecord) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{10}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *SeatRecord) GetName() string {
@@ -995,7 +941,7 @@ type Quota struct {
 
 func (x *Quota) Reset() {
 	*x = Quota{}
-	mi := &file_wizard_v1_stored_proto_msgTypes[11]
+	mi := &file_wizard_v1_stored_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1007,7 +953,7 @@ func (x *Quota) String() string {
 func (*Quota) ProtoMessage() {}
 
 func (x *Quota) ProtoReflect() protoreflect.Message {
-	mi := &file_wizard_v1_stored_proto_msgTypes[11]
+	mi := &file_wizard_v1_stored_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1020,7 +966,7 @@ func (x *Quota) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Quota.ProtoReflect.Descriptor instead.
 func (*Quota) Descriptor() ([]byte, []int) {
-	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{11}
+	return file_wizard_v1_stored_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Quota) GetAddress() string {
@@ -1048,13 +994,12 @@ var File_wizard_v1_stored_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\n" +
-	"\x16wizard/v1/stored.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\x1a\x16wizard/v1/server.proto\"\xfe\x02\n" +
+	"\x16wizard/v1/stored.proto\x12\twizard.v1\x1a\x14wizard/v1/game.proto\x1a\x16wizard/v1/server.proto\"\xc1\x02\n" +
 	"\x05Event\x12,\n" +
 	"\x05began\x18\x01 \x01(\v2\x14.wizard.v1.GameBeganH\x00R\x05began\x12%\n" +
 	"\x04deal\x18\x02 \x01(\v2\x0f.wizard.v1.DealH\x00R\x04deal\x12)\n" +
 	"\x04move\x18\x03 \x01(\v2\x13.wizard.v1.MoveMadeH\x00R\x04move\x12/\n" +
-	"\x05pause\x18\x04 \x01(\v2\x17.wizard.v1.PauseChangedH\x00R\x05pause\x12;\n" +
-	"\fvariant_mark\x18\a \x01(\v2\x16.wizard.v1.VariantMarkH\x00R\vvariantMark\x124\n" +
+	"\x05pause\x18\x04 \x01(\v2\x17.wizard.v1.PauseChangedH\x00R\x05pause\x124\n" +
 	"\bstand_in\x18\x05 \x01(\v2\x19.wizard.v1.StandInChangedR\astandIn\x12\x18\n" +
 	"\areceipt\x18\x06 \x01(\aR\areceipt\x12/\n" +
 	"\x06result\x18\x0f \x01(\v2\x17.wizard.v1.StoredResultR\x06resultB\x06\n" +
@@ -1071,8 +1016,7 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\x06events\x18\b \x03(\v2\x10.wizard.v1.EventR\x06events\"O\n" +
 	"\tGameBegan\x12\x14\n" +
 	"\x05seats\x18\x01 \x01(\x05R\x05seats\x12,\n" +
-	"\aoptions\x18\x02 \x01(\v2\x12.wizard.v1.OptionsR\aoptions\"\r\n" +
-	"\vVariantMark\"c\n" +
+	"\aoptions\x18\x02 \x01(\v2\x12.wizard.v1.OptionsR\aoptions\"c\n" +
 	"\bMoveMade\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12#\n" +
 	"\x04move\x18\x02 \x01(\v2\x0f.wizard.v1.MoveR\x04move\x12\x1e\n" +
@@ -1145,51 +1089,49 @@ func file_wizard_v1_stored_proto_rawDescGZIP() []byte {
 	return file_wizard_v1_stored_proto_rawDescData
 }
 
-var file_wizard_v1_stored_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_wizard_v1_stored_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_wizard_v1_stored_proto_goTypes = []any{
 	(*Event)(nil),          // 0: wizard.v1.Event
 	(*StoredResult)(nil),   // 1: wizard.v1.StoredResult
 	(*GameBegan)(nil),      // 2: wizard.v1.GameBegan
-	(*VariantMark)(nil),    // 3: wizard.v1.VariantMark
-	(*MoveMade)(nil),       // 4: wizard.v1.MoveMade
-	(*StandInChanged)(nil), // 5: wizard.v1.StandInChanged
-	(*PauseChanged)(nil),   // 6: wizard.v1.PauseChanged
-	(*LobbyRecord)(nil),    // 7: wizard.v1.LobbyRecord
-	(*Receipt)(nil),        // 8: wizard.v1.Receipt
-	(*RemovedPlayer)(nil),  // 9: wizard.v1.RemovedPlayer
-	(*SeatRecord)(nil),     // 10: wizard.v1.SeatRecord
-	(*Quota)(nil),          // 11: wizard.v1.Quota
-	(*Deal)(nil),           // 12: wizard.v1.Deal
-	(*Options)(nil),        // 13: wizard.v1.Options
-	(*Move)(nil),           // 14: wizard.v1.Move
-	(Stage)(0),             // 15: wizard.v1.Stage
-	(*PlayedGame)(nil),     // 16: wizard.v1.PlayedGame
-	(*Standing)(nil),       // 17: wizard.v1.Standing
+	(*MoveMade)(nil),       // 3: wizard.v1.MoveMade
+	(*StandInChanged)(nil), // 4: wizard.v1.StandInChanged
+	(*PauseChanged)(nil),   // 5: wizard.v1.PauseChanged
+	(*LobbyRecord)(nil),    // 6: wizard.v1.LobbyRecord
+	(*Receipt)(nil),        // 7: wizard.v1.Receipt
+	(*RemovedPlayer)(nil),  // 8: wizard.v1.RemovedPlayer
+	(*SeatRecord)(nil),     // 9: wizard.v1.SeatRecord
+	(*Quota)(nil),          // 10: wizard.v1.Quota
+	(*Deal)(nil),           // 11: wizard.v1.Deal
+	(*Options)(nil),        // 12: wizard.v1.Options
+	(*Move)(nil),           // 13: wizard.v1.Move
+	(Stage)(0),             // 14: wizard.v1.Stage
+	(*PlayedGame)(nil),     // 15: wizard.v1.PlayedGame
+	(*Standing)(nil),       // 16: wizard.v1.Standing
 }
 var file_wizard_v1_stored_proto_depIdxs = []int32{
 	2,  // 0: wizard.v1.Event.began:type_name -> wizard.v1.GameBegan
-	12, // 1: wizard.v1.Event.deal:type_name -> wizard.v1.Deal
-	4,  // 2: wizard.v1.Event.move:type_name -> wizard.v1.MoveMade
-	6,  // 3: wizard.v1.Event.pause:type_name -> wizard.v1.PauseChanged
-	3,  // 4: wizard.v1.Event.variant_mark:type_name -> wizard.v1.VariantMark
-	5,  // 5: wizard.v1.Event.stand_in:type_name -> wizard.v1.StandInChanged
-	1,  // 6: wizard.v1.Event.result:type_name -> wizard.v1.StoredResult
-	13, // 7: wizard.v1.StoredResult.options:type_name -> wizard.v1.Options
-	0,  // 8: wizard.v1.StoredResult.events:type_name -> wizard.v1.Event
-	13, // 9: wizard.v1.GameBegan.options:type_name -> wizard.v1.Options
-	14, // 10: wizard.v1.MoveMade.move:type_name -> wizard.v1.Move
-	10, // 11: wizard.v1.LobbyRecord.seats:type_name -> wizard.v1.SeatRecord
-	13, // 12: wizard.v1.LobbyRecord.options:type_name -> wizard.v1.Options
-	15, // 13: wizard.v1.LobbyRecord.stage:type_name -> wizard.v1.Stage
-	8,  // 14: wizard.v1.LobbyRecord.receipts:type_name -> wizard.v1.Receipt
-	9,  // 15: wizard.v1.LobbyRecord.removed:type_name -> wizard.v1.RemovedPlayer
-	16, // 16: wizard.v1.LobbyRecord.games:type_name -> wizard.v1.PlayedGame
-	17, // 17: wizard.v1.LobbyRecord.standings:type_name -> wizard.v1.Standing
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	11, // 1: wizard.v1.Event.deal:type_name -> wizard.v1.Deal
+	3,  // 2: wizard.v1.Event.move:type_name -> wizard.v1.MoveMade
+	5,  // 3: wizard.v1.Event.pause:type_name -> wizard.v1.PauseChanged
+	4,  // 4: wizard.v1.Event.stand_in:type_name -> wizard.v1.StandInChanged
+	1,  // 5: wizard.v1.Event.result:type_name -> wizard.v1.StoredResult
+	12, // 6: wizard.v1.StoredResult.options:type_name -> wizard.v1.Options
+	0,  // 7: wizard.v1.StoredResult.events:type_name -> wizard.v1.Event
+	12, // 8: wizard.v1.GameBegan.options:type_name -> wizard.v1.Options
+	13, // 9: wizard.v1.MoveMade.move:type_name -> wizard.v1.Move
+	9,  // 10: wizard.v1.LobbyRecord.seats:type_name -> wizard.v1.SeatRecord
+	12, // 11: wizard.v1.LobbyRecord.options:type_name -> wizard.v1.Options
+	14, // 12: wizard.v1.LobbyRecord.stage:type_name -> wizard.v1.Stage
+	7,  // 13: wizard.v1.LobbyRecord.receipts:type_name -> wizard.v1.Receipt
+	8,  // 14: wizard.v1.LobbyRecord.removed:type_name -> wizard.v1.RemovedPlayer
+	15, // 15: wizard.v1.LobbyRecord.games:type_name -> wizard.v1.PlayedGame
+	16, // 16: wizard.v1.LobbyRecord.standings:type_name -> wizard.v1.Standing
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_stored_proto_init() }
@@ -1204,7 +1146,6 @@ func file_wizard_v1_stored_proto_init() {
 		(*Event_Deal)(nil),
 		(*Event_Move)(nil),
 		(*Event_Pause)(nil),
-		(*Event_VariantMark)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1212,7 +1153,7 @@ func file_wizard_v1_stored_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wizard_v1_stored_proto_rawDesc), len(file_wizard_v1_stored_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -107,7 +107,7 @@ func (w *witness) checkSequence(next *rules.View, own *rules.Move) (kind, proble
 		return "", ""
 	case next.Seat != last.Seat || next.Seats != last.Seats || next.Round < last.Round:
 		return kindBadState, "the seat has changed, or the round has gone back"
-	case next.Round == last.Round && next.Hand.Minus(last.Hand) != 0:
+	case next.Round == last.Round && !next.Hand.Minus(last.Hand).Empty():
 		return kindMoveLost, "a card has come into the hand"
 	case next.Seq == last.Seq+1:
 		if w.mayHaveMissed {
@@ -126,7 +126,7 @@ func checkMove(last, next *rules.View, own *rules.Move) string {
 		if next.Hand != last.Hand || next.Scores != last.Scores {
 			return "the hand or the scores changed before play"
 		}
-		if own != nil && (own.Phase == rules.Bidding && next.Bids[next.Seat] != own.Bid || own.Phase == rules.ChoosingTrump && next.Trump != own.Suit) {
+		if own != nil && (own.Kind == rules.BidMove && next.Bids[next.Seat] != own.Bid || own.Kind == rules.TrumpMove && next.Trump != own.Suit) {
 			return "the bid or trump is not the one that was sent"
 		}
 		return ""

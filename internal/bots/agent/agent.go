@@ -76,3 +76,6 @@ func (Random) Decide(v *rules.View, seed uint64, _ time.Time) rules.Move {
 func newRand(v *rules.View, seed uint64) *rand.Rand {
 	return rand.New(rand.NewPCG(seed, uint64(v.Round<<16|v.Played.Len<<8|v.Seat<<4|int(v.Phase))))
 }
+
+// beyondClassic reports whether the view has cards that the estimates know nothing of, or lacks the seat's own.
+func beyondClassic(v *rules.View) bool { return v.Options.Specials != 0 || v.OnForehead() }

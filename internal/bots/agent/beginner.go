@@ -25,7 +25,7 @@ const (
 func (Beginner) Decide(v *rules.View, seed uint64, deadline time.Time) rules.Move {
 	rng := newRand(v, seed)
 	switch {
-	case !v.Asked || v.Phase == rules.ChoosingTrump:
+	case !v.Asked || beyondClassic(v) || v.Phase == rules.ChoosingTrump:
 		return Simple{}.Decide(v, seed, deadline)
 	case v.Phase == rules.Bidding:
 		return rules.PlaceBid(misjudgedBid(v, rng))
@@ -58,7 +58,7 @@ func forget(v *rules.View) rules.View {
 }
 
 // takingCards returns those of the cards that would hold the trick as it stands.
-func takingCards(v *rules.View, cards rules.Hand) rules.Hand {
+func takingCards(v *rules.View, cards rules.Classic) rules.Classic {
 	if v.Trick.Len == 0 {
 		return cards &^ rules.Jesters
 	}
@@ -66,11 +66,11 @@ func takingCards(v *rules.View, cards rules.Hand) rules.Hand {
 }
 
 // plausibleCards leaves out the cards that even a new player can see are wrong.
-func plausibleCards(v *rules.View) rules.Hand {
+func plausibleCards(v *rules.View) rules.Classic {
 	cards, need := sensibleCards(v), v.Bids[v.Seat]-v.Tricks[v.Seat]
 	taking := takingCards(v, cards)
 	// prefer narrows the cards to those, unless that leaves none.
-	prefer := func(those rules.Hand) {
+	prefer := func(those rules.Classic) {
 		if cards&those != 0 {
 			cards &= those
 		}
@@ -92,7 +92,7 @@ func plausibleCards(v *rules.View) rules.Hand {
 }
 
 // cardByHabit is the highest card that takes a trick that the seat needs, or else the lowest card.
-func cardByHabit(v *rules.View, cards rules.Hand) rules.Card {
+func cardByHabit(v *rules.View, cards rules.Classic) rules.Card {
 	if taking := takingCards(v, cards); taking != 0 && v.Tricks[v.Seat] < v.Bids[v.Seat] {
 		return extremeCard(taking, v.Trump, highest)
 	}

@@ -87,7 +87,7 @@ func TestBeginnerRemembersOnlyThisTrickAndTheLast(t *testing.T) {
 		v.Played.Add(c)
 	}
 	remembered := forget(&v)
-	if got := rules.Deck &^ unseen(&remembered); got != rulestest.Hand("red_4 red_5 red_6 red_7") {
+	if got := rules.Deck &^ unseen(&remembered); got != rulestest.Hand("red_4 red_5 red_6 red_7").Classic {
 		t.Errorf("it remembers %s", got)
 	}
 }

@@ -20,7 +20,7 @@ func position(t *testing.T, hand, turned, moves string) rules.View {
 	v.Trump, v.Bids = v.Turned.Suit(), [rules.MaxSeats]int{-1, -1, -1, -1}
 	bids := 0
 	for word := range strings.FieldsSeq(moves) {
-		if m := rulestest.Move(word); m.Phase == rules.Bidding {
+		if m := rulestest.Move(word); m.Kind == rules.BidMove {
 			v.Bids[bids] = m.Bid
 			bids++
 		} else {
@@ -83,13 +83,13 @@ func TestABidIsNeverUnderTheWizardsNorOverTheOtherCards(t *testing.T) {
 	rulestest.EachGame(t, 1, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
 		for step := range steps {
 			v := step.After.View(step.After.Turn())
-			least, most := (v.Hand & rules.Wizards).Len(), (v.Hand &^ rules.Jesters).Len()
+			least, most := (v.Hand.Classic & rules.Wizards).Len(), (v.Hand.Classic &^ rules.Jesters).Len()
 			if v.Phase != rules.Bidding || (least == most && v.BarredBid() == least) {
 				continue
 			}
 			for _, a := range []Agent{Beginner{}, Heuristic{}, Search{Budget: 500}, Master{Budget: 200}} {
 				if bid := a.Decide(&v, 1, time.Time{}).Bid; bid < least || bid > most {
-					t.Errorf("%T bids %d on %s after %v", a, bid, v.Hand, v.Bids)
+					t.Errorf("%T bids %d on %s after %v", a, bid, v.Hand.Classic, v.Bids)
 				}
 			}
 		}

@@ -36,7 +36,7 @@ type guesser struct {
 
 // holder is what is known of another seat, and how well its cards of the moment fit its bid.
 type holder struct {
-	lacks rules.Hand
+	lacks rules.Classic
 	adds  [64]float32 // what each card adds to wanted
 	// The bid means that wanted lay from low to high, give or take blur, unless it means nothing: doubt.
 	low, high, blur, doubt float32
@@ -62,7 +62,7 @@ func newGuesser(model *playout.Model, v *rules.View, rng *rand.Rand) *guesser {
 		start.Bid(seat, bid)
 	}
 	playedBy := g.replay(start, v.Played.Cards[:v.Played.Len])
-	g.now.Hands[v.Seat] = v.Hand
+	g.now.Hands[v.Seat] = v.Hand.Classic
 
 	rng.Shuffle(len(g.cards), func(i, j int) { g.cards[i], g.cards[j] = g.cards[j], g.cards[i] })
 	for seat := range v.Seats {
@@ -109,7 +109,7 @@ func (g *guesser) replay(t playout.Table, plays []rules.Card) (playedBy playout.
 }
 
 // hearBid works out what the seat's bid, if it is known, says about the hand that it was dealt.
-func (h *holder) hearBid(model *playout.Model, start *playout.Table, seat int, dealt rules.Hand, total int) {
+func (h *holder) hearBid(model *playout.Model, start *playout.Table, seat int, dealt rules.Classic, total int) {
 	bid := int(start.Bids[seat])
 	if bid == rules.NoBid {
 		return

@@ -18,17 +18,17 @@ func TestAGuessIsADealThatCouldBeTrue(t *testing.T) {
 			before, v := step.Before.View(0), step.After.View(step.After.Turn())
 			if step.Deal != nil {
 				lacks = playout.Hands{}
-			} else if step.Move.Phase == rules.Playing {
+			} else if step.Move.Kind == rules.CardMove {
 				lacks[before.Turn] |= before.Trick.Denies(step.Move.Card)
 			}
 			if !v.Asked || v.Seq%7 != 0 || unseen(&v) == 0 {
 				continue
 			}
 			hands, weight := newGuesser(playout.Trained(), &v, newRand(&v, 1)).next(&scratch)
-			if hands[v.Seat] != v.Hand || !(weight >= 1 && weight <= heaviestGuess) {
+			if hands[v.Seat] != v.Hand.Classic || !(weight >= 1 && weight <= heaviestGuess) {
 				t.Fatalf("move %d: own hand %s, weight %v", v.Seq, hands[v.Seat], weight)
 			}
-			rest := unseen(&v).Plus(v.Hand)
+			rest := unseen(&v).Plus(v.Hand.Classic)
 			for seat, hand := range hands[:v.Seats] {
 				if hand.Len() != step.After.View(seat).Hand.Len() || hand&lacks[seat] != 0 || hand.Minus(rest) != 0 {
 					t.Fatalf("move %d: seat %d cannot hold %s", v.Seq, seat, hand)
@@ -40,7 +40,7 @@ func TestAGuessIsADealThatCouldBeTrue(t *testing.T) {
 }
 
 // shareHolding returns how often the guesses give a seat one of those cards.
-func shareHolding(v rules.View, seat int, cards rules.Hand) float32 {
+func shareHolding(v rules.View, seat int, cards rules.Classic) float32 {
 	var scratch playout.Choices
 	var holding, all float32
 	g := newGuesser(playout.Trained(), &v, newRand(&v, 1))
@@ -72,7 +72,7 @@ func TestGuessesFitTheBids(t *testing.T) {
 
 func TestGuessesFitThePlays(t *testing.T) {
 	// Seat 2 needs every trick, so it would have overtaken the red 9 if it could.
-	higher := rulestest.Hand("red_10 red_11 red_12 red_13")
+	higher := rulestest.Hand("red_10 red_11 red_12 red_13").Classic
 	couldHave := shareHolding(position(t, "red_2 blue_3", "jester", "0 0 2 0 red_9 red_1 red_4"), 2, higher)
 	couldNot := shareHolding(position(t, "red_2 blue_3", "jester", "0 0 2 0 red_9 wizard red_4"), 2, higher)
 	if couldHave > couldNot/2 {

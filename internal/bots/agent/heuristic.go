@@ -17,10 +17,13 @@ type Heuristic struct {
 
 // Decide implements Agent.
 func (h Heuristic) Decide(v *rules.View, _ uint64, _ time.Time) rules.Move {
+	if beyondClassic(v) {
+		return Random{}.Decide(v, 0, time.Time{})
+	}
 	if !v.Asked {
 		return rules.Move{}
 	}
-	if legal := v.LegalCards().Distinct(); legal.Len() == 1 {
+	if legal := v.LegalCards().Classic.Distinct(); legal.Len() == 1 {
 		return rules.PlayCard(legal.First())
 	}
 	e := estimator{w: h.Weights, v: v, trump: v.Trump, unseen: unseen(v)}
@@ -38,8 +41,8 @@ func (h Heuristic) Decide(v *rules.View, _ uint64, _ time.Time) rules.Move {
 }
 
 // unseen returns the cards that are in other hands or were never dealt.
-func unseen(v *rules.View) rules.Hand {
-	rest := rules.Deck.Minus(v.Hand)
+func unseen(v *rules.View) rules.Classic {
+	rest := rules.Deck.Minus(v.Hand.Classic)
 	if v.Turned != rules.NoCard {
 		rest = rest.Without(v.Turned)
 	}
@@ -57,7 +60,7 @@ type estimator struct {
 	w      *Weights
 	v      *rules.View
 	trump  rules.Suit
-	unseen rules.Hand
+	unseen rules.Classic
 }
 
 // survival is the chance that none of that many seats beats c. Each kind of threat counts by its share
@@ -96,7 +99,7 @@ func (e *estimator) chance(c rules.Card, tricksLeft int) float64 {
 
 func (e *estimator) strength(tricksLeft int) float64 {
 	sum := 0.0
-	for c := range e.v.Hand.All() {
+	for c := range e.v.Hand.Classic.All() {
 		sum += e.chance(c, tricksLeft)
 	}
 	return sum
@@ -119,7 +122,7 @@ func (e *estimator) wantedTricks() float64 {
 	if v.Trump == rules.NoSuit {
 		wanted += w[bidShareNoTrump] * float64(v.Cards) / float64(v.Seats)
 	}
-	wanted -= w[bidJester] * float64((v.Hand & rules.Jesters).Len())
+	wanted -= w[bidJester] * float64((v.Hand.Classic & rules.Jesters).Len())
 	claimed, heard := 0.0, 0.0
 	for _, bid := range v.Bids[:v.Seats] {
 		if bid != rules.NoBid {
@@ -169,7 +172,7 @@ func (e *estimator) bestCard() rules.Card {
 	left, need := v.Hand.Len()-1, v.Bids[v.Seat]-v.Tricks[v.Seat]
 	var chances [64]float64
 	strength := w[playShare]*float64(left)/float64(v.Seats) + w[spareShare]*e.spareTricks()
-	for c := range v.Hand.All() {
+	for c := range v.Hand.Classic.All() {
 		chances[c] = e.chance(c, left)
 		strength += chances[c]
 	}
@@ -207,7 +210,7 @@ func (e *estimator) miss(need, left int, expected float64) float64 {
 
 // costOfSpending favours playing the cards whose fate is open, and keeping those that give control.
 func (e *estimator) costOfSpending(c rules.Card, chance float64, need int) float64 {
-	w, hand := e.w, e.v.Hand
+	w, hand := e.w, e.v.Hand.Classic
 	byNeed := func(wanting, sated int) float64 {
 		if need > 0 {
 			return w[wanting]
@@ -220,7 +223,7 @@ func (e *estimator) costOfSpending(c rules.Card, chance float64, need int) float
 	case rules.Wizard:
 		return byNeed(keepWizard, keepWizardSated)
 	}
-	below, held, out := rules.Hand(1)<<c-1, hand.Suit(c.Suit()), e.unseen.Suit(c.Suit())
+	below, held, out := rules.Classic(1)<<c-1, hand.Suit(c.Suit()), e.unseen.Suit(c.Suit())
 	height := (float64((out & below).Len()) + 0.5) / float64(out.Len()+1)
 	cost := -w[shedDoubt]*chance*(1-chance) - byNeed(shedHigh, shedHighSated)*height
 	// A card with no lower one beside it cannot duck.

@@ -14,6 +14,9 @@ type Simple struct{}
 
 // Decide implements Agent.
 func (Simple) Decide(v *rules.View, _ uint64, _ time.Time) rules.Move {
+	if beyondClassic(v) {
+		return Random{}.Decide(v, 0, time.Time{})
+	}
 	if !v.Asked {
 		return rules.Move{}
 	}
@@ -28,15 +31,15 @@ func (Simple) Decide(v *rules.View, _ uint64, _ time.Time) rules.Move {
 		return rules.ChooseTrump(longest)
 	case rules.Bidding:
 		tricks := 0.0
-		for c := range v.Hand.All() {
+		for c := range v.Hand.Classic.All() {
 			tricks += fixedValue(c, v.Trump)
 		}
 		return rules.PlaceBid(playout.NearestBid(tricks, v.Cards, v.BarredBid()))
 	}
 	if v.Tricks[v.Seat] < v.Bids[v.Seat] {
-		return rules.PlayCard(extremeCard(v.LegalCards(), v.Trump, highest))
+		return rules.PlayCard(extremeCard(v.LegalCards().Classic, v.Trump, highest))
 	}
-	return rules.PlayCard(extremeCard(v.LegalCards(), v.Trump, lowest))
+	return rules.PlayCard(extremeCard(v.LegalCards().Classic, v.Trump, lowest))
 }
 
 // The directions of extremeCard.
@@ -45,7 +48,7 @@ const (
 	lowest  = -1
 )
 
-func extremeCard(cards rules.Hand, trump rules.Suit, direction int) rules.Card {
+func extremeCard(cards rules.Classic, trump rules.Suit, direction int) rules.Card {
 	best, most := rules.NoCard, math.MinInt
 	for c := range cards.All() {
 		if height := direction * fixedHeight(c, trump); height > most {

@@ -7,7 +7,7 @@ import "github.com/wizard/wizard/internal/play/rules"
 
 // sensibleBids returns the range from a trick for each Wizard to one for each card but the Jesters.
 func sensibleBids(v *rules.View) (least, most int) {
-	return (v.Hand & rules.Wizards).Len(), (v.Hand &^ rules.Jesters).Len()
+	return (v.Hand.Classic & rules.Wizards).Len(), (v.Hand.Classic &^ rules.Jesters).Len()
 }
 
 // sensibleTricks holds wanted just inside sensibleBids, so that a barred bid gives way to one within them.
@@ -17,8 +17,8 @@ func sensibleTricks(v *rules.View, wanted float64) float64 {
 }
 
 // sensibleCards returns the distinct legal cards, less the low trumps of a leader who needs every trick.
-func sensibleCards(v *rules.View) rules.Hand {
-	legal := v.LegalCards().Distinct()
+func sensibleCards(v *rules.View) rules.Classic {
+	legal := v.LegalCards().Classic.Distinct()
 	if v.Trick.Len > 0 || v.Bids[v.Seat]-v.Tricks[v.Seat] < v.Hand.Len() {
 		return legal
 	}

@@ -15,7 +15,7 @@ const (
 
 // withoutSearch returns the move, if there is nothing to search for or nothing to search with.
 func withoutSearch(v *rules.View) (move rules.Move, ok bool) {
-	if !v.Asked || !complete(v) || v.LegalCards().Distinct().Len() == 1 {
+	if !v.Asked || !complete(v) || v.LegalCards().Classic.Distinct().Len() == 1 {
 		return Heuristic{}.Decide(v, 0, time.Time{}), true
 	}
 	return rules.Move{}, false
@@ -83,7 +83,7 @@ func (s *simulator) candidates() []*candidate {
 			named := *t
 			named.Trump = suit
 			b := named.Bidder(t.Turn)
-			field = append(field, &candidate{move: rules.ChooseTrump(suit), total: bidHeadStart * s.model.Wanted(&b, v.Hand)})
+			field = append(field, &candidate{move: rules.ChooseTrump(suit), total: bidHeadStart * s.model.Wanted(&b, v.Hand.Classic)})
 		}
 	case rules.Bidding:
 		field = candidateBids(s.model, v, t)
@@ -102,7 +102,7 @@ const (
 
 func candidateBids(model *playout.Model, v *rules.View, t *playout.Table) (field []*candidate) {
 	b := t.Bidder(v.Seat)
-	wanted := float32(sensibleTricks(v, float64(model.Wanted(&b, v.Hand))))
+	wanted := float32(sensibleTricks(v, float64(model.Wanted(&b, v.Hand.Classic))))
 	least, most := sensibleBids(v)
 	for _, bid := range v.LegalBids() {
 		if off := float32(bid) - wanted; bid == b.Nearest(wanted) || (bid >= least && bid <= most && off*off < 5) {

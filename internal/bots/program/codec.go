@@ -86,14 +86,18 @@ func appendPlays(line []byte, v *rules.View) []byte {
 }
 
 func moveJSON(m rules.Move) string {
-	switch m.Phase {
-	case rules.ChoosingTrump:
+	switch m.Kind {
+	case rules.TrumpMove:
 		return `{"trump":"` + m.Suit.String() + `"}`
-	case rules.Bidding:
+	case rules.BidMove:
 		return fmt.Sprintf(`{"bid":%d}`, m.Bid)
-	default:
-		return `{"card":"` + m.Card.String() + `"}`
+	case rules.PassMove:
+		return `{"pass":"` + m.Card.String() + `"}`
 	}
+	if m.As != rules.NoChoice {
+		return `{"as":"` + m.As.String() + `","card":"` + m.Card.String() + `"}`
+	}
+	return `{"card":"` + m.Card.String() + `"}`
 }
 
 // decode reads the answer to the latest request. Its errors are written for the program's author.

@@ -18,14 +18,17 @@ func BotView(v rules.View) *messages.BotView {
 	}
 	if v.Played.Len < v.Seats && v.LastTrick.Len > 0 {
 		_, last := tricks(&v)
-		m.EarlierTrick = &messages.LastTrick{Cards: last, Winner: int32(v.LastWinner)}
+		m.EarlierTrick = &messages.LastTrick{Cards: last, Winner: int32(v.LastWinner), Void: v.LastTrick.Void()}
 	}
 	if v.Phase != rules.ChoosingTrump {
 		m.Trump = trump(v.Trump).Enum()
 	}
-	for i := range m.Plays {
-		m.Plays[i] = Card(v.Played.Cards[i])
+	for i, c := range v.Played.Cards[:v.Played.Len] {
+		if m.Plays[i] = Card(c); c.Choice() != rules.NoChoice {
+			m.PlaysAs = append(m.PlaysAs, messages.As(c.Choice()))
+		}
 	}
+	addBotVariants(m, &v)
 	return m
 }
 
@@ -39,19 +42,14 @@ func FromBotView(m *messages.BotView) (rules.View, error) {
 	for seat := range v.Seats {
 		v.Bids[seat], v.Scores[seat] = int(m.Bids[seat]), int(m.Scores[seat])
 	}
-	for _, play := range m.Plays {
-		c, err := FromCard(play)
-		if err != nil {
-			return rules.View{}, inField("plays", err)
-		}
-		v.Played.Add(c)
-	}
-	var errs [5]error
+	var errs [7]error
 	v.Options, errs[0] = FromOptions(m.Options)
 	v.Phase, errs[1] = fromPhase(m.Phase)
 	v.Turned, errs[2] = fromTurned(m.Turned)
 	v.Trump, errs[3] = fromTrump(m.Trump)
 	v.Hand, errs[4] = fromHand(m.Hand)
+	v.Played, errs[5] = fromPlays(m.Plays, m.PlaysAs)
+	errs[6] = readBotVariants(&v, m)
 	if err := errors.Join(errs[:]...); err != nil {
 		return rules.View{}, err
 	}
@@ -62,6 +60,22 @@ func FromBotView(m *messages.BotView) (rules.View, error) {
 		return rules.View{}, err
 	}
 	return v, nil
+}
+
+// fromPlays gives each card that needs a choice the next of choices.
+func fromPlays(cards []messages.Card, choices []messages.As) (played rules.Played, err error) {
+	for _, card := range cards {
+		c, err := FromCard(card)
+		if c.Choices() != nil && len(choices) > 0 {
+			c, err = fromFace(card, choices[0])
+			choices = choices[1:]
+		}
+		if err != nil {
+			return played, inField("plays", err)
+		}
+		played.Add(c)
+	}
+	return played, nil
 }
 
 // addEarlierTrick fills in the one trick that does not follow from this round's plays.

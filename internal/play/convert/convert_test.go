@@ -39,7 +39,7 @@ func TestCardsAndSuitsKeepTheirNames(t *testing.T) {
 }
 
 func TestMovesOutOfRangeAreRefused(t *testing.T) {
-	for _, text := range []string{"", "bid: -1", "bid: 21", "card: 0", "card: 55", "card: 263", "card: -1", "trump: 0", "trump: 5", "trump: 257"} {
+	for _, text := range []string{"", "bid: -1", "bid: 21", "card: 0", "card: 62", "card: 1 as: 7", "pass: 0", "card: 263", "card: -1", "trump: 0", "trump: 6", "trump: 257"} {
 		var m messages.Move
 		if move, err := convert.FromMove(rulestest.Must(&m, prototext.Unmarshal([]byte(text), &m))); err == nil {
 			t.Errorf("%q reads as %s", text, move)

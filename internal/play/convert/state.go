@@ -39,9 +39,13 @@ func GameState(v rules.View) *messages.GameState {
 	s.Seats = block.seats[:v.Seats]
 
 	s.Trick, block.lastTrick.Cards = tricks(&v)
-	block.lastTrick.Winner = int32(v.LastWinner)
+	block.lastTrick.Winner, block.lastTrick.Void = int32(v.LastWinner), v.LastTrick.Void()
 	s.LastTrick = setIf(v.LastTrick.Len > 0, &block.lastTrick)
 	addHandAndMoves(s, &v)
+	addBids(s, &v)
+	if !v.Options.Classic() {
+		addVariants(s, &v)
+	}
 	return s
 }
 
@@ -58,7 +62,7 @@ func tricks(v *rules.View) (current, last []*messages.Play) {
 	for _, t := range [...]*rules.Trick{&v.Trick, &v.LastTrick} {
 		for i, c := range t.Cards[:t.Len] {
 			play := &plays[len(all)]
-			play.Seat, play.Card = int32(t.Seat(i, v.Seats)), Card(c)
+			play.Seat, play.Card, play.As = int32(t.Seat(i, v.Seats)), Card(c), messages.As(c.Choice())
 			all = append(all, play)
 		}
 	}
@@ -77,6 +81,21 @@ func addHandAndMoves(s *messages.GameState, v *rules.View) {
 	}
 }
 
+// addBids says which bids are made but hidden, and which one is barred.
+func addBids(s *messages.GameState, v *rules.View) {
+	if v.Options.HiddenBids || v.Options.SecretBids {
+		for i, seat := range s.Seats {
+			seat.BidHidden = seat.Bid == nil && v.HasBid(i)
+		}
+	}
+	if bid := v.BarredBid(); v.Asked && bid != rules.NoBid {
+		s.BarredBid = &messages.BarredBid{Bid: int32(bid), Option: "canadian"}
+		if v.Options.UnevenBids {
+			s.BarredBid.Option = "uneven_bids"
+		}
+	}
+}
+
 func int32s(numbers []int) []int32 {
 	out := make([]int32, len(numbers))
 	for i, n := range numbers {
@@ -91,6 +110,7 @@ func Scoreboard(g *rules.Game) *messages.Scoreboard {
 	for _, r := range g.Scoreboard() {
 		board.Rounds = append(board.Rounds, &messages.RoundScore{
 			Cards: int32(r.Cards), Bids: int32s(r.Bids), Tricks: int32s(r.Tricks), Scores: int32s(r.Scores),
+			BidChange: bidChange(r.BidChange),
 		})
 	}
 	return board
@@ -101,8 +121,9 @@ func Asked(s *messages.GameState) bool {
 	return len(s.LegalSuits)+len(s.LegalBids)+len(s.LegalCards) > 0
 }
 
-// FromGameState returns a view as far as one state shows it: Played is empty, and of the options only
-// uneven bids is known, when it bars a bid. That is enough for the random and heuristic agents.
+// FromGameState returns a view as far as one state shows it. Played is empty, and the only options that are
+// known are those that show: a barred bid, which counts as uneven bids, and cards on foreheads. That is enough
+// for its legal moves, and for the random and heuristic agents.
 func FromGameState(s *messages.GameState) (rules.View, error) {
 	if n := len(s.GetSeats()); n < rules.MinSeats || n > rules.MaxSeats {
 		return rules.View{}, errors.New("seats: too few or too many")
@@ -112,7 +133,7 @@ func FromGameState(s *messages.GameState) (rules.View, error) {
 		Round: int(s.Round), Rounds: int(s.Rounds), Cards: int(s.Cards), Dealer: int(s.Dealer), Turn: valueOr(s.Turn, rules.Nobody),
 		Asked: Asked(s), LastWinner: rules.Nobody,
 	}
-	v.Options.UnevenBids = len(s.LegalBids) > 0 && len(s.LegalBids) <= v.Cards
+	v.Options.UnevenBids = s.Phase == messages.Phase_PHASE_BIDDING && len(s.LegalBids) > 0 && len(s.LegalBids) <= v.Cards
 	if v.Cards < 1 || v.Cards > rules.MaxCards || (v.Asked && (v.Seat < 0 || v.Seat >= v.Seats || len(s.Trick) >= v.Seats)) {
 		return rules.View{}, errors.New("cards, you or trick is out of range")
 	}
@@ -122,19 +143,20 @@ func FromGameState(s *messages.GameState) (rules.View, error) {
 			v.Bids[i] = valueOr(seat.Bid, rules.NoBid)
 		}
 	}
-	var errs [6]error
+	var errs [7]error
 	v.Phase, errs[0] = fromPhase(s.Phase)
 	v.Turned, errs[1] = fromTurned(s.Turned)
 	v.Trump, errs[2] = fromTrump(s.Trump)
 	v.Hand, errs[3] = fromHand(s.Hand)
 	v.Trick, errs[4] = fromTrick(s.Trick)
 	v.LastTrick, errs[5] = fromTrick(s.LastTrick.GetCards())
+	errs[6] = readVariants(&v, s)
 	if s.LastTrick != nil {
 		v.LastWinner = int(s.LastTrick.Winner)
 	}
 	if v.Trick.Len == 0 {
 		v.Trick.Leader = (v.Dealer + 1) % v.Seats
-		if v.Tricks != [rules.MaxSeats]int{} {
+		if v.Tricks != [rules.MaxSeats]int{} || s.VoidTricks > 0 {
 			v.Trick.Leader = v.LastWinner
 		}
 	}
@@ -154,7 +176,7 @@ func fromTrick(plays []*messages.Play) (rules.Trick, error) {
 		return t, errors.New("trick: too many cards")
 	}
 	for _, play := range plays {
-		c, err := FromCard(play.GetCard())
+		c, err := fromFace(play.GetCard(), play.GetAs())
 		if err != nil {
 			return t, inField("trick", err)
 		}

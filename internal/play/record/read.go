@@ -89,15 +89,22 @@ func parseLine(text []byte) (round, error) {
 	r := round{players: f.number("players"), ordinal: f.number("round"), dealer: f.number("dealer")}
 	r.cards = r.ordinal
 	_ = json.Unmarshal(f.raw["cards"], (*whole)(&r.cards)) // other keys are allowed, so only a number counts
+	r.options = f.options()
 	for seat, hand := range read[[][]string](&f, "hands", "a list of cards for each seat") {
-		r.hands = append(r.hands, f.cards(fmt.Sprintf("hand of seat %d", seat), hand...))
+		r.hands = append(r.hands, f.heldCards(fmt.Sprintf("hand of seat %d", seat), hand...))
 	}
 	if string(f.raw["turned"]) != "null" {
-		r.turned = f.cards("turned", read[string](&f, "turned", "a card or null"))[0]
+		r.turned = f.heldCards("turned", read[string](&f, "turned", "a card or null"))[0]
 	}
 	r.trump = f.suit("trump")
 	r.bids = f.numbers("bids")
 	r.plays = f.cards("plays", read[[]string](&f, "plays", "a list of cards")...)
+	if f.has("passes") {
+		r.passes = f.heldCards("passes", read[[]string](&f, "passes", "a card for each seat")...)
+	}
+	if f.has("bid_change") {
+		r.bidChange = f.number("bid_change")
+	}
 	if f.has("tricks") {
 		r.tricks = f.numbers("tricks")
 	}
@@ -164,7 +171,18 @@ func (f *fields) cards(where string, names ...string) []rules.Card {
 	for i, name := range names {
 		var err error
 		if cards[i], err = rules.ParseCard(tidy(name)); err != nil {
-			f.fail("%s: %w; cards are spelled like red_7, wizard and jester", where, err)
+			f.fail("%s: %w; cards are spelled like red_7, wizard and jester, and a choice like cloud:red", where, err)
+		}
+	}
+	return cards
+}
+
+// heldCards reads cards that are not on the table, and so have no choice.
+func (f *fields) heldCards(where string, names ...string) []rules.Card {
+	cards := f.cards(where, names...)
+	for _, c := range cards {
+		if c != c.Held() {
+			f.fail("%s: %s has a choice, which belongs only in \"plays\"", where, c)
 		}
 	}
 	return cards

@@ -13,18 +13,21 @@ import (
 )
 
 type line struct {
-	Players int        `json:"players"`
-	Round   int        `json:"round"`
-	Cards   int        `json:"cards,omitempty"` // only where it is not Round, as in a quick game
-	Dealer  int        `json:"dealer"`
-	Hands   [][]string `json:"hands"`
-	Turned  *string    `json:"turned"`
-	Trump   string     `json:"trump"`
-	Bids    []int      `json:"bids"`
-	Plays   []string   `json:"plays"`
-	Tricks  []int      `json:"tricks"`
-	Scores  []int      `json:"scores"`
-	Names   []string   `json:"names,omitempty"`
+	Players   int        `json:"players"`
+	Round     int        `json:"round"`
+	Cards     int        `json:"cards,omitempty"` // only where it is not Round, as in a quick game
+	Dealer    int        `json:"dealer"`
+	Options   *options   `json:"options,omitempty"`
+	Hands     [][]string `json:"hands"`
+	Turned    *string    `json:"turned"`
+	Trump     string     `json:"trump"`
+	Bids      []int      `json:"bids"`
+	Plays     []string   `json:"plays"`
+	Passes    []string   `json:"passes,omitempty"`
+	BidChange int        `json:"bid_change,omitempty"`
+	Tricks    []int      `json:"tricks"`
+	Scores    []int      `json:"scores"`
+	Names     []string   `json:"names,omitempty"`
 }
 
 // Write writes the finished rounds of a journal. The round under way is left out, so no card is written
@@ -33,7 +36,8 @@ func Write(w io.Writer, events []*messages.Event) error { return WriteNamed(w, e
 
 // WriteNamed is Write with the name of each seat in every line.
 func WriteNamed(w io.Writer, events []*messages.Event, seatNames []string) error {
-	var game, dealt rules.Game
+	var game rules.Game
+	var deal rules.Deal
 	out := json.NewEncoder(w)
 	for i, e := range events {
 		finished := game.RoundsFinished()
@@ -41,10 +45,10 @@ func WriteNamed(w io.Writer, events []*messages.Event, seatNames []string) error
 			return convert.JournalError(i, err)
 		}
 		if e.GetDeal() != nil {
-			dealt = game
+			deal, _ = convert.FromDeal(e.GetDeal()) // Apply has read it already
 		}
 		if game.RoundsFinished() > finished {
-			round := describe(&dealt, &game)
+			round := describe(deal, &game)
 			round.Names = seatNames
 			if err := out.Encode(round); err != nil {
 				return err
@@ -54,21 +58,26 @@ func WriteNamed(w io.Writer, events []*messages.Event, seatNames []string) error
 	return nil
 }
 
-// describe takes a game just after a deal, and just after that round's last card.
-func describe(dealt, ended *rules.Game) line {
+// describe takes a deal, and the game just after that round's last move.
+func describe(deal rules.Deal, ended *rules.Game) line {
 	v, score := ended.View(rules.Nobody), ended.Scoreboard()[ended.RoundsFinished()-1]
 	l := line{
-		Players: v.Seats, Round: v.Round, Dealer: v.Dealer, Trump: v.Trump.String(),
-		Bids: score.Bids, Plays: names(v.Played.Cards[:v.Played.Len]), Tricks: score.Tricks, Scores: score.Scores,
+		Players: v.Seats, Round: v.Round, Dealer: v.Dealer, Trump: v.Trump.String(), Bids: score.Bids, BidChange: score.BidChange.By,
+		Plays: names(v.Played.Cards[:v.Played.Len]), Tricks: score.Tricks, Scores: score.Scores,
 	}
+	l.Bids[score.BidChange.Seat] -= score.BidChange.By // as first made
 	if v.Cards != v.Round {
 		l.Cards = v.Cards
 	}
-	if v.Turned != rules.NoCard {
-		l.Turned = new(v.Turned.String())
+	l.Options = writtenOptions(v.Options)
+	if deal.Turned != rules.NoCard {
+		l.Turned = new(deal.Turned.String())
 	}
-	for seat := range v.Seats {
-		l.Hands = append(l.Hands, names(dealt.View(seat).Hand.Cards()))
+	for seat, hand := range deal.Hands[:v.Seats] {
+		l.Hands = append(l.Hands, names(hand.Cards()))
+		if v.PassedAt() > 0 {
+			l.Passes = append(l.Passes, ended.View(seat).Passed.String())
+		}
 	}
 	return l
 }

@@ -8,7 +8,7 @@ import (
 // Deal is the chance in a round. It is an input, so that a game can be stored and replayed as it was.
 type Deal struct {
 	Dealer int
-	Hands  [MaxSeats]Hand // by seat; empty beyond the table
+	Hands  [MaxSeats]Hand // by seat, before the Werewolf's swap; empty beyond the table
 	Turned Card           // NoCard when the hands use up the deck
 }
 
@@ -30,18 +30,28 @@ func (g *Game) NextDeal(rng *rand.Rand) Deal {
 	if g.round == 0 {
 		dealer = rng.IntN(g.seats)
 	}
-	return Shuffle(rng, g.seats, g.options.CardsFor(g.seats, g.round+1), dealer)
+	for {
+		d := g.options.Shuffle(rng, g.seats, g.options.CardsFor(g.seats, g.round+1), dealer)
+		if !g.options.FirstGame || d.teaches(g.round+1) {
+			return d
+		}
+	}
+}
+
+// Shuffle deals that many of the sixty cards to each seat.
+func Shuffle(rng *rand.Rand, seats, cards, dealer int) Deal {
+	return Options{}.Shuffle(rng, seats, cards, dealer)
 }
 
 // Shuffle deals that many cards to each seat. The deck must be large enough.
-func Shuffle(rng *rand.Rand, seats, cards, dealer int) Deal {
-	deck := Deck.Cards()
+func (o Options) Shuffle(rng *rand.Rand, seats, cards, dealer int) Deal {
+	deck := o.DeckFor(cards).Cards()
 	rng.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
 	d := Deal{Dealer: dealer}
 	for i, c := range deck[:seats*cards] {
 		d.Hands[i%seats] = d.Hands[i%seats].With(c)
 	}
-	if seats*cards < DeckSize {
+	if seats*cards < len(deck) {
 		d.Turned = deck[seats*cards]
 	}
 	return d
@@ -72,50 +82,69 @@ func NewRound(seats int, options Options, d Deal) (Game, error) {
 }
 
 func (g *Game) start(d Deal, cards int) error {
-	if err := d.check(g.seats, cards); err != nil {
+	if err := d.check(g.seats, cards, g.options.DeckFor(cards)); err != nil {
 		return err
 	}
 	g.round++
 	g.cards, g.dealer, g.hands = cards, d.Dealer, d.Hands
-	g.turned, g.trump = d.Turned, d.Turned.Suit()
 	g.bids, g.tricks = noBids, [MaxSeats]int8{}
-	g.played = Played{}
-	g.trick = Trick{Leader: g.after(d.Dealer)}
+	g.turned, g.played = d.Turned, Played{}
+	g.swap, g.passed, g.bidChange = Swap{}, [MaxSeats]Card{}, BidChange{}
+	g.swapWerewolf()
+	g.trump, g.trick = g.turned.Suit(), Trick{Leader: g.after(d.Dealer)}
 	g.phase, g.turn = Bidding, g.trick.Leader
-	if d.Turned == Wizard {
-		g.phase, g.turn = ChoosingTrump, d.Dealer
+	if seat := whoNamesTrump(g.turned, g.dealer, g.swap); seat != Nobody {
+		g.phase, g.turn = ChoosingTrump, seat
 	}
 	return nil
 }
 
-func (d Deal) check(seats, cards int) error {
+// whoNamesTrump returns Nobody if trump is the suit of the turned card, or none for want of one.
+func whoNamesTrump(turned Card, dealer int, swap Swap) int {
+	switch {
+	case swap.Made():
+		return swap.Seat
+	case turned == Wizard || turned.Special() && specialCards[turned.Held()].turned == dealerNamesTrump:
+		return dealer
+	}
+	return Nobody
+}
+
+func (d Deal) check(seats, cards int, deck Hand) error {
 	if d.Dealer < 0 || d.Dealer >= seats {
 		return refuse(BadDeal, "The dealer must be a seat from 0 to %d, not %d.", seats-1, d.Dealer)
 	}
-	rest := Deck
+	rest := deck
 	for seat, hand := range d.Hands {
 		due := cards
 		if seat >= seats {
 			due = 0
 		}
-		if hand != hand.Plus(0) {
+		if hand != hand.Plus(Hand{}) {
 			return refuse(BadDeal, "The hand of seat %d is not made of cards.", seat)
 		}
 		if hand.Len() != due {
 			return refuse(BadDeal, "The hand of seat %d has size %d, and must have size %d.", seat, hand.Len(), due)
 		}
-		if twice := hand.Minus(rest); twice != 0 {
-			return dealtTooOften(twice.First())
+		if extra := hand.Minus(rest); !extra.Empty() {
+			return notLeftIn(deck, extra.First())
 		}
 		rest = rest.Minus(hand)
 	}
 	switch {
-	case d.Turned == NoCard && rest != 0:
+	case d.Turned == NoCard && !rest.Empty():
 		return refuse(BadDeal, "Cards are left over, so one must be turned.")
+	case d.Turned != d.Turned.Held():
+		return refuse(BadDeal, "There is no such card as %s.", d.Turned)
 	case d.Turned == NoCard || rest.Has(d.Turned):
 		return nil
-	case !d.Turned.Valid():
-		return refuse(BadDeal, "There is no such card as %s.", d.Turned)
 	}
-	return dealtTooOften(d.Turned)
+	return notLeftIn(deck, d.Turned)
+}
+
+func notLeftIn(deck Hand, c Card) error {
+	if !deck.Has(c) {
+		return refuse(BadDeal, "%s is not in this round's deck, which has only the special cards that the options list, and none on foreheads.", c)
+	}
+	return dealtTooOften(c)
 }

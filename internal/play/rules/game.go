@@ -29,11 +29,18 @@ type Game struct {
 	trick  Trick
 	played Played
 
+	// What the special cards have done in this round.
+	swap      Swap
+	passed    [MaxSeats]Card
+	bidChange BidChange
+
+	trickEnded bool // by the latest move
 	lastTrick  Trick
 	lastWinner int
 	finished   int // rounds
 	results    [MaxCards]result
 	totals     [MaxSeats]int16
+	exactBids  [MaxSeats]int8
 }
 
 // NewGame returns a game that needs its first deal.
@@ -75,27 +82,23 @@ func (g *Game) NeedsDeal() bool { return g.phase == Dealing && g.round < g.round
 func (g *Game) Finished() bool { return g.phase == Finished }
 
 // TrickJustEnded reports whether the latest move completed a trick, even if a deal has followed it.
-func (g *Game) TrickJustEnded() bool {
-	switch g.phase {
-	case Playing:
-		return g.played.Len > 0 && g.trick.Len == 0
-	case Bidding:
-		return g.finished > 0 && g.bids == noBids && g.turned != Wizard
-	default:
-		return g.finished > 0
-	}
-}
+func (g *Game) TrickJustEnded() bool { return g.trickEnded }
 
 // Check returns the *Refusal that Apply would, without making the move.
 func (g *Game) Check(seat int, m Move) error {
 	if g.phase == Dealing || g.phase == Finished || seat != g.turn {
 		return notYourTurn(g.phase)
 	}
-	c := choice{phase: g.phase, cards: g.cards, barredBid: NoBid, hand: g.hands[seat], follow: g.trick.Suit()}
-	if g.phase == Bidding && g.options.UnevenBids && seat == g.dealer {
-		c.barredBid = evenBid(g.cards, g.bids[:g.seats])
+	if g.phase == Playing {
+		// Nearly all moves are cards, and those are judged without the cost of a view.
+		return checkPlay(m, g.hands[seat], g.trick.Suit())
 	}
-	return c.check(m)
+	return g.checkByView(seat, m)
+}
+
+func (g *Game) checkByView(seat int, m Move) error {
+	v := g.View(seat)
+	return v.Check(m)
 }
 
 func notYourTurn(phase Phase) error {
@@ -105,31 +108,27 @@ func notYourTurn(phase Phase) error {
 	return refuse(NotYourTurn, "It is not your turn.")
 }
 
-// evenBid returns the bid that would make the bids add up. It is negative when they are already over.
-func evenBid[T int | int8](cards int, bids []T) int {
-	for _, bid := range bids {
-		cards -= int(max(bid, 0))
-	}
-	return cards
-}
-
 // Apply makes a move, or returns a *Refusal and changes nothing.
 func (g *Game) Apply(seat int, m Move) error {
 	if err := g.Check(seat, m); err != nil {
 		return err
 	}
 	g.seq++
-	g.turn = g.after(seat)
-	switch m.Phase {
+	g.turn, g.trickEnded = g.after(seat), false
+	switch g.phase {
 	case ChoosingTrump:
-		g.trump, g.phase = m.Suit, Bidding
+		g.trump, g.phase, g.turn = m.Suit, Bidding, g.trick.Leader
 	case Bidding:
 		g.bids[seat] = int8(m.Bid)
 		if seat == g.dealer {
 			g.phase = Playing
 		}
+	case Passing:
+		g.pick(seat, m.Card)
+	case ChangingBid:
+		g.changeBid(seat, m.Bid)
 	default:
-		g.play(seat, m.Card)
+		g.play(seat, m.Face())
 	}
 	return nil
 }
@@ -142,21 +141,35 @@ func (g *Game) play(seat int, c Card) {
 		return
 	}
 	winner := g.trick.Seat(g.trick.Winning(g.trump), g.seats)
-	g.tricks[winner]++
-	g.lastTrick, g.lastWinner = g.trick, winner
-	g.trick, g.turn = Trick{Leader: winner}, winner
-	if g.hands[winner] == 0 {
+	if !g.trick.Void() {
+		g.tricks[winner]++
+	}
+	g.lastTrick, g.lastWinner, g.trickEnded = g.trick, winner, true
+	g.trick = Trick{Leader: winner}
+	g.goOnAfter(Playing)
+}
+
+// goOnAfter moves on when a trick, or a phase that followed it, is done.
+func (g *Game) goOnAfter(done Phase) {
+	g.turn = g.lastWinner
+	if g.phase = g.lastTrick.phaseAfter(done, g.hands[g.turn].Empty()); g.phase == Dealing {
 		g.endRound()
 	}
 }
 
 func (g *Game) endRound() {
-	g.results[g.finished] = result{cards: int8(g.cards), bids: g.bids, tricks: g.tricks}
+	g.results[g.finished] = result{
+		cards: int8(g.cards), bids: g.bids, tricks: g.tricks,
+		changedSeat: int8(g.bidChange.Seat), changedBy: int8(g.bidChange.By),
+	}
 	g.finished++
 	for seat := range g.seats {
 		g.totals[seat] += int16(Score(int(g.bids[seat]), int(g.tricks[seat])))
+		if g.bids[seat] == g.tricks[seat] {
+			g.exactBids[seat]++
+		}
 	}
-	g.phase, g.turn = Dealing, Nobody
+	g.turn = Nobody
 	if g.finished == g.rounds {
 		g.phase = Finished
 	}

@@ -129,7 +129,7 @@ func TestTablesThatCannotBePlayed(t *testing.T) {
 		{2, rules.Options{}}, {7, rules.Options{}},
 		{4, rules.Options{Rounds: -1}}, {4, rules.Options{Rounds: 21}},
 		{4, rules.Options{TurnSeconds: -1}}, {4, rules.Options{TurnSeconds: 3601}},
-		{4, rules.Options{UnevenBids: true, HiddenBids: true}},
+		{4, rules.Options{Specials: 128}},
 	} {
 		if _, err := rules.NewGame(c.seats, c.options); reasonOf(err) != rules.BadOptions {
 			t.Errorf("%+v: %v", c, err)

@@ -17,7 +17,7 @@ func TestSixtyCardsAreAccountedFor(t *testing.T) {
 		var undealt rules.Hand
 		for step := range steps {
 			if step.Deal != nil {
-				undealt = rules.Deck
+				undealt = rules.Options{}.Deck()
 				for _, hand := range step.Deal.Hands {
 					undealt = undealt.Minus(hand)
 				}
@@ -27,7 +27,7 @@ func TestSixtyCardsAreAccountedFor(t *testing.T) {
 			for seat := range v.Seats {
 				cards = append(cards, step.After.View(seat).Hand.Cards()...)
 			}
-			if all, err := rules.NewHand(cards...); all != rules.Deck || undealt.Has(v.Turned) != (undealt != 0) {
+			if all, err := rules.NewHand(cards...); all != v.Deck() || undealt.Has(v.Turned) == undealt.Empty() {
 				t.Fatalf("after move %d: %d cards, %s turned: %v", v.Seq, len(cards), v.Turned, err)
 			}
 		}
@@ -71,7 +71,7 @@ func TestTheTurnGoesRound(t *testing.T) {
 		for step := range steps {
 			before, v := step.Before.View(0), step.After.View(0)
 			if step.Deal == nil {
-				trickEnded = step.Move.Phase == rules.Playing && v.Trick.Len == 0
+				trickEnded = step.Move.Kind == rules.CardMove && v.Trick.Len == 0
 			}
 			want := (before.Turn + 1) % v.Seats
 			switch {
@@ -95,7 +95,7 @@ func TestTheTurnGoesRound(t *testing.T) {
 
 // anyMoves is every move that a message can hold, and some that it cannot.
 func anyMoves() []rules.Move {
-	moves := []rules.Move{{}, {Phase: rules.Finished}, rules.PlayCard(255), rules.ChooseTrump(255), rules.PlaceBid(256)}
+	moves := []rules.Move{{}, {Kind: 9}, rules.PlayCard(255), rules.ChooseTrump(255), rules.PlaceBid(256)}
 	for n := range 64 {
 		moves = append(moves, rules.PlayCard(rules.Card(n)))
 	}
@@ -148,7 +148,7 @@ func TestAViewDoesNotDependOnSecrets(t *testing.T) {
 		options := rules.Options{HiddenBids: true}
 		games := [2]rules.Game{rulestest.Must(rules.NewRound(seats, options, deal)), rulestest.Must(rules.NewRound(seats, options, other))}
 		for games[0].Phase() != rules.Playing {
-			if one, two := games[0].View(seat), games[1].View(seat); one != two || (seat == rules.Nobody) != (one.Hand == 0) {
+			if one, two := games[0].View(seat), games[1].View(seat); one != two || (seat == rules.Nobody) != one.Hand.Empty() {
 				t.Fatalf("seat %d can tell\n%+v from\n%+v", seat, one, two)
 			}
 			for i := range games {

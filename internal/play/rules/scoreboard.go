@@ -4,12 +4,15 @@ package rules
 type result struct {
 	cards        int8
 	bids, tricks [MaxSeats]int8
+	// The Cloud's change, which bids include. It is by 0 if there was none.
+	changedSeat, changedBy int8
 }
 
 // RoundScore is one line of the scoreboard. The lists go by seat, and Scores are for this round alone.
 type RoundScore struct {
 	Cards                int
 	Bids, Tricks, Scores []int
+	BidChange            BidChange // which Bids include
 }
 
 // RoundsFinished counts the lines of the scoreboard.
@@ -24,6 +27,7 @@ func (g *Game) Scoreboard() []RoundScore {
 			line.Bids[seat], line.Tricks[seat] = int(r.bids[seat]), int(r.tricks[seat])
 			line.Scores[seat] = Score(line.Bids[seat], line.Tricks[seat])
 		}
+		line.BidChange = BidChange{Made: r.changedBy != 0, Seat: int(r.changedSeat), By: int(r.changedBy)}
 		board[i] = line
 	}
 	return board
@@ -32,11 +36,22 @@ func (g *Game) Scoreboard() []RoundScore {
 // Total returns the sum of a seat's scores.
 func (g *Game) Total(seat int) int { return int(g.totals[seat]) }
 
-// Place ranks a seat by its total, from 1. Equal totals share the place.
+// ExactBids counts the rounds in which a seat has made its bid.
+func (g *Game) ExactBids(seat int) int { return int(g.exactBids[seat]) }
+
+// Place is View.Place.
 func (g *Game) Place(seat int) int {
+	v := g.View(Nobody)
+	return v.Place(seat)
+}
+
+// Place ranks a seat by its total, from 1. Equal totals share the place, but in a tournament the seat with
+// more exact bids comes first.
+func (v *View) Place(seat int) int {
 	place := 1
-	for _, total := range g.totals[:g.seats] {
-		if total > g.totals[seat] {
+	for other, total := range v.Scores[:v.Seats] {
+		winsTie := v.ExactBids[other] > v.ExactBids[seat]
+		if total > v.Scores[seat] || total == v.Scores[seat] && winsTie {
 			place++
 		}
 	}

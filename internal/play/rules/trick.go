@@ -1,5 +1,7 @@
 package rules
 
+import "slices"
+
 // Trick is the cards on the table, in the order played.
 type Trick struct {
 	Leader int // the seat that played, or will play, the first card
@@ -16,10 +18,17 @@ func (t *Trick) Add(c Card) {
 // Seat returns who played the card at that index, at a table of that many seats.
 func (t *Trick) Seat(index, seats int) int { return (t.Leader + index) % seats }
 
-// Suit returns the suit to follow: that of the first suit card, unless a Wizard came before it.
+// Has reports whether that card is in the trick, whatever it was played as.
+func (t *Trick) Has(held Card) bool { return indexOf(held, t.Cards[:t.Len]) >= 0 }
+
+func indexOf(held Card, played []Card) int {
+	return slices.IndexFunc(played, func(c Card) bool { return c.Held() == held })
+}
+
+// Suit returns the suit to follow: that of the first card with a suit, unless a Wizard or the Dragon came before it.
 func (t *Trick) Suit() Suit {
 	for _, c := range t.Cards[:t.Len] {
-		if c != Jester {
+		if faces[c].strength > jesterStrength {
 			return c.Suit()
 		}
 	}
@@ -27,26 +36,55 @@ func (t *Trick) Suit() Suit {
 }
 
 // Denies returns the cards that a seat shows it does not hold by playing c to this trick.
-func (t *Trick) Denies(c Card) Hand {
-	if follow := t.Suit(); c.Suit() != NoSuit && c.Suit() != follow {
+func (t *Trick) Denies(c Card) Classic {
+	if follow := t.Suit(); SuitCards.Has(c) && c.Suit() != follow {
 		return Deck.Suit(follow)
 	}
 	return 0
 }
 
-// Winning returns the index of the card that takes the trick as it stands.
+// strength ranks the cards of a trick. Of equal ones, the first is the best.
+type strength uint8
+
+// The strengths, weakest first.
+const (
+	powerless strength = iota // a card that is neither trump nor of the suit to follow, and the Bomb
+	fairyStrength
+	jesterStrength
+
+	perRank        = 4 // for a card with a suit, which leaves room for 7½ and 9¾
+	trumpBonus     = Ranks * perRank
+	wizardStrength = 2*trumpBonus + 1
+	dragonStrength = wizardStrength + 1
+)
+
+func (c Card) strength(trump, follow Suit) strength {
+	switch f := &faces[c]; {
+	case f.suit != NoSuit && f.suit == trump:
+		return f.strength + trumpBonus
+	case f.suit == NoSuit || f.suit == follow:
+		return f.strength
+	}
+	return powerless
+}
+
+// Winning returns the index of the best card of the trick as it stands.
 func (t *Trick) Winning(trump Suit) int {
-	best := 0
-	for i := 1; i < t.Len; i++ {
-		if Beaters(t.Cards[best], trump)&(1<<t.Cards[i]) != 0 {
-			best = i
+	best, most, follow := 0, powerless, t.Suit()
+	for i, c := range t.Cards[:t.Len] {
+		if s := c.strength(trump, follow); s > most {
+			best, most = i, s
 		}
+	}
+	if t.Cards[best] == Dragon && t.Has(Fairy) {
+		return indexOf(Fairy, t.Cards[:t.Len])
 	}
 	return best
 }
 
-// Beaters returns the cards that would take a trick away from best, the card that holds it so far.
-func Beaters(best Card, trump Suit) Hand {
+// Beaters is Winning for a search among the sixty cards. It returns those that would take a trick away
+// from best, the one of them that holds it so far.
+func Beaters(best Card, trump Suit) Classic {
 	switch best {
 	case Wizard:
 		return 0
@@ -58,14 +96,6 @@ func Beaters(best Card, trump Suit) Hand {
 		beaters |= Deck.Suit(trump)
 	}
 	return beaters
-}
-
-// Playable returns the cards of h that may be played when follow is the suit to follow.
-func (h Hand) Playable(follow Suit) Hand {
-	if held := h.Suit(follow); held != 0 {
-		return held | h&(Wizards|Jesters)
-	}
-	return h
 }
 
 // Score is what a seat earns in a round.

@@ -1,7 +1,5 @@
 package rules
 
-import "slices"
-
 // View is all that one seat, or a watcher, may know. Arrays go by seat and are filled up to Seats.
 type View struct {
 	Seat    int // Nobody for a watcher
@@ -18,18 +16,26 @@ type View struct {
 	// Asked says that Seat is to move. Clearing it, as during a pause, empties the legal moves.
 	Asked bool
 
-	Turned Card // NoCard when none was left
-	Trump  Suit // NoSuit for no trump, and while the dealer chooses
-	Hand   Hand
+	Turned    Card           // NoCard when none was left
+	Trump     Suit           // NoSuit for no trump, and until it is named
+	Hand      Hand           // empty while it is on the seat's forehead
+	Foreheads [MaxSeats]Card // the other seats' cards, for as long
 
-	Bids   [MaxSeats]int // NoBid while not made, or hidden
-	Tricks [MaxSeats]int
-	Scores [MaxSeats]int // totals
+	Bids      [MaxSeats]int // NoBid while not made, or hidden
+	Tricks    [MaxSeats]int
+	Scores    [MaxSeats]int  // totals
+	ExactBids [MaxSeats]int8 // counted only in a tournament
 
 	Trick      Trick
 	LastTrick  Trick  // empty until the game's first trick ends; stays across the end of a round
 	LastWinner int    // or Nobody
 	Played     Played // this round's cards, those of Trick included
+
+	// What the special cards have done in this round.
+	Passed    Card // stays in Hand until all have picked, and then goes to the next seat
+	Received  Card // from the seat before
+	Swap      Swap
+	BidChange BidChange
 }
 
 // Played is the cards of a round in the order played. Who played each follows from dealer and trump.
@@ -45,83 +51,66 @@ func (p *Played) Add(c Card) {
 }
 
 // View returns what seat may know. Any number that is not a seat gives the view of a watcher.
-func (g *Game) View(seat int) View {
-	v := View{
-		Seat: Nobody, Seats: g.seats, Options: g.options, Seq: g.seq,
-		Phase: g.phase, Round: g.round, Rounds: g.rounds, Cards: g.cards, Dealer: g.dealer, Turn: g.turn,
-		Turned: g.turned, Trump: g.trump,
-		Trick: g.trick, LastTrick: g.lastTrick, LastWinner: g.lastWinner, Played: g.played,
-	}
+func (g *Game) View(seat int) (v View) {
+	v.Seat, v.Seats, v.Options, v.Seq = Nobody, g.seats, g.options, g.seq
+	v.Phase, v.Round, v.Rounds, v.Cards, v.Dealer, v.Turn = g.phase, g.round, g.rounds, g.cards, g.dealer, g.turn
+	v.Turned, v.Trump = g.turned, g.trump
+	v.Trick, v.LastTrick, v.LastWinner, v.Played = g.trick, g.lastTrick, g.lastWinner, g.played
+	v.Swap, v.BidChange = g.swap, g.bidChange
 	if seat >= 0 && seat < g.seats {
-		v.Seat, v.Hand, v.Asked = seat, g.hands[seat], seat == g.turn
+		v.Seat, v.Asked = seat, seat == g.turn
+		g.showCards(&v)
 	}
-	hidden := g.options.HiddenBids && g.phase == Bidding
 	for s := range g.seats {
 		v.Bids[s], v.Tricks[s], v.Scores[s] = int(g.bids[s]), int(g.tricks[s]), int(g.totals[s])
-		if hidden && s != v.Seat {
-			v.Bids[s] = NoBid
-		}
+	}
+	if g.options.Tournament {
+		v.ExactBids = g.exactBids
+	}
+	if v.bidsAreHidden() {
+		v.hideOthersBids()
 	}
 	return v
 }
 
-// BarredBid returns the bid that uneven bids forbid this seat, or NoBid.
-func (v *View) BarredBid() int {
-	if v.Phase != Bidding || !v.Options.UnevenBids || v.Seat != v.Dealer {
-		return NoBid
+// showCards adds the cards that only the view's seat may see.
+func (g *Game) showCards(v *View) {
+	if v.OnForehead() {
+		for seat := range g.seats {
+			v.Foreheads[seat] = g.hands[seat].First()
+		}
+		v.Foreheads[v.Seat] = NoCard
+		return
 	}
-	return max(evenBid(v.Cards, v.Bids[:v.Seats]), NoBid)
+	v.Hand, v.Passed = g.hands[v.Seat], g.passed[v.Seat]
+	if v.Passed != NoCard && g.phase != Passing {
+		v.Received = g.passed[(v.Seat+g.seats-1)%g.seats]
+	}
 }
 
-// LegalSuits is empty unless the seat is asked to name trump.
-func (v *View) LegalSuits() []Suit {
-	if !v.Asked || v.Phase != ChoosingTrump {
-		return nil
-	}
-	return slices.Clone(Suits[:])
-}
-
-// LegalBids is empty unless the seat is asked to bid.
-func (v *View) LegalBids() []int {
-	if !v.Asked || v.Phase != Bidding {
-		return nil
-	}
-	bids, barred := make([]int, 0, v.Cards+1), v.BarredBid()
-	for bid := range v.Cards + 1 {
-		if bid != barred {
-			bids = append(bids, bid)
+func (v *View) hideOthersBids() {
+	for seat := range v.Seats {
+		if seat != v.Seat {
+			v.Bids[seat] = NoBid
 		}
 	}
-	return bids
+	if v.BidChange.Seat != v.Seat {
+		v.BidChange.By = 0
+	}
 }
 
-// LegalCards is empty unless the seat is asked to play. It keeps every Wizard and Jester of the hand.
-func (v *View) LegalCards() Hand {
-	if !v.Asked || v.Phase != Playing {
-		return 0
+// Deck returns the cards from which this round was dealt.
+func (v *View) Deck() Hand { return v.Options.DeckFor(v.Cards) }
+
+// HasBid reports whether a seat has made its bid, be it hidden or not.
+func (v *View) HasBid(seat int) bool {
+	if v.Phase == Bidding {
+		return v.hadItsTurn(seat, v.Dealer+1)
 	}
-	return v.Hand.Playable(v.Trick.Suit())
+	return v.Phase != ChoosingTrump && v.Round > 0
 }
 
-// Moves lists each legal move once.
-func (v *View) Moves() []Move {
-	var moves []Move
-	for _, s := range v.LegalSuits() {
-		moves = append(moves, ChooseTrump(s))
-	}
-	for _, bid := range v.LegalBids() {
-		moves = append(moves, PlaceBid(bid))
-	}
-	for c := range v.LegalCards().Distinct().All() {
-		moves = append(moves, PlayCard(c))
-	}
-	return moves
-}
-
-// Check returns the *Refusal that the game would give this seat for m, or nil.
-func (v *View) Check(m Move) error {
-	if !v.Asked || v.Phase == Dealing || v.Phase >= Finished {
-		return notYourTurn(v.Phase)
-	}
-	return choice{phase: v.Phase, cards: v.Cards, barredBid: v.BarredBid(), hand: v.Hand, follow: v.Trick.Suit()}.check(m)
+// hadItsTurn reports whether the turn has passed seat, in a phase that goes once round the table from first.
+func (v *View) hadItsTurn(seat, first int) bool {
+	return (seat-first+v.Seats)%v.Seats < (v.Turn-first+v.Seats)%v.Seats
 }

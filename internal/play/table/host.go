@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -130,10 +131,19 @@ func (t *Table) setOptions(by Asker, set *messages.SetOptions) *messages.Error {
 	next.Options = cmp.Or(next.Options, &messages.Options{})
 	mergeOptions(next.Options, set)
 	if _, err := convert.FromOptions(next.Options); err != nil {
-		return refuse.With(refuse.BadMessage, "", err.Error())
+		return badOptions(err)
 	}
 	t.store(Change{Record: next, by: by})
 	return nil
+}
+
+func badOptions(err error) *messages.Error {
+	if refusal, ok := errors.AsType[*rules.Refusal](err); ok && refusal.Options != nil {
+		why := refuse.With(refuse.BadMessage, string(refusal.Reason), refusal.Message)
+		why.Options = refusal.Options
+		return why
+	}
+	return refuse.With(refuse.BadMessage, "", err.Error())
 }
 
 // mergeOptions changes the options that are present in set.

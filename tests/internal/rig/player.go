@@ -9,6 +9,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/wizard/wizard/internal/play/convert"
 	"github.com/wizard/wizard/messages"
 )
 
@@ -176,8 +177,14 @@ func AnyMove(state *messages.GameState) proto.Message {
 		return &messages.ChooseTrump{Seq: &state.Seq, Suit: pick(state.LegalSuits)}
 	case len(state.LegalBids) > 0:
 		return &messages.PlaceBid{Seq: &state.Seq, Bid: new(pick(state.LegalBids))}
+	case len(state.LegalCards) > 0 && state.Phase == messages.Phase_PHASE_PASSING:
+		return &messages.PassCard{Seq: &state.Seq, Card: pick(state.LegalCards)}
 	case len(state.LegalCards) > 0:
-		return &messages.PlayCard{Seq: &state.Seq, Card: pick(state.LegalCards)}
+		play := &messages.PlayCard{Seq: &state.Seq, Card: pick(state.LegalCards)}
+		if card, _ := convert.FromCard(play.Card); card.Choices() != nil {
+			play.As = messages.As(pick(card.Choices()))
+		}
+		return play
 	}
 	return nil
 }

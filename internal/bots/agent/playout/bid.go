@@ -61,7 +61,7 @@ var cardClass = func() (table [8][64]uint8) {
 }()
 
 // Wanted returns the tricks that the bidder would bid on that hand, if a bid could be a fraction.
-func (m *Model) Wanted(b *Bidder, hand rules.Hand) float32 {
+func (m *Model) Wanted(b *Bidder, hand rules.Classic) float32 {
 	sum := m.Bid[b.Term]
 	for c := range hand.All() {
 		sum += m.Bid[b.CardTerm(c)]

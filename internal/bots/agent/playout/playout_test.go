@@ -12,7 +12,9 @@ import (
 
 func dealt(seats int, options rules.Options, d rules.Deal) Table {
 	t := NewTable(seats, d.Hands[0].Len(), d.Dealer, d.Turned, options)
-	t.Hands = d.Hands
+	for seat, hand := range d.Hands {
+		t.Hands[seat] = hand.Classic
+	}
 	return t
 }
 
@@ -28,8 +30,8 @@ func TestATableFollowsTheRules(t *testing.T) {
 			switch v := g.View(g.Turn()); {
 			case v.Phase == rules.Bidding && table.Bidder(v.Seat).Barred != v.BarredBid():
 				t.Fatalf("move %d: bid %d is barred, want %d", v.Seq, table.Bidder(v.Seat).Barred, v.BarredBid())
-			case v.Phase == rules.Playing && (table.Turn != v.Seat || table.Legal() != v.LegalCards().Distinct() || table.Lacks(v.Seat)&v.Hand != 0):
-				t.Fatalf("move %d: seat %d may play %s, want seat %d and %s", v.Seq, table.Turn, table.Legal(), v.Seat, v.LegalCards())
+			case v.Phase == rules.Playing && (table.Turn != v.Seat || table.Legal() != v.LegalCards().Classic.Distinct() || table.Lacks(v.Seat)&v.Hand.Classic != 0):
+				t.Fatalf("move %d: seat %d may play %s, want seat %d and %s", v.Seq, table.Turn, table.Legal(), v.Seat, v.LegalCards().Classic)
 			}
 			table.Apply(g.Turn(), step.Move)
 			for seat := range g.Seats() {
@@ -50,13 +52,13 @@ func TestRateSeesOneHandAndKeepsEachPatternInItsTable(t *testing.T) {
 				table = dealt(step.After.Seats(), step.After.Options(), *step.Deal)
 				continue
 			}
-			if step.Move.Phase == rules.Playing {
+			if step.Move.Kind == rules.CardMove {
 				alone, open, hidden := table, Choices{Training: true}, Choices{Training: true}
 				alone.Hands = Hands{}
 				alone.Hands[table.Turn] = table.Hands[table.Turn]
 				Trained().Rate(&table, &open)
 				Trained().Rate(&alone, &hidden)
-				if listed, err := rules.NewHand(open.Cards[:open.Len]...); open != hidden || listed != table.Legal() {
+				if listed, err := rules.NewHand(open.Cards[:open.Len]...); open != hidden || listed.Classic != table.Legal() {
 					t.Fatalf("rated %s of %s: %v", listed, table.Legal(), err)
 				}
 				for _, weights := range open.Weights[:open.Len] {

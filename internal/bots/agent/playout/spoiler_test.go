@@ -20,7 +20,7 @@ func TestTheSpoilerSeesOneHandAndReportsTheTermsOfEachMerit(t *testing.T) {
 				table = dealt(step.After.Seats(), step.After.Options(), *step.Deal)
 				continue
 			}
-			if step.Move.Phase == rules.Playing {
+			if step.Move.Kind == rules.CardMove {
 				var plain Choices
 				Trained().Rate(&table, &plain)
 				alone, open, hidden := table, plain, plain

@@ -8,7 +8,7 @@ package playout
 import "github.com/wizard/wizard/internal/play/rules"
 
 // Hands go by seat.
-type Hands = [rules.MaxSeats]rules.Hand
+type Hands = [rules.MaxSeats]rules.Classic
 
 // Table is one round. Copy it to try a move.
 type Table struct {
@@ -23,14 +23,14 @@ type Table struct {
 	HiddenBids   bool
 	UnevenBids   bool
 
-	open             rules.Hand            // suit cards that were neither turned nor played
+	open             rules.Classic         // suit cards that were neither turned nor played
 	wizards, jesters int                   // how many were neither turned nor played
 	voids            [rules.MaxSeats]uint8 // a bit for each suit that the seat is known to lack
 
 	// The trick on the table.
 	played  int
 	winner  int
-	beaters rules.Hand
+	beaters rules.Classic
 	follow  rules.Suit
 	settled bool // a card other than a Jester has been played, so follow is final
 }
@@ -53,10 +53,10 @@ func NewTable(seats, cards, dealer int, turned rules.Card, options rules.Options
 func (t *Table) Bid(seat, tricks int) { t.Bids[seat], t.Need[seat] = int8(tricks), int8(tricks) }
 
 // Legal returns the cards that the seat in turn may play, with one Wizard and one Jester at most.
-func (t *Table) Legal() rules.Hand { return t.Hands[t.Turn].Playable(t.follow).Distinct() }
+func (t *Table) Legal() rules.Classic { return t.Hands[t.Turn].Playable(t.follow).Distinct() }
 
 // Lacks returns the cards that a seat has shown it does not hold.
-func (t *Table) Lacks(seat int) (cards rules.Hand) {
+func (t *Table) Lacks(seat int) (cards rules.Classic) {
 	for _, s := range rules.Suits {
 		if t.voids[seat]&(1<<s) != 0 {
 			cards |= rules.Deck.Suit(s)
@@ -91,10 +91,10 @@ func (t *Table) Play(c rules.Card) {
 
 // Apply makes a move of any phase.
 func (t *Table) Apply(seat int, m rules.Move) {
-	switch m.Phase {
-	case rules.ChoosingTrump:
+	switch m.Kind {
+	case rules.TrumpMove:
 		t.Trump = m.Suit
-	case rules.Bidding:
+	case rules.BidMove:
 		t.Bid(seat, m.Bid)
 	default:
 		t.Play(m.Card)
@@ -114,7 +114,7 @@ func (t *Table) after(seat int) int {
 }
 
 // beaters is rules.Beaters, by trump and card.
-var beaters = func() (table [8][64]rules.Hand) {
+var beaters = func() (table [8][64]rules.Classic) {
 	for trump := rules.NoSuit; trump <= rules.Yellow; trump++ {
 		for c := range rules.Deck.All() {
 			table[trump][c] = rules.Beaters(c, trump)

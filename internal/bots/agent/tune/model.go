@@ -46,7 +46,7 @@ type trainer struct {
 
 type bidTaken struct {
 	bidder        playout.Bidder
-	hand          rules.Hand
+	hand          rules.Classic
 	wanted, noise float32
 }
 

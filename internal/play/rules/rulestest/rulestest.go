@@ -31,8 +31,11 @@ func Trick(cards string) (t rules.Trick) {
 	return t
 }
 
-// Move reads a suit, a bid or a card.
+// Move reads a suit or "none", a bid, a card such as "red_7" or "cloud:red", or "pass:red_7".
 func Move(word string) rules.Move {
+	if card, ok := strings.CutPrefix(word, "pass:"); ok {
+		return rules.PassCard(Must(rules.ParseCard(card)))
+	}
 	if bid, err := strconv.Atoi(word); err == nil {
 		return rules.PlaceBid(bid)
 	}
@@ -121,5 +124,40 @@ func EachGame(t *testing.T, seeds uint64, test func(t *testing.T, steps iter.Seq
 				})
 			}
 		}
+	}
+}
+
+// RandomOptions returns a set of options that may be combined. Many have all seven special cards.
+func RandomOptions(rng *rand.Rand) rules.Options {
+	oneIn := func(n int) bool { return rng.IntN(n) == 0 }
+	for {
+		o := rules.Options{
+			Quick: oneIn(3), UnevenBids: oneIn(4), HiddenBids: oneIn(4), SecretBids: oneIn(2), Canadian: oneIn(3),
+			Forehead: oneIn(2), Tournament: oneIn(3), FirstGame: oneIn(6), Specials: rules.AllSpecials,
+		}
+		if oneIn(4) {
+			o.Rounds = 1 + rng.IntN(rules.MaxCards)
+		}
+		if oneIn(2) {
+			o.Specials &= rules.Specials(rng.Uint32())
+		}
+		if o.FirstGame {
+			o.Specials = 0
+		}
+		if o.Validate() == nil {
+			return o
+		}
+	}
+}
+
+// EachVariantGame runs a subtest on each of that many random games, with random options and table sizes.
+func EachVariantGame(t *testing.T, games uint64, test func(t *testing.T, steps iter.Seq[*Step])) {
+	t.Helper()
+	for seed := range games {
+		seats, options := rules.MinSeats+int(seed%4), RandomOptions(rand.New(rand.NewPCG(seed, 2)))
+		t.Run(fmt.Sprintf("variants seed %d", seed), func(t *testing.T) {
+			t.Logf("%d seats, %+v", seats, options)
+			test(t, Steps(seats, options, seed))
+		})
 	}
 }
