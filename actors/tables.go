@@ -33,7 +33,7 @@ func connectionDeps(env *Env) *connection.Deps {
 	return &connection.Deps{
 		Directory: env.Directory, Journal: env.Journal, Listing: env.System.PID(listing.Name),
 		Tokens: env.Tokens, SessionTTL: cfg.SessionTTL, Password: cfg.CreatePassword, Version: env.Version,
-		Chat: cfg.Chat == "on", OpenTables: cfg.OpenTables == "on",
+		Chat: cfg.Chat == "on", OpenTables: cfg.OpenTables == "on", Cluster: cfg.ClusterName != "",
 		Clients: env.shared().clients, Guesses: env.shared().guesses, Metrics: env.Metrics,
 	}
 }

@@ -673,8 +673,10 @@ type Welcome struct {
 	// Whether create_lobby needs a password.
 	NeedsPassword bool `protobuf:"varint,5,opt,name=needs_password,json=needsPassword,proto3" json:"needs_password,omitempty"`
 	// Whether this server has chat, and a list of open tables.
-	Chat          bool `protobuf:"varint,6,opt,name=chat,proto3" json:"chat,omitempty"`
-	OpenTables    bool `protobuf:"varint,7,opt,name=open_tables,json=openTables,proto3" json:"open_tables,omitempty"`
+	Chat       bool `protobuf:"varint,6,opt,name=chat,proto3" json:"chat,omitempty"`
+	OpenTables bool `protobuf:"varint,7,opt,name=open_tables,json=openTables,proto3" json:"open_tables,omitempty"`
+	// This is one node of several, so another may answer when this one has fallen silent.
+	Cluster       bool `protobuf:"varint,50,opt,name=cluster,proto3" json:"cluster,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -754,6 +756,13 @@ func (x *Welcome) GetChat() bool {
 func (x *Welcome) GetOpenTables() bool {
 	if x != nil {
 		return x.OpenTables
+	}
+	return false
+}
+
+func (x *Welcome) GetCluster() bool {
+	if x != nil {
+		return x.Cluster
 	}
 	return false
 }
@@ -2645,7 +2654,7 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x06tables\x18\x0e \x01(\v2\x15.wizard.v1.OpenTablesH\x00R\x06tables\x12%\n" +
 	"\x04hint\x18- \x01(\v2\x0f.wizard.v1.HintH\x00R\x04hint\x12.\n" +
 	"\areroute\x18\x1e \x01(\v2\x12.wizard.v1.RerouteH\x00R\arerouteB\x06\n" +
-	"\x04kind\"\xd1\x01\n" +
+	"\x04kind\"\xeb\x01\n" +
 	"\aWelcome\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x12\x18\n" +
 	"\aresumed\x18\x02 \x01(\bR\aresumed\x12\x18\n" +
@@ -2654,7 +2663,8 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\x0eneeds_password\x18\x05 \x01(\bR\rneedsPassword\x12\x12\n" +
 	"\x04chat\x18\x06 \x01(\bR\x04chat\x12\x1f\n" +
 	"\vopen_tables\x18\a \x01(\bR\n" +
-	"openTablesB\a\n" +
+	"openTables\x12\x18\n" +
+	"\acluster\x182 \x01(\bR\aclusterB\a\n" +
 	"\x05_code\"\x1f\n" +
 	"\aReroute\x12\x14\n" +
 	"\x05route\x18\x01 \x01(\rR\x05route\"\x99\x01\n" +

@@ -35,6 +35,8 @@ type Deps struct {
 	Password         string
 	Version          string
 	Chat, OpenTables bool
+	// Cluster says that this server is one node of several.
+	Cluster bool
 
 	Clients *clients.List
 	Guesses *guess.Limiter

@@ -69,7 +69,7 @@ func (c *connection) welcome(ctx actor.Context, token string, found *messages.Se
 		return
 	}
 	welcome := &messages.Welcome{Token: token, Resumed: token != "", Version: c.Version, NeedsPassword: c.Password != "",
-		Chat: c.Chat, OpenTables: c.OpenTables}
+		Chat: c.Chat, OpenTables: c.OpenTables, Cluster: c.Cluster}
 	if token == "" {
 		welcome.Token, c.client.player = c.Tokens.Issue(time.Now())
 	}

@@ -247,3 +247,15 @@ describe("a route to the table's node", () => {
     expect(network.sockets[0]?.closed).toBe(true);
   });
 });
+
+test.each([
+  { where: "a cluster that answers", cluster: true, answers: true, after: "waiting" },
+  { where: "a cluster that is out of reach", cluster: true, answers: false, after: "silent" },
+  { where: "a single server", cluster: false, answers: true, after: "silent" },
+])("four seconds of silence from $where leave the connection $after", async ({ cluster, answers, after }) => {
+  network.latest.welcome({ cluster });
+  network.latest.answersPings = false;
+  network.answersProbes = answers;
+  await vi.advanceTimersByTimeAsync(4000);
+  expect(status.is).toBe(after);
+});

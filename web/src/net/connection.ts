@@ -76,6 +76,7 @@ export class Connection {
   private notBefore = 0;
   /** The latest message, if that was a refusal: its wait and its cause belong to a close that follows. */
   private refusal: Refusal | undefined;
+  private inCluster = false;
   /** The route to the table's node, until there is a good moment to take it. */
   private suggestedRoute: number | undefined;
   /** The socket that a rerouted one replaces. The server closes it, so that the table never sees the player go. */
@@ -157,7 +158,11 @@ export class Connection {
     }
     this.refusal = message.case === "error" ? message.value : undefined;
     if (message.case === "error" && this.endedBy(message.value)) return;
-    if (message.case === "welcome") [this.welcomedAt, this.askedUntil] = [Date.now(), 0];
+    if (message.case === "welcome") {
+      this.welcomedAt = Date.now();
+      this.askedUntil = 0;
+      this.inCluster = message.value.cluster;
+    }
     if (this.welcomedAt === undefined) return;
 
     this.heardAt = Date.now();
@@ -210,6 +215,15 @@ export class Connection {
     this.after(SILENT_AFTER_MS, () => {
       this.setStatus({ is: "silent" });
       this.after(LOST_AFTER_MS, () => this.retry("lost"));
+      if (this.inCluster) this.leaveSilentNode();
+    });
+  }
+
+  /** If the site answers while the socket does not, its node is frozen, and another is taking the table over. */
+  private leaveSilentNode(): void {
+    const { socket } = this;
+    void this.network.probe().then((answered) => {
+      if (answered && this.socket === socket && this.pinging) this.retry("lost");
     });
   }
 

@@ -41,7 +41,7 @@ export class FakeSocket {
     }
   }
 
-  welcome(value: { token?: string; code?: string; openTables?: boolean } = {}): void {
+  welcome(value: { token?: string; code?: string; openTables?: boolean; cluster?: boolean } = {}): void {
     this.onopen?.();
     this.say({ case: "welcome", value: { token: "token", ...value } });
   }
