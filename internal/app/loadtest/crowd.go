@@ -63,7 +63,7 @@ func (r *rowdy) connect(ctx context.Context, act func(*socket)) {
 			r.tally.refusal(codeName(refusal.Code))
 		}
 	})
-	switch closed := s.run(r.from, r.token); {
+	switch closed := s.run(r.from, r.token, anyRoute()); {
 	case closed.Exhausted:
 		r.tally.fail(kindGenerator, closed.Problem)
 	case ctx.Err() == nil:

@@ -43,6 +43,7 @@ type player struct {
 	alarm alarm
 
 	link
+	routing
 	seating
 	playing
 
@@ -108,8 +109,12 @@ func (p *player) act() {
 		p.hangUp()
 	}
 	if due(p.dialAt, p.now) {
-		p.dial()
+		p.dial(anyRoute())
 	}
+	if due(p.silentAt, p.now) {
+		p.leaveSilentNode()
+	}
+	p.rerouteIfAtRest()
 	if due(p.pingAt, p.now) {
 		p.ping()
 	}
@@ -122,7 +127,7 @@ func (p *player) act() {
 	case p.welcomed:
 		next = p.arrange()
 	}
-	p.alarm.set(p.now, next, p.sendMove(), p.dialAt, p.hangUpAt, p.pingAt, p.giveUpAt, p.patienceEnds())
+	p.alarm.set(p.now, next, p.sendMove(), p.dialAt, p.hangUpAt, p.pingAt, p.silentAt, p.giveUpAt, p.patienceEnds())
 }
 
 func (p *player) patienceEnds() time.Time {

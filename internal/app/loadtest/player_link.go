@@ -36,7 +36,7 @@ type link struct {
 	hangUpAt  time.Time
 }
 
-func (p *player) dial() {
+func (p *player) dial(route uint32) {
 	p.dialAt = time.Time{}
 	p.sockets++
 	p.attempts++
@@ -56,7 +56,7 @@ func (p *player) dial() {
 	})
 	p.socket, p.forget = s, cancel
 	go func() {
-		tell(&messages.LoadtestSocketEvent{Kind: &messages.LoadtestSocketEvent_Closed{Closed: s.run(p.from, token)}})
+		tell(&messages.LoadtestSocketEvent{Kind: &messages.LoadtestSocketEvent_Closed{Closed: s.run(p.from, token, route)}})
 	}()
 }
 
@@ -64,7 +64,9 @@ func (p *player) disconnect() {
 	if p.socket != nil {
 		p.forget()
 	}
+	p.dropOldSocket()
 	p.socket, p.welcomed, p.request, p.askedToLeave, p.pingAt = nil, false, "", false, time.Time{}
+	p.suggested, p.silentAt = 0, time.Time{}
 }
 
 // lose gives up the socket, and tries again after a wait.
@@ -94,10 +96,13 @@ func (p *player) hangUp() {
 // startPagePing is the silence after which the browser pings on its start page.
 const startPagePing = 15 * time.Second
 
-// ping costs the server what the browser's does. Unlike the browser, a player keeps a socket that does
-// not answer, so that a stall is measured.
+// ping costs the server what the browser's does. Unlike the browser, a player keeps a single server's
+// socket that does not answer, so that a stall is measured.
 func (p *player) ping() {
 	p.pingAt = time.Time{}
+	if p.inCluster {
+		p.silentAt = p.now.Add(silentNodeAfter)
+	}
 	p.tally.count(func(c *counts) { c.Pings++ })
 	p.socket.send(&messages.ClientMessage{Kind: &messages.ClientMessage_Ping{Ping: &messages.Ping{}}})
 }
@@ -110,9 +115,14 @@ func (p *player) onEvent(event *messages.LoadtestSocketEvent) {
 		p.onClosed(closed)
 		return
 	}
+	p.silentAt = time.Time{}
 	switch m := event.GetMessage().GetKind().(type) {
 	case *messages.ServerMessage_Welcome:
+		p.inCluster = m.Welcome.Cluster
+		p.dropOldSocket()
 		p.onWelcome(m.Welcome)
+	case *messages.ServerMessage_Reroute:
+		p.onReroute(m.Reroute)
 	case *messages.ServerMessage_LobbyState:
 		p.onLobby(m.LobbyState)
 	case *messages.ServerMessage_GameState:

@@ -53,7 +53,7 @@ func newSocket(ctx context.Context, plan *plan, deliver func(*messages.ServerMes
 }
 
 // run connects, says hello, and delivers messages until the socket ends. It returns how it did.
-func (s *socket) run(from netip.Addr, token string) (closed *messages.LoadtestSocketClosed) {
+func (s *socket) run(from netip.Addr, token string, route uint32) (closed *messages.LoadtestSocketClosed) {
 	defer s.cut()
 	defer func() {
 		// gws panics on a frame whose length is negative.
@@ -61,7 +61,7 @@ func (s *socket) run(from netip.Addr, token string) (closed *messages.LoadtestSo
 			closed = &messages.LoadtestSocketClosed{Problem: fmt.Sprint(reason), Unreadable: true}
 		}
 	}()
-	conn, response, err := s.connect(from, token) //nolint:bodyclose // the body is the socket
+	conn, response, err := s.connect(from, token, route) //nolint:bodyclose // the body is the socket
 	if err != nil {
 		return failedToConnect(response, err)
 	}
@@ -75,7 +75,7 @@ func (s *socket) run(from netip.Addr, token string) (closed *messages.LoadtestSo
 	return s.closed
 }
 
-func (s *socket) connect(from netip.Addr, token string) (*gws.Conn, *http.Response, error) {
+func (s *socket) connect(from netip.Addr, token string, route uint32) (*gws.Conn, *http.Response, error) {
 	dialer := net.Dialer{Timeout: connectTimeout, KeepAlive: -1}
 	if from.IsValid() {
 		dialer.LocalAddr = net.TCPAddrFromAddrPort(netip.AddrPortFrom(from, 0))
@@ -93,7 +93,7 @@ func (s *socket) connect(from netip.Addr, token string) (*gws.Conn, *http.Respon
 	if target.Scheme == "wss" {
 		conn = tls.Client(raw, &tls.Config{ServerName: target.Hostname()})
 	}
-	option := &gws.ClientOption{Addr: target.String(), HandshakeTimeout: connectTimeout, ReadBufferSize: 1024, ReadMaxPayloadSize: 1 << 20}
+	option := &gws.ClientOption{Addr: fmt.Sprintf("%s?route=%d", target, route), HandshakeTimeout: connectTimeout, ReadBufferSize: 1024, ReadMaxPayloadSize: 1 << 20}
 	option.RequestHeader = http.Header{}
 	option.RequestHeader.Set("Sec-WebSocket-Protocol", s.subprotocols(token))
 	return gws.NewClientFromConn(s, option, conn)
