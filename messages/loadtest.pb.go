@@ -485,6 +485,8 @@ type LoadtestCounts struct {
 	Latency []byte `protobuf:"bytes,14,opt,name=latency,proto3" json:"latency,omitempty"`
 	// From losing a socket to being back in the seat.
 	Returns []byte `protobuf:"bytes,15,opt,name=returns,proto3" json:"returns,omitempty"`
+	// The longest time between two moves, as any player saw them.
+	LongestStandstillMs float64 `protobuf:"fixed64,30,opt,name=longest_standstill_ms,json=longestStandstillMs,proto3" json:"longest_standstill_ms,omitempty"`
 	// From the latest welcome in this tick.
 	ServerVersion string `protobuf:"bytes,17,opt,name=server_version,json=serverVersion,proto3" json:"server_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -631,6 +633,13 @@ func (x *LoadtestCounts) GetReturns() []byte {
 		return x.Returns
 	}
 	return nil
+}
+
+func (x *LoadtestCounts) GetLongestStandstillMs() float64 {
+	if x != nil {
+		return x.LongestStandstillMs
+	}
+	return 0
 }
 
 func (x *LoadtestCounts) GetServerVersion() string {
@@ -904,7 +913,7 @@ const file_wizard_v1_loadtest_proto_rawDesc = "" +
 	"\x03cpu\x18\x05 \x01(\x01R\x03cpu\x12\x18\n" +
 	"\aplayers\x18\x06 \x01(\x05R\aplayers\x12\x1a\n" +
 	"\bproblems\x18\a \x03(\tR\bproblems\x12\x12\n" +
-	"\x04last\x18\b \x01(\bR\x04last\"\xee\x05\n" +
+	"\x04last\x18\b \x01(\bR\x04last\"\xa2\x06\n" +
 	"\x0eLoadtestCounts\x12#\n" +
 	"\rgames_started\x18\x01 \x01(\x03R\fgamesStarted\x12#\n" +
 	"\rgames_refused\x18\x02 \x01(\x03R\fgamesRefused\x12%\n" +
@@ -923,7 +932,8 @@ const file_wizard_v1_loadtest_proto_rawDesc = "" +
 	"\brefusals\x18\f \x03(\v2'.wizard.v1.LoadtestCounts.RefusalsEntryR\brefusals\x12=\n" +
 	"\x06errors\x18\r \x03(\v2%.wizard.v1.LoadtestCounts.ErrorsEntryR\x06errors\x12\x18\n" +
 	"\alatency\x18\x0e \x01(\fR\alatency\x12\x18\n" +
-	"\areturns\x18\x0f \x01(\fR\areturns\x12%\n" +
+	"\areturns\x18\x0f \x01(\fR\areturns\x122\n" +
+	"\x15longest_standstill_ms\x18\x1e \x01(\x01R\x13longestStandstillMs\x12%\n" +
 	"\x0eserver_version\x18\x11 \x01(\tR\rserverVersion\x1a;\n" +
 	"\rRefusalsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +

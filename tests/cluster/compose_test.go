@@ -5,7 +5,6 @@ package cluster
 import (
 	"encoding/json"
 	"errors"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -45,7 +44,6 @@ func composed(t *testing.T, dotEnv string) (map[string]rig.Settings, error) {
 // The services run as processes with the file's own settings. Only its host names and folders give way to the test's.
 func TestTheComposeFileSurvivesTheLossOfAServer(t *testing.T) {
 	t.Parallel()
-	caddy := rig.Program(t, "caddy")
 	if _, err := composed(t, ""); err == nil {
 		t.Error("it starts without a password")
 	}
@@ -81,12 +79,8 @@ func TestTheComposeFileSurvivesTheLossOfAServer(t *testing.T) {
 		c.nodes = append(c.nodes, n)
 	}
 
-	site := rig.FreeAddr(t)
-	_, website["HEALTH_PORT"], _ = net.SplitHostPort(rig.FreeAddr(t))
-	website["SITE"], website["HOME"] = "http://"+site, t.TempDir()
-	rig.Start(t, caddyOnLoopback(t, caddy, website))
-
-	front := rig.Dialer{URL: "ws://" + site + "/ws"}
+	site, _ := rig.Balancer(t, website)
+	front := site.Dialer()
 	for range 4 {
 		plan := c.plan()
 		plan.Humans, plan.Bots, plan.Elsewhere = []rig.Dialer{front, front, front}, 1, nil
@@ -96,17 +90,4 @@ func TestTheComposeFileSurvivesTheLossOfAServer(t *testing.T) {
 	c.nodes[slices.IndexFunc(c.nodes, func(n *node) bool { return n.name == owner })].Kill()
 	c.wantMovingAgain(time.Now(), c.tables...)
 	c.finish()
-}
-
-func caddyOnLoopback(t *testing.T, caddy string, settings rig.Settings) *exec.Cmd {
-	text, err := os.ReadFile(filepath.Join(rig.Root(t), "deploy", "Caddyfile.cluster"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	cmd := exec.Command(caddy, "run", "--config", "-", "--adapter", "caddyfile")
-	cmd.Stdin = strings.NewReader(strings.Replace(string(text), "admin off", "admin off\n\tdefault_bind 127.0.0.1", 1))
-	for name, value := range settings {
-		cmd.Env = append(cmd.Env, name+"="+value)
-	}
-	return cmd
 }

@@ -167,7 +167,7 @@ func (l *ledger) report(shares []*share, interrupted bool) *Report {
 	addCounts(all, l.games)
 	addCounts(all, l.crowd)
 	r.GamesStarted, r.GamesRefused, r.GamesFinished, r.ConnectionsLost = all.GamesStarted, all.GamesRefused, all.GamesFinished, all.ConnectionsLost
-	r.Pings, r.MovesPerSecond = all.Pings, movesPerSecond(r.Phases)
+	r.Pings, r.MovesPerSecond, r.LongestStandstill = all.Pings, movesPerSecond(r.Phases), l.games.LongestStandstillMs
 	r.Refusals, r.ErrorKinds, r.Errors, r.Problems = all.Refusals, all.Errors, sum(all.Errors), append([]string{}, l.problems...)
 	if size := l.options.crowd(); size > 0 {
 		r.Crowd = &Crowd{Size: size, GamesStarted: l.crowd.GamesStarted, GamesRefused: l.crowd.GamesRefused, Moves: l.crowd.Moves,

@@ -16,6 +16,8 @@ const resendAfter = 2 * time.Second
 type playing struct {
 	witness witness
 	running bool // counted as such, by the host
+	// movedAt is when the player last saw the game move.
+	movedAt time.Time
 
 	// move answers the witness's latest state, and is nil when the seat is not asked.
 	move *rules.Move
@@ -75,7 +77,7 @@ func (p *player) onState(state *messages.GameState) {
 }
 
 func (p *player) begin() {
-	p.request, p.refusals, p.guestsDone = "", 0, 0
+	p.request, p.refusals, p.guestsDone, p.movedAt = "", 0, 0, p.now
 	if p.isHost {
 		p.refused.Store(false)
 		p.tally.count(func(c *counts) { c.GamesStarted++ })
@@ -96,6 +98,10 @@ func (p *player) setRunning(running bool) {
 
 // advance counts moves that the server has accepted, the first of which may be the player's own.
 func (p *player) advance(moves int) {
+	if stood := float64(p.now.Sub(p.movedAt).Milliseconds()); p.leaveAt.IsZero() {
+		p.tally.count(func(c *counts) { c.LongestStandstillMs = max(c.LongestStandstillMs, stood) })
+	}
+	p.movedAt = p.now
 	if p.isHost {
 		p.tally.count(func(c *counts) { c.TableMoves += int64(moves) })
 	}

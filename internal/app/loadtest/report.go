@@ -32,6 +32,8 @@ type Report struct {
 	Pings          int64   `json:"pings"`
 	Errors         int64   `json:"errors"`
 	Latency        Latency `json:"latency_ms"`
+	// LongestStandstill is the longest time between two moves of a game, thinking included, as any player saw them.
+	LongestStandstill float64 `json:"longest_standstill_ms"`
 
 	Refusals   map[string]int64 `json:"refusals"`
 	ErrorKinds map[string]int64 `json:"error_kinds"`

@@ -36,6 +36,7 @@ func (r *Report) Summary() []Row {
 	if r.hasReconnects() {
 		add("Reconnects", "%d returns to a seat, %d attempts failed, %d connections lost", r.Returns, r.ReturnsFailed, r.ConnectionsLost)
 		add("", "time away: %s", r.ReturnTime)
+		add("", "longest standstill of a game: %.1f s", r.LongestStandstill/1000)
 	}
 	if r.Crowd != nil {
 		add("Crowd", "%s", r.Crowd.describe(r.Scenario))

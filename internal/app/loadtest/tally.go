@@ -117,6 +117,7 @@ func addCounts(sum, more *counts) {
 			total.Set(field, protoreflect.ValueOfInt64(total.Get(field).Int()+value.Int()))
 		}
 	}
+	sum.LongestStandstillMs = max(sum.LongestStandstillMs, more.GetLongestStandstillMs())
 	for kind, n := range more.GetRefusals() {
 		bump(sum.Refusals, kind, n)
 	}
