@@ -33,7 +33,7 @@ type conn struct {
 	g       *Gateway
 	address string
 	binary  bool
-	route   uint32
+	route   int32
 	born    time.Time
 
 	// Touched by run alone, or by the shared goroutine that has its short message.
@@ -72,7 +72,7 @@ func newConn(g *Gateway, netConn net.Conn, address string, binary bool) *conn {
 
 func (c *conn) Address() string { return c.address }
 
-func (c *conn) Route() uint32 { return c.route }
+func (c *conn) Route() int32 { return c.route }
 
 func (c *conn) Listen(deliver func(proto.Message)) {
 	c.mu.Lock()

@@ -134,12 +134,12 @@ func (g *Gateway) start(c *conn, ws *gws.Conn) {
 }
 
 // routeOf takes a route only as it would be written again, since a load balancer hashes the text.
-func routeOf(r *http.Request) uint32 {
-	route, _ := strconv.ParseUint(strings.TrimPrefix(r.URL.RawQuery, "route="), 10, 32)
+func routeOf(r *http.Request) int32 {
+	route, _ := strconv.ParseUint(strings.TrimPrefix(r.URL.RawQuery, "route="), 10, 31)
 	if r.URL.RawQuery != "route="+strconv.FormatUint(route, 10) {
 		return 0
 	}
-	return uint32(route)
+	return int32(route)
 }
 
 func isHandshake(r *http.Request) bool {

@@ -770,7 +770,7 @@ func (x *Welcome) GetCluster() bool {
 // The table runs on another node of a cluster. A socket whose URL has this route would reach that node.
 type Reroute struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Route         uint32                 `protobuf:"varint,1,opt,name=route,proto3" json:"route,omitempty"`
+	Route         int32                  `protobuf:"varint,1,opt,name=route,proto3" json:"route,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -805,7 +805,7 @@ func (*Reroute) Descriptor() ([]byte, []int) {
 	return file_wizard_v1_server_proto_rawDescGZIP(), []int{2}
 }
 
-func (x *Reroute) GetRoute() uint32 {
+func (x *Reroute) GetRoute() int32 {
 	if x != nil {
 		return x.Route
 	}
@@ -2667,7 +2667,7 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\acluster\x182 \x01(\bR\aclusterB\a\n" +
 	"\x05_code\"\x1f\n" +
 	"\aReroute\x12\x14\n" +
-	"\x05route\x18\x01 \x01(\rR\x05route\"\x99\x01\n" +
+	"\x05route\x18\x01 \x01(\x05R\x05route\"\x99\x01\n" +
 	"\fServerStatus\x12#\n" +
 	"\x04load\x18\x01 \x01(\x0e2\x0f.wizard.v1.LoadR\x04load\x12'\n" +
 	"\x0faccepting_games\x18\x02 \x01(\bR\x0eacceptingGames\x12\x16\n" +

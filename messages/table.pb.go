@@ -384,7 +384,7 @@ type Attached struct {
 	// The game's state follows, in a Deliver that finishes the answer.
 	Unfinished bool `protobuf:"varint,5,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
 	// A route that leads to the lobby's node, or 0.
-	Route         uint32 `protobuf:"varint,6,opt,name=route,proto3" json:"route,omitempty"`
+	Route         int32 `protobuf:"varint,6,opt,name=route,proto3" json:"route,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -454,7 +454,7 @@ func (x *Attached) GetUnfinished() bool {
 	return false
 }
 
-func (x *Attached) GetRoute() uint32 {
+func (x *Attached) GetRoute() int32 {
 	if x != nil {
 		return x.Route
 	}
@@ -1528,7 +1528,7 @@ const file_wizard_v1_table_proto_rawDesc = "" +
 	"\n" +
 	"unfinished\x18\x05 \x01(\bR\n" +
 	"unfinished\x12\x14\n" +
-	"\x05route\x18\x06 \x01(\rR\x05route\"h\n" +
+	"\x05route\x18\x06 \x01(\x05R\x05route\"h\n" +
 	"\tDismissed\x12\x18\n" +
 	"\aanswers\x18\x01 \x01(\x04R\aanswers\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12-\n" +

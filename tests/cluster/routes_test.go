@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rs/zerolog"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/wizard/wizard/internal/app/loadtest"
 	"github.com/wizard/wizard/messages"
@@ -65,5 +66,11 @@ func TestOnlyAPlayerWhoHasSentARouteIsGivenOne(t *testing.T) {
 	// A reroute would come before the lobby's state.
 	unaware := arrive(other, "", false)
 	unaware.Send(&messages.JoinLobby{Code: code, Name: "Di"})
-	rig.Expect[*messages.LobbyState](t, unaware)
+	rig.Expect(t, unaware, func(m proto.Message) bool {
+		if reroute, given := m.(*messages.Reroute); given {
+			t.Errorf("a client without a route is given %v", reroute)
+		}
+		_, seated := m.(*messages.LobbyState)
+		return seated
+	})
 }

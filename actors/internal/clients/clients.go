@@ -20,7 +20,7 @@ type List struct {
 	mu       sync.Mutex
 	byPlayer map[string]client
 	status   *messages.NodeStatus
-	route    atomic.Uint32
+	route    atomic.Int32
 }
 
 type client struct {
@@ -90,11 +90,11 @@ func (l *List) Retained() *messages.NodeStatus {
 
 // NoteRoute takes the route by which a client has come. A node learns in this way how the load balancer
 // reaches it, and keeps the latest, since that changes as nodes come and go.
-func (l *List) NoteRoute(route uint32) {
+func (l *List) NoteRoute(route int32) {
 	if route != 0 {
 		l.route.Store(route)
 	}
 }
 
 // Route returns a route that leads to this node, or 0.
-func (l *List) Route() uint32 { return l.route.Load() }
+func (l *List) Route() int32 { return l.route.Load() }

@@ -32,7 +32,7 @@ type Deps struct {
 	// SpawnGame starts a game's actor as a child of the calling lobby.
 	SpawnGame func(ctx actor.Context, code string, epoch uint64, setup table.GameSetup) *actor.PID
 	// Route returns a route that leads a socket to this node.
-	Route   func() uint32
+	Route   func() int32
 	Log     zerolog.Logger
 	Metrics *metrics.Metrics
 }

@@ -36,7 +36,7 @@ type link struct {
 	hangUpAt  time.Time
 }
 
-func (p *player) dial(route uint32) {
+func (p *player) dial(route int32) {
 	p.dialAt = time.Time{}
 	p.sockets++
 	p.attempts++

@@ -20,7 +20,7 @@ const (
 type routing struct {
 	inCluster bool
 	// suggested is the route to the table's node, until there is a good moment to take it.
-	suggested  uint32
+	suggested  int32
 	reroutedAt time.Time
 	// dropOld cuts the socket that a rerouted one replaces. Before the welcome that would show the player as away.
 	dropOld context.CancelFunc
@@ -28,7 +28,7 @@ type routing struct {
 	silentAt time.Time
 }
 
-func anyRoute() uint32 { return 1 + rand.Uint32N(math.MaxUint32) }
+func anyRoute() int32 { return 1 + rand.Int32N(math.MaxInt32) }
 
 func (p *player) onReroute(reroute *messages.Reroute) {
 	if p.now.Sub(p.reroutedAt) >= routeSettles {

@@ -53,7 +53,7 @@ func newSocket(ctx context.Context, plan *plan, deliver func(*messages.ServerMes
 }
 
 // run connects, says hello, and delivers messages until the socket ends. It returns how it did.
-func (s *socket) run(from netip.Addr, token string, route uint32) (closed *messages.LoadtestSocketClosed) {
+func (s *socket) run(from netip.Addr, token string, route int32) (closed *messages.LoadtestSocketClosed) {
 	defer s.cut()
 	defer func() {
 		// gws panics on a frame whose length is negative.
@@ -75,7 +75,7 @@ func (s *socket) run(from netip.Addr, token string, route uint32) (closed *messa
 	return s.closed
 }
 
-func (s *socket) connect(from netip.Addr, token string, route uint32) (*gws.Conn, *http.Response, error) {
+func (s *socket) connect(from netip.Addr, token string, route int32) (*gws.Conn, *http.Response, error) {
 	dialer := net.Dialer{Timeout: connectTimeout, KeepAlive: -1}
 	if from.IsValid() {
 		dialer.LocalAddr = net.TCPAddrFromAddrPort(netip.AddrPortFrom(from, 0))

@@ -41,8 +41,8 @@ type Socket interface {
 
 // RouteOf returns the number that a client has put in its socket's URL for a load balancer to hash, or 0.
 // Sockets with the same route reach the same node.
-func RouteOf(s Socket) uint32 {
-	if routed, ok := s.(interface{ Route() uint32 }); ok {
+func RouteOf(s Socket) int32 {
+	if routed, ok := s.(interface{ Route() int32 }); ok {
 		return routed.Route()
 	}
 	return 0

@@ -209,7 +209,7 @@ test("an unknown message is ignored, and an unreadable one costs the socket", ()
 describe("a route to the table's node", () => {
   const suggest = (route: number) => network.latest.say({ case: "reroute", value: { route } });
   const routes = () => network.sockets.map((socket) => socket.route);
-  const RANDOM = 2 ** 31;
+  const RANDOM = 2 ** 30;
 
   test("is taken once nothing is under way, and the old socket is left for the server to close", () => {
     const old = network.latest;

@@ -48,7 +48,7 @@ const ASKED_FOR_MS = 15_000;
  */
 const PROBE_AFTER_FAILURES = 2;
 
-const MAX_ROUTE = 2 ** 32 - 1;
+const MAX_ROUTE = 2 ** 31 - 1;
 
 const CLOSE_RESTART = 1012;
 const CLOSE_TRY_LATER = 1013;
