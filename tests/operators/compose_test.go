@@ -169,13 +169,13 @@ func TestNoStopIsCutShort(t *testing.T) {
 
 func TestTheManualKeepsWhatIsInDotEnv(t *testing.T) {
 	t.Parallel()
-	for _, c := range []struct{ page, name string }{
-		{"README.md", "DOMAIN"}, {"docs/deploying.md", "DOMAIN"}, {"docs/cluster.md", "POSTGRES_PASSWORD"},
+	for _, c := range []struct{ page, words, name string }{
+		{"README.md", `\nDOMAIN=`, "DOMAIN"}, {"docs/deploying.md", `\nDOMAIN=`, "DOMAIN"}, {"docs/cluster.md", "POSTGRES_PASSWORD=", "POSTGRES_PASSWORD"},
 	} {
 		dir := t.TempDir()
 		write(t, filepath.Join(dir, ".env"), "CREATE_PASSWORD=sesame") // as many editors save it, with no end of line
 		typeIn := func() string {
-			cmd := exec.Command(rig.Program(t, "sh"), "-ec", "docker() { :; }\n"+rig.Recipe(t, c.page, c.name+"="))
+			cmd := exec.Command(rig.Program(t, "sh"), "-ec", "docker() { :; }\n"+rig.Recipe(t, c.page, c.words))
 			cmd.Dir, cmd.Stderr = dir, t.Output()
 			must(t, cmd.Run())
 			settings := compose(t, read(t, filepath.Join(dir, ".env"))).Services["wizard_server"].Environment
