@@ -15,6 +15,8 @@ type trial struct {
 	limits limits
 	// load has no games if the server is to be measured idle.
 	load loadtest.Options
+	// tls has the server speak HTTPS itself.
+	tls bool
 	// kill sends SIGKILL soon after the ramp, and starts the server again.
 	kill bool
 	// leaks also samples the heap, goroutines and open files, which costs the server a little.
@@ -46,10 +48,11 @@ var cases = map[string][]trial{
 		settings: with(raised, settings{"TRICK_PAUSE": "0", "MESSAGE_RATE": "100000", "MESSAGE_BURST": "100000", "LOAD_FORCE_LEVEL": "normal"}),
 		load:     loadtest.Options{Games: 30, Humans: 4, Ramp: 2 * time.Second, Duration: 15 * time.Second},
 	}},
-	"large":    {{name: "large", settings: raised, limits: container, load: withBots(10_000, 60*time.Second, 40*time.Second)}},
-	"squeezed": {{name: "squeezed", settings: unlimited, limits: limits{cores: 0.3, megabytes: 256}, load: withBots(15_000, 45*time.Second, 30*time.Second)}},
-	"kill":     {{name: "kill", settings: raised, kill: true, load: withBots(10_000, 30*time.Second, 40*time.Second)}},
-	"idle":     {idle},
+	"large":     {{name: "large", settings: raised, limits: container, load: withBots(10_000, 60*time.Second, 40*time.Second)}},
+	"large-tls": {overTLS(trial{name: "large-tls", settings: raised, limits: container, load: withBots(10_000, 60*time.Second, 40*time.Second)})},
+	"squeezed":  {{name: "squeezed", settings: unlimited, limits: limits{cores: 0.3, megabytes: 256}, load: withBots(15_000, 45*time.Second, 30*time.Second)}},
+	"kill":      {{name: "kill", settings: raised, kill: true, load: withBots(10_000, 30*time.Second, 40*time.Second)}},
+	"idle":      {idle},
 	"scaling": {
 		idle,
 		{name: "scaling-100", settings: raised, limits: container, load: withBots(100, 5*time.Second, 20*time.Second)},
@@ -67,6 +70,11 @@ var cases = map[string][]trial{
 		disturbed("storm-one-address", loadtest.Storm, 1000, "127.2.0.1"),
 		disturbed("storm-many-addresses", loadtest.Storm, 1000, "127.2.0.0/16"),
 	},
+	// Each socket of a storm shakes hands anew about once a second, which is more than the server computes.
+	"handshakes": {
+		overTLS(disturbed("handshakes-one-address", loadtest.Storm, 2000, "127.2.0.1")),
+		overTLS(disturbed("handshakes-many-addresses", loadtest.Storm, 2000, "127.2.0.0/16")),
+	},
 	"overload": {disturbed("overload", loadtest.Overload, 500, "127.2.0.0/16")},
 }
 
@@ -76,6 +84,11 @@ var idle = trial{name: "idle", load: loadtest.Options{Duration: 20 * time.Second
 func paced(name string, json bool) trial {
 	return trial{name: name, settings: with(raised, settings{"TRICK_PAUSE": "0"}),
 		load: loadtest.Options{Games: 1000, Humans: 4, JSON: json, Think: 2 * time.Second, Ramp: 10 * time.Second, Duration: 30 * time.Second}}
+}
+
+func overTLS(t trial) trial {
+	t.tls = true
+	return t
 }
 
 func withBots(games int, ramp, duration time.Duration) loadtest.Options {

@@ -24,6 +24,8 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/wizard/wizard/internal/network/certificate/certtest"
 )
 
 // bench is the command line, and what all cases share.
@@ -40,6 +42,8 @@ type bench struct {
 	Profile  bool              `help:"Also write CPU and heap profiles to --out. Profiling costs CPU, so take figures without it."`
 
 	scratch string
+	// certificate is a file with the key too. Servers present it, and players trust it.
+	certificate string
 }
 
 func main() {
@@ -66,7 +70,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
-	if err := b.build(ctx); err != nil {
+	if err := errors.Join(b.build(ctx), b.makeCertificate()); err != nil {
 		return err
 	}
 	debug.SetGCPercent(400) // as in wizard loadtest
@@ -89,6 +93,12 @@ func (b *bench) build(ctx context.Context) error {
 	build := exec.CommandContext(ctx, "go", "build", "-o", b.Binary, "github.com/wizard/wizard/cmd/wizard")
 	build.Stderr = os.Stderr
 	return build.Run()
+}
+
+func (b *bench) makeCertificate() error {
+	pair := certtest.Valid()
+	b.certificate = filepath.Join(b.scratch, "certificate.pem")
+	return errors.Join(os.WriteFile(b.certificate, slices.Concat(pair.Cert, pair.Key), 0o600), os.Setenv("SSL_CERT_FILE", b.certificate))
 }
 
 // play runs one trial, and fails if it had errors. A missed target is a figure and no failure.

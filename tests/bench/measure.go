@@ -65,6 +65,9 @@ func (b *bench) measure(ctx context.Context, t trial) (*result, error) {
 
 	options := t.load
 	options.URL, options.From, options.Patience = "http://"+r.listen, "127.1.0.0/16", time.Minute
+	if t.tls {
+		options.URL = "https://" + r.listen
+	}
 	options.Scenario = cmp.Or(options.Scenario, loadtest.Steady)
 	remote := config.Remote{RemoteAddr: "127.0.0.1:0", AISharedSecret: rand.Text()}
 	if options.Crowd > 0 {
@@ -98,6 +101,9 @@ func (r *run) startServer(ctx context.Context) (err error) {
 	}
 	r.server = &process{command: []string{r.bench.Binary, "serve"},
 		env: with(r.settings, settings{"LISTEN_ADDR": r.listen, "METRICS_ADDR": r.metrics, "DATA_DIR": data})}
+	if r.tls {
+		r.server.env["TLS_CERT_FILE"], r.server.env["TLS_KEY_FILE"] = r.bench.certificate, r.bench.certificate
+	}
 	if r.server.log, err = r.openLog("server"); err != nil {
 		return err
 	}
@@ -121,7 +127,8 @@ func (r *run) startServer(ctx context.Context) (err error) {
 
 func (r *run) startNodes(ctx context.Context, addresses []string, secret string) (err error) {
 	for i, address := range addresses {
-		node := &process{command: []string{r.bench.Binary, "loadnode"}, env: settings{"REMOTE_ADDR": address, "AI_SHARED_SECRET": secret}}
+		node := &process{command: []string{r.bench.Binary, "loadnode"}, env: settings{"REMOTE_ADDR": address, "AI_SHARED_SECRET": secret,
+			"SSL_CERT_FILE": r.bench.certificate}}
 		r.nodes = append(r.nodes, node)
 		if node.log, err = r.openLog(fmt.Sprint("node", i)); err != nil {
 			return err
