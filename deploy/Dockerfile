@@ -35,7 +35,8 @@ COPY --from=build --chown=65532:65532 /out/empty /data
 COPY --from=build --chown=65532:65532 /out/empty /secret
 USER 65532:65532
 WORKDIR /data
-ENV PATH=/usr/local/bin DATA_DIR=/data
+# No friend can open a container's own address.
+ENV PATH=/usr/local/bin DATA_DIR=/data INVITE_URL=off
 EXPOSE 8080
 HEALTHCHECK --interval=15s --timeout=5s CMD ["wizard", "health"]
 ENTRYPOINT ["wizard"]

@@ -14,9 +14,9 @@ import (
 	"time"
 )
 
-// Handler serves the client. The paths of its requests are relative to the base path.
+// Handler serves the client as a Site that adds nothing.
 func Handler() http.Handler {
-	return http.HandlerFunc(serve)
+	return Site{}
 }
 
 // Build is a short hash of the bundle. The page knows its own, and reloads when the server announces another.
@@ -24,7 +24,7 @@ func Build() string {
 	return embedded().build
 }
 
-func serve(w http.ResponseWriter, r *http.Request) {
+func (s Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
 	setSecurityHeaders(header, r.Host)
 	name := strings.TrimPrefix(r.URL.Path, "/")
@@ -32,7 +32,10 @@ func serve(w http.ResponseWriter, r *http.Request) {
 		name = indexPage
 	}
 	f, ok := embedded().files[name]
-	if !ok {
+	if name == legalPage && s.Legal != "" {
+		f, ok = s.legalFile(r), true
+	}
+	if !ok || name == legalFrame {
 		http.NotFound(w, r)
 		return
 	}
@@ -44,12 +47,14 @@ func serve(w http.ResponseWriter, r *http.Request) {
 
 	switch name {
 	case indexPage:
-		f = withPageURL(f, r)
+		f = withPageURL(s.fillIn(f, r), r)
+	case legalPage:
+		header.Set("Vary", "Accept")
 	case previewImage:
 		header.Set("Cross-Origin-Resource-Policy", "cross-origin")
 	}
 	header.Set("Content-Type", f.contentType)
-	header.Set("Vary", "Accept-Encoding")
+	header.Add("Vary", "Accept-Encoding")
 	header.Set("Cache-Control", "no-cache")
 	if strings.HasPrefix(name, "assets/") {
 		header.Set("Cache-Control", "public, max-age=31536000, immutable")

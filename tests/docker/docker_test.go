@@ -84,6 +84,8 @@ func upgradeInMidGame(t *testing.T) {
 func smallHost(t *testing.T) {
 	s := newSite(t, rig.Settings{"TLS_ACME_URL": "https://127.0.0.1:8443/no-authority"})
 	s.run(rig.Recipe(t, "docs/deploying.md", "compose.small.yaml"))
+	s.write("legal.txt", "Ada, Example Street 1")
+	s.run(rig.Recipe(t, "docs/deploying.md", "LEGAL_FILE=")) // a server that cannot read it does not start
 	s.wantHealthy(single, 1)
 	s.awaitHealth("the bots are inside", func(h rig.Health) bool { return h.AcceptingGames && h.AIAvailable })
 	for addr, want := range map[string]string{s.addr: "https://wizard.example.org/", s.secureAddr: "https://" + s.secureAddr + "/"} {

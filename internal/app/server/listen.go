@@ -11,6 +11,7 @@ import (
 
 	"github.com/wizard/wizard/gateway"
 	"github.com/wizard/wizard/internal/network/certificate"
+	"github.com/wizard/wizard/web"
 )
 
 // entrance is where players arrive.
@@ -18,12 +19,17 @@ type entrance struct {
 	listener    net.Listener
 	redirect    net.Listener       // plain HTTP beside TLS_DOMAIN, or nil
 	certificate certificate.Source // nil without TLS
+	page        web.Site
 }
 
-// openEntrance comes before any step that logs, so that a port or a certificate that cannot be used is the
+// openEntrance comes before any step that logs, so that a port or a file that cannot be used is the
 // only line of a failed start.
 func (s *Server) openEntrance(seams Seams) (err error) {
 	cfg, e := s.Env.Config, &s.entrance
+	e.page.InviteURL = s.inviteURLFor
+	if e.page.Legal, err = readLegal(cfg.LegalFile); err != nil {
+		return err
+	}
 	if e.listener = seams.Listener; e.listener == nil {
 		if e.listener, err = listen("LISTEN_ADDR", cfg.ListenAddr); err != nil {
 			return err

@@ -222,10 +222,11 @@ func (s *Server) awaitAdmission() {
 func (s *Server) openGateway(accept func(socket.Socket) bool) {
 	env := s.Env
 	options := gateway.Options{Config: env.Config, Log: env.Log, Metrics: env.Metrics, Board: env.Board,
-		Accept: accept, Go: env.System.Go, Page: web.Handler(), Tokens: env.Tokens, HoldsSeat: s.holdsSeat}
+		Accept: accept, Go: env.System.Go, Page: s.entrance.page, Tokens: env.Tokens, HoldsSeat: s.holdsSeat}
 	s.entrance.secure(&options)
 	g := gateway.New(options)
 	s.onStopWithin(gatewayStopTime, s.warnIfSlow(g.Shutdown))
 	env.Log.Info().Stringer("address", s.entrance.listener.Addr()).Str("open", s.pageURL()).Msg("listening")
 	s.serveEntrance(g)
+	s.announceInvite()
 }

@@ -43,6 +43,7 @@ var forms = map[string]form{
 		listOf(parseOrigin)),
 	"[]site":         newForm("NAME,...", "a host name such as wizard.example.org, or several with commas between", listOf(parseSite)),
 	"url":            newForm("URL", "an address that begins with https://", parseHTTPSURL),
+	"invite":         newForm("URL", "auto, off, or the page's address, such as http://192.168.1.20:8080", parseInviteURL),
 	"address or off": newForm("ADDR", "a port or host:port, such as :80, or off", parseAddrOrOff),
 }
 

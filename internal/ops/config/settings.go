@@ -53,6 +53,9 @@ type Server struct {
 	Chat           string   `setting:"CHAT" default:"on" words:"on,off" help:"Whether players can write to their table. Chat is never stored or logged."`
 	OpenTables     string   `setting:"OPEN_TABLES" default:"on" words:"on,off" help:"Whether a host may list a table on the start page, for strangers to join."`
 	CreatePassword string   `setting:"CREATE_PASSWORD" unset:"none" secret:"" help:"Needed to create a lobby, never to join one."`
+	LegalFile      string   `setting:"LEGAL_FILE" unset:"no such page" placeholder:"FILE" help:"A text file with your legal notice, read at the start. It is served at /legal, and linked from the start page."`
+	// InviteURL is InviteAuto, "off", or a URL that ends in a slash.
+	InviteURL string `setting:"INVITE_URL" default:"auto" form:"invite" help:"The page's address in the invitations of a host who has opened localhost, or off. auto is this machine's address on its network, unless there is TLS or a proxy."`
 }
 
 // Log says what is logged, and how.

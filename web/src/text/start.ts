@@ -17,6 +17,7 @@ const en = {
     busy: "The server is busy and starts no new games for now. You can still join a table.",
     credit: "An unofficial version of Ken Fisher’s game.",
     licences: "Licences",
+    legal: "Legal notice and privacy",
   },
   invite: {
     invited: "You are invited to table",
@@ -66,6 +67,7 @@ const de: typeof en = {
     busy: "Der Server ist ausgelastet und startet gerade keine neuen Spiele. Beitreten kannst du trotzdem.",
     credit: "Eine inoffizielle Fassung des Spiels von Ken Fisher.",
     licences: "Lizenzen",
+    legal: "Impressum und Datenschutz",
   },
   invite: {
     invited: "Du bist eingeladen an Tisch",

@@ -2,6 +2,7 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { encode } from "uqr";
 import { copyFrom } from "../browser";
 import { type Link, linkUrl } from "../session/links";
+import { sharedPage } from "../site";
 import { t } from "../text";
 import { Button } from "./Button";
 
@@ -10,7 +11,7 @@ const localHost = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 /** A link, to be copied, shared or scanned. `code` is shown large, to be read aloud. */
 export function Share({ link, label, code }: { link: Link; label: string; code?: string }) {
-  const url = linkUrl(location.href, link);
+  const url = linkUrl(sharedPage(), link);
   const field = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState(false);
   useEffect(() => {
@@ -34,7 +35,7 @@ export function Share({ link, label, code }: { link: Link; label: string; code?:
         )}
       </div>
       <input ref={field} readOnly value={url} aria-label={label} onFocus={(event) => event.currentTarget.select()} />
-      {localHost.test(location.hostname) && <small>{t.lobby.localOnly}</small>}
+      {localHost.test(new URL(url).hostname) && <small>{t.lobby.localOnly}</small>}
     </div>
   );
 }

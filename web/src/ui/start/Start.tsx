@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { hasLegalPage } from "../../site";
 import { t } from "../../text";
 import { Button } from "../Button";
 import { Dialog } from "../Dialog";
@@ -37,6 +38,12 @@ export function Start() {
       </div>
       <footer>
         {t.start.credit} <a href="licences.txt">{t.start.licences}</a>
+        {hasLegalPage() && (
+          <>
+            {" · "}
+            <a href="legal">{t.start.legal}</a>
+          </>
+        )}
       </footer>
       {showRules && (
         <Dialog title={t.rules.title} onClose={() => setShowRules(false)}>
