@@ -54,7 +54,7 @@ func lobbyDeps(env *Env) *lobby.Deps {
 	return &lobby.Deps{
 		Admission: env.Admission, Journal: env.Journal, Lobbies: env.Lobbies, Directory: env.Directory, Listing: system.PID(listing.Name),
 		Settings: table.Settings{SessionTTL: cfg.SessionTTL, GameTTL: cfg.GameTTL, HostAfter: cfg.StandInAfter,
-			Agent: cfg.AIAgent, OpenTables: cfg.OpenTables == "on", WallClock: env.WallClock},
+			Agent: cfg.AIAgent, OpenTables: cfg.OpenTables == "on", WallClock: env.WallClock, ResultID: env.Tokens.ResultID},
 		SpawnGame: func(ctx actor.Context, code string, epoch uint64, setup table.GameSetup) *actor.PID {
 			return system.SpawnChild(ctx, game.Spec(games, game.Setup{GameSetup: setup, Lobby: ctx.Self(), Code: code, Epoch: epoch}))
 		},
@@ -85,6 +85,7 @@ func gameDeps(env *Env) *game.Deps {
 		Journal: env.Journal, Bridge: env.Bridge, InstantInGame: env.InstantInGame, Log: env.Log,
 		Times:           turn.Times{BotDelay: cfg.AIMoveDelay, TrickPause: cfg.TrickPause, StandInAfter: cfg.StandInAfter},
 		DecisionTimeout: cfg.AIDecisionTimeout, Steady: env.Steady, Metrics: env.Metrics, Fallbacks: env.shared().fallbacks,
+		Tokens: env.Tokens,
 	}
 }
 

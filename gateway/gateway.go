@@ -59,6 +59,8 @@ type Options struct {
 	Go func(work func())
 	// Page serves the browser client. It sees paths as if the base path were "/".
 	Page http.Handler
+	// Results, if set, serves all under /api/results/, and sees paths as Page does. See ClientAddress.
+	Results http.Handler
 	// Tokens checks a token that comes with an upgrade, and HoldsSeat says whether its player has a seat.
 	// HoldsSeat must return when ctx ends.
 	Tokens    token.Signer
@@ -196,6 +198,8 @@ func (g *Gateway) route(w http.ResponseWriter, r *http.Request) {
 		g.serveHealth(w, r)
 	case path == "/ready":
 		g.serveReady(w, r)
+	case strings.HasPrefix(path, "/api/results/") && g.options.Results != nil:
+		g.serveResults(w, r, base)
 	default:
 		http.StripPrefix(base, g.options.Page).ServeHTTP(w, r)
 	}

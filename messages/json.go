@@ -65,6 +65,8 @@ type enum struct {
 var (
 	clientEnvelope = sync.OnceValue(func() *envelope { return planEnvelope(&ClientMessage{}, false) })
 	serverEnvelope = sync.OnceValue(func() *envelope { return planEnvelope(&ServerMessage{}, true) })
+	optionsPlan    = sync.OnceValue(func() *object { return planObject((&Options{}).ProtoReflect()) })
+	replayPlan     = sync.OnceValue(func() *object { return planObject((&RoundReplay{}).ProtoReflect()) })
 	reviewPlan     = sync.OnceValue(func() *object { return planObject((&Review{}).ProtoReflect()) })
 )
 

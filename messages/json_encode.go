@@ -50,6 +50,16 @@ func (r *Review) JSON() ([]byte, error) {
 	return reviewPlan().appendObject(nil, reflect.ValueOf(r).Elem())
 }
 
+// JSON returns a round as its route gives it.
+func (r *RoundReplay) JSON() ([]byte, error) {
+	return replayPlan().appendObject(nil, reflect.ValueOf(r).Elem())
+}
+
+// JSON returns the options as a lobby_state has them.
+func (o *Options) JSON() ([]byte, error) {
+	return optionsPlan().appendObject(nil, reflect.ValueOf(o).Elem())
+}
+
 // appendMembers writes each member with a comma before it.
 func (o *object) appendMembers(dst []byte, message reflect.Value) (_ []byte, err error) {
 	for i := range o.members {

@@ -1073,10 +1073,12 @@ func (x *PlayedGame) GetSeats() []*PlayedSeat {
 }
 
 type PlayedSeat struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	SeatId        string                 `protobuf:"bytes,1,opt,name=seat_id,json=seatId,proto3" json:"seat_id,omitempty"`
-	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	Score         int32                  `protobuf:"zigzag32,3,opt,name=score,proto3" json:"score,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	SeatId string                 `protobuf:"bytes,1,opt,name=seat_id,json=seatId,proto3" json:"seat_id,omitempty"`
+	Name   string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Score  int32                  `protobuf:"zigzag32,3,opt,name=score,proto3" json:"score,omitempty"`
+	// From 1. Seats may share one.
+	Place         int32 `protobuf:"varint,4,opt,name=place,proto3" json:"place,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1128,6 +1130,13 @@ func (x *PlayedSeat) GetName() string {
 func (x *PlayedSeat) GetScore() int32 {
 	if x != nil {
 		return x.Score
+	}
+	return 0
+}
+
+func (x *PlayedSeat) GetPlace() int32 {
+	if x != nil {
+		return x.Place
 	}
 	return 0
 }
@@ -2693,12 +2702,13 @@ const file_wizard_v1_server_proto_rawDesc = "" +
 	"\n" +
 	"PlayedGame\x12\x16\n" +
 	"\x06result\x18\x01 \x01(\tR\x06result\x12+\n" +
-	"\x05seats\x18\x02 \x03(\v2\x15.wizard.v1.PlayedSeatR\x05seats\"O\n" +
+	"\x05seats\x18\x02 \x03(\v2\x15.wizard.v1.PlayedSeatR\x05seats\"e\n" +
 	"\n" +
 	"PlayedSeat\x12\x17\n" +
 	"\aseat_id\x18\x01 \x01(\tR\x06seatId\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
-	"\x05score\x18\x03 \x01(\x11R\x05score\"y\n" +
+	"\x05score\x18\x03 \x01(\x11R\x05score\x12\x14\n" +
+	"\x05place\x18\x04 \x01(\x05R\x05place\"y\n" +
 	"\bStanding\x12\x17\n" +
 	"\aseat_id\x18\x01 \x01(\tR\x06seatId\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +

@@ -179,6 +179,7 @@ type StoredResult struct {
 	Origin uint32 `protobuf:"varint,7,opt,name=origin,proto3" json:"origin,omitempty"`
 	// The game's beginning, deals and moves.
 	Events        []*Event `protobuf:"bytes,8,rep,name=events,proto3" json:"events,omitempty"`
+	Places        []int32  `protobuf:"varint,9,rep,packed,name=places,proto3" json:"places,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -265,6 +266,13 @@ func (x *StoredResult) GetOrigin() uint32 {
 func (x *StoredResult) GetEvents() []*Event {
 	if x != nil {
 		return x.Events
+	}
+	return nil
+}
+
+func (x *StoredResult) GetPlaces() []int32 {
+	if x != nil {
+		return x.Places
 	}
 	return nil
 }
@@ -1003,7 +1011,7 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\bstand_in\x18\x05 \x01(\v2\x19.wizard.v1.StandInChangedR\astandIn\x12\x18\n" +
 	"\areceipt\x18\x06 \x01(\aR\areceipt\x12/\n" +
 	"\x06result\x18\x0f \x01(\v2\x17.wizard.v1.StoredResultR\x06resultB\x06\n" +
-	"\x04kind\"\xf1\x01\n" +
+	"\x04kind\"\x89\x02\n" +
 	"\fStoredResult\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1f\n" +
 	"\vfinished_ms\x18\x02 \x01(\x03R\n" +
@@ -1013,7 +1021,8 @@ const file_wizard_v1_stored_proto_rawDesc = "" +
 	"\x06scores\x18\x05 \x03(\x11R\x06scores\x12,\n" +
 	"\aoptions\x18\x06 \x01(\v2\x12.wizard.v1.OptionsR\aoptions\x12\x16\n" +
 	"\x06origin\x18\a \x01(\rR\x06origin\x12(\n" +
-	"\x06events\x18\b \x03(\v2\x10.wizard.v1.EventR\x06events\"O\n" +
+	"\x06events\x18\b \x03(\v2\x10.wizard.v1.EventR\x06events\x12\x16\n" +
+	"\x06places\x18\t \x03(\x05R\x06places\"O\n" +
 	"\tGameBegan\x12\x14\n" +
 	"\x05seats\x18\x01 \x01(\x05R\x05seats\x12,\n" +
 	"\aoptions\x18\x02 \x01(\v2\x12.wizard.v1.OptionsR\aoptions\"c\n" +

@@ -1017,10 +1017,7 @@ type GameFinished struct {
 	// Each seat's latest stored request, for which the lobby answers once the game has left the table.
 	Receipts []uint32 `protobuf:"fixed32,1,rep,packed,name=receipts,proto3" json:"receipts,omitempty"`
 	// Unset for a game that a node of the first release has finished.
-	Result string `protobuf:"bytes,31,opt,name=result,proto3" json:"result,omitempty"`
-	// By seat: the totals, and who has won.
-	Scores        []int32 `protobuf:"zigzag32,32,rep,packed,name=scores,proto3" json:"scores,omitempty"`
-	Won           []bool  `protobuf:"varint,33,rep,packed,name=won,proto3" json:"won,omitempty"`
+	Result        *StoredResult `protobuf:"bytes,31,opt,name=result,proto3" json:"result,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1062,23 +1059,9 @@ func (x *GameFinished) GetReceipts() []uint32 {
 	return nil
 }
 
-func (x *GameFinished) GetResult() string {
+func (x *GameFinished) GetResult() *StoredResult {
 	if x != nil {
 		return x.Result
-	}
-	return ""
-}
-
-func (x *GameFinished) GetScores() []int32 {
-	if x != nil {
-		return x.Scores
-	}
-	return nil
-}
-
-func (x *GameFinished) GetWon() []bool {
-	if x != nil {
-		return x.Won
 	}
 	return nil
 }
@@ -1495,7 +1478,7 @@ var File_wizard_v1_table_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_table_proto_rawDesc = "" +
 	"\n" +
-	"\x15wizard/v1/table.proto\x12\twizard.v1\x1a\x16wizard/v1/client.proto\x1a\x14wizard/v1/game.proto\x1a\x16wizard/v1/server.proto\"\a\n" +
+	"\x15wizard/v1/table.proto\x12\twizard.v1\x1a\x16wizard/v1/client.proto\x1a\x14wizard/v1/game.proto\x1a\x16wizard/v1/server.proto\x1a\x16wizard/v1/stored.proto\"\a\n" +
 	"\x05Alarm\"\x10\n" +
 	"\x0eSocketsWaiting\"\x0e\n" +
 	"\fSocketClosed\"\xce\x04\n" +
@@ -1573,12 +1556,10 @@ const file_wizard_v1_table_proto_rawDesc = "" +
 	"\aanswers\x18\a \x01(\x04R\aanswers\x12\x17\n" +
 	"\aseat_id\x18\b \x01(\tR\x06seatId\x12\x12\n" +
 	"\x04name\x18\t \x01(\tR\x04name\"\v\n" +
-	"\tGetRoster\"l\n" +
+	"\tGetRoster\"[\n" +
 	"\fGameFinished\x12\x1a\n" +
-	"\breceipts\x18\x01 \x03(\aR\breceipts\x12\x16\n" +
-	"\x06result\x18\x1f \x01(\tR\x06result\x12\x16\n" +
-	"\x06scores\x18  \x03(\x11R\x06scores\x12\x10\n" +
-	"\x03won\x18! \x03(\bR\x03won\"^\n" +
+	"\breceipts\x18\x01 \x03(\aR\breceipts\x12/\n" +
+	"\x06result\x18\x1f \x01(\v2\x17.wizard.v1.StoredResultR\x06result\"^\n" +
 	"\bGameIdle\x12&\n" +
 	"\x0fturn_elapsed_ms\x18\x01 \x01(\x03R\rturnElapsedMs\x12\x10\n" +
 	"\x03seq\x18\x02 \x01(\x05R\x03seq\x12\x18\n" +
@@ -1648,7 +1629,8 @@ var file_wizard_v1_table_proto_goTypes = []any{
 	(LeftReason)(0),        // 29: wizard.v1.LeftReason
 	(*ClientMessage)(nil),  // 30: wizard.v1.ClientMessage
 	(Pace)(0),              // 31: wizard.v1.Pace
-	(*OpenTable)(nil),      // 32: wizard.v1.OpenTable
+	(*StoredResult)(nil),   // 32: wizard.v1.StoredResult
+	(*OpenTable)(nil),      // 33: wizard.v1.OpenTable
 }
 var file_wizard_v1_table_proto_depIdxs = []int32{
 	23, // 0: wizard.v1.Enter.create:type_name -> wizard.v1.CreateLobby
@@ -1665,12 +1647,13 @@ var file_wizard_v1_table_proto_depIdxs = []int32{
 	11, // 11: wizard.v1.Roster.watchers:type_name -> wizard.v1.RosterSeat
 	31, // 12: wizard.v1.Roster.pace:type_name -> wizard.v1.Pace
 	9,  // 13: wizard.v1.RosterSeat.connection:type_name -> wizard.v1.ActorRef
-	32, // 14: wizard.v1.TableListed.table:type_name -> wizard.v1.OpenTable
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	32, // 14: wizard.v1.GameFinished.result:type_name -> wizard.v1.StoredResult
+	33, // 15: wizard.v1.TableListed.table:type_name -> wizard.v1.OpenTable
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_table_proto_init() }
@@ -1681,6 +1664,7 @@ func file_wizard_v1_table_proto_init() {
 	file_wizard_v1_client_proto_init()
 	file_wizard_v1_game_proto_init()
 	file_wizard_v1_server_proto_init()
+	file_wizard_v1_stored_proto_init()
 	file_wizard_v1_table_proto_msgTypes[3].OneofWrappers = []any{
 		(*Enter_Create)(nil),
 		(*Enter_Join)(nil),

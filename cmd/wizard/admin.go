@@ -29,6 +29,8 @@ type adminCmd struct {
 	Backup  adminBackup  `cmd:"" help:"Copy the database, consistently, while games run."`
 	Restore adminRestore `cmd:"" help:"Put a backup in the database's place, while the server is stopped."`
 	Repair  adminRepair  `cmd:"" help:"Make a new database file from all that can be read of a damaged or deleted one."`
+
+	DeleteResult adminDeleteResult `cmd:"" help:"Delete a finished game's result, with its replay and reviews."`
 }
 
 func (*adminCmd) Help() string {

@@ -25,6 +25,6 @@ func (c *copyDatabaseCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Printf("Copied into PostgreSQL. Lobbies: %d. Games: %d.\n", copied.Lobbies, copied.Games)
+	_, err = fmt.Printf("Copied into PostgreSQL. Lobbies: %d. Games: %d. Results: %d.\n", copied.Lobbies, copied.Games, copied.Results)
 	return err
 }

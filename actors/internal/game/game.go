@@ -23,6 +23,7 @@ import (
 	"github.com/wizard/wizard/internal/play/deadline"
 	"github.com/wizard/wizard/internal/play/table"
 	"github.com/wizard/wizard/internal/play/turn"
+	"github.com/wizard/wizard/internal/protect/token"
 	"github.com/wizard/wizard/messages"
 	"github.com/wizard/wizard/supervision"
 )
@@ -41,6 +42,8 @@ type Deps struct {
 	Log       zerolog.Logger
 	Metrics   *metrics.Metrics
 	Fallbacks *logging.Repeats
+	// Tokens names results.
+	Tokens token.Signer
 }
 
 // Setup says which game to play. Seats and Options count only if it has not been dealt.

@@ -61,7 +61,8 @@ func (g *game) deal(ctx actor.Context) {
 	g.commit(ctx, cause{}, append(events, convert.DealEvent(next.NextDeal(rules.SecureRand())))...)
 }
 
-// commitMove stores a move, together with the next deal if it ends a round. Its error is the rules' refusal.
+// commitMove stores a move, with the next deal if it ends a round, and with the result if it ends the game.
+// Its error is the rules' refusal.
 func (g *game) commitMove(ctx actor.Context, by cause, seat int, move rules.Move) error {
 	next := g.state.rules
 	if err := next.Apply(seat, move); err != nil {
@@ -69,8 +70,11 @@ func (g *game) commitMove(ctx actor.Context, by cause, seat int, move rules.Move
 	}
 	events := []*messages.Event{convert.MoveEvent(seat, move)}
 	events[0].GetMove().ByStandIn = by.mover == turn.StandIn || by.mover == turn.Timeout
-	if next.NeedsDeal() {
+	switch {
+	case next.NeedsDeal():
 		events = append(events, convert.DealEvent(next.NextDeal(rules.SecureRand())))
+	case next.Finished():
+		events[0].Result = g.resultOf(&next)
 	}
 	g.commit(ctx, by, events...)
 	return nil
@@ -118,6 +122,6 @@ func (g *game) waitsForStore() bool {
 // tellIfFinished need not repeat itself: a lobby that drops the message restarts, and this actor with it.
 func (g *game) tellIfFinished(ctx actor.Context) {
 	if g.state.rules.Finished() {
-		ctx.Request(g.Lobby, &messages.GameFinished{Receipts: slices.Clone(g.state.receipts[:g.Seats])})
+		ctx.Request(g.Lobby, &messages.GameFinished{Receipts: slices.Clone(g.state.receipts[:g.Seats]), Result: g.state.result})
 	}
 }

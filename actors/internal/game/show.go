@@ -143,6 +143,9 @@ func (g *game) stateFor(seat int, now time.Time) *messages.ServerMessage {
 	view.Asked = view.Asked && shown.asked
 	state := convert.GameState(view)
 	state.Paused, state.Waiting = g.state.paused, shown.waiting
+	if g.state.result != nil {
+		state.Result = &g.state.result.Id
+	}
 	if shown.asked {
 		state.TurnElapsedMs = new(int32(min(g.state.clock.Elapsed(now), 24*time.Hour).Milliseconds()))
 	}

@@ -24,6 +24,8 @@ type state struct {
 	receipts [rules.MaxSeats]uint32
 	// botMoves holds, by seat, what a bot has done since the player's own last move.
 	botMoves map[int]botMoves
+	// result is nil until the game has finished.
+	result *messages.StoredResult
 }
 
 type botMoves struct {
@@ -53,6 +55,7 @@ func (s *state) applyOne(event *messages.Event, now time.Time) error {
 	if !s.hasSeat(pause.GetSeat()) || !s.hasSeat(standIn.GetSeat()) {
 		return errNoSuchSeat
 	}
+	s.result = event.Result
 	if event.Receipt != 0 {
 		s.receipts[by] = event.Receipt
 	}

@@ -31,17 +31,18 @@ type Backup func(ctx context.Context, path string) error
 const draftsName = ".backup"
 
 type server struct {
-	env     *actors.Env
-	started time.Time
-	backup  Backup
-	repair  Repair
+	env        *actors.Env
+	started    time.Time
+	backup     Backup
+	repair     Repair
+	dropResult DeleteResult
 	// backingUp has room for one, so that backups cannot fill the disk together.
 	backingUp chan struct{}
 }
 
 // Serve answers on the socket in DATA_DIR until stop is called. The caller must hold that folder's
 // lock from before Serve until after stop.
-func Serve(env *actors.Env, backup Backup, repair Repair) (stop func(), err error) {
+func Serve(env *actors.Env, backup Backup, repair Repair, dropResult DeleteResult) (stop func(), err error) {
 	dataDir := env.Config.DataDir
 	listener, err := listen(dataDir)
 	if err != nil {
@@ -49,7 +50,7 @@ func Serve(env *actors.Env, backup Backup, repair Repair) (stop func(), err erro
 	}
 	_ = os.RemoveAll(filepath.Join(dataDir, draftsName)) // left by a server that was killed
 
-	s := &server{env: env, started: time.Now(), backup: backup, repair: repair, backingUp: make(chan struct{}, 1)}
+	s := &server{env: env, started: time.Now(), backup: backup, repair: repair, dropResult: dropResult, backingUp: make(chan struct{}, 1)}
 	web := &http.Server{Handler: s.routes(), ReadHeaderTimeout: 5 * time.Second, WriteTimeout: time.Hour, IdleTimeout: time.Minute}
 	go func() { _ = web.Serve(listener) }()
 	ctx, cancel := context.WithCancel(context.Background())
@@ -78,6 +79,7 @@ func (s *server) routes() http.Handler {
 	route("GET /tables", s.list)
 	route("DELETE /tables/{code}", s.close)
 	route("GET /tables/{code}/record", s.export)
+	route("DELETE /results/{id}", s.deleteResult)
 	route("PUT /drain", s.drain)
 	route("DELETE /drain", s.drain)
 	route("GET /backup", s.sendBackup)
@@ -129,7 +131,7 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 		return fmt.Errorf("no game is stored under the code %s", code)
 	}
 	var rounds bytes.Buffer
-	if err := record.Write(&rounds, game.Events); err != nil {
+	if err := record.WriteNamed(&rounds, game.Events, record.ResultOf(game.Events).GetNames()); err != nil {
 		w.Header().Set(damageHeader, strconv.Quote(err.Error()))
 	} else if game.Damage != "" {
 		w.Header().Set(damageHeader, strconv.Quote(game.Damage))

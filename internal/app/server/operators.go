@@ -24,7 +24,7 @@ func (s *Server) serveAdmin(seams Seams) {
 	if seams.Listener != nil {
 		return
 	}
-	stop, err := admin.Serve(s.Env, s.store.Backup, s.journal.Repair)
+	stop, err := admin.Serve(s.Env, s.store.Backup, s.journal.Repair, s.journal.DeleteResult)
 	if err != nil {
 		s.Env.Log.Warn().Err(err).Msg("wizard admin cannot reach this server, not even for a backup: move DATA_DIR to where a Unix socket can be made")
 		return

@@ -222,7 +222,7 @@ func (s *Server) awaitAdmission() {
 func (s *Server) openGateway(accept func(socket.Socket) bool) {
 	env := s.Env
 	options := gateway.Options{Config: env.Config, Log: env.Log, Metrics: env.Metrics, Board: env.Board,
-		Accept: accept, Go: env.System.Go, Page: s.entrance.page, Tokens: env.Tokens, HoldsSeat: s.holdsSeat}
+		Accept: accept, Go: env.System.Go, Results: s.resultRoutes(), Page: s.entrance.page, Tokens: env.Tokens, HoldsSeat: s.holdsSeat}
 	s.entrance.secure(&options)
 	g := gateway.New(options)
 	s.onStopWithin(gatewayStopTime, s.warnIfSlow(g.Shutdown))

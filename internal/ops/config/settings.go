@@ -12,6 +12,7 @@ type Serve struct {
 	Log     `group:"Logs and metrics"`
 	Metrics `group:"Logs and metrics"`
 	Pacing  `group:"Pacing and time-outs"`
+	Results `group:"Results"`
 	Limits  `group:"Abuse limits"`
 	Load    `group:"Load and admission"`
 	Bridge  `group:"Asking the AI"`
@@ -76,6 +77,12 @@ type Pacing struct {
 	StandInAfter time.Duration `setting:"STAND_IN_AFTER" default:"30s" zero:"" help:"A bot covers for a player who has been gone this long, while another human is there."`
 	SessionTTL   time.Duration `setting:"SESSION_TTL" default:"30m" help:"How long an absent player keeps a seat where no game runs."`
 	GameTTL      time.Duration `setting:"GAME_TTL" default:"24h" help:"How long a parked game, or a finished game's record, is kept."`
+}
+
+// Results bounds what is kept of finished games.
+type Results struct {
+	ResultTTL  time.Duration `setting:"RESULT_TTL" default:"90d" help:"How long a finished game's result, replay and reviews are kept. A change counts for those that are stored, too."`
+	MaxResults int           `setting:"MAX_RESULTS" default:"100000" help:"Results that are kept. Beyond it the oldest go, first those of an address that holds over a hundredth."`
 }
 
 // Limits bounds what one client, one address and all of them together may do.

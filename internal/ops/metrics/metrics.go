@@ -18,6 +18,7 @@ import (
 type Metrics struct {
 	registry *prometheus.Registry
 
+	resultReads                                           *prometheus.CounterVec
 	refusals, closes, restarts, games, decisions, answers *prometheus.CounterVec
 	move, commit, decision, botLateness                   prometheus.Histogram
 	breakers                                              *prometheus.GaugeVec
@@ -48,6 +49,7 @@ func New() *Metrics {
 		games:       counter("wizard_games_total", "Games that started, finished, failed, parked or woke.", "event"),
 		decisions:   counter("wizard_ai_decisions_total", "Bot moves, by the agent that decided and what became of the request.", "agent", "outcome"),
 		answers:     counter("wizard_ai_pool_answers_total", "Answers of this process's worker pool.", "outcome"),
+		resultReads: counter("wizard_result_reads_total", "Look-ups of results over HTTP.", "outcome"),
 		move:        histogram("wizard_move_seconds", "From a move reaching its game to the new state being sent, the commit included."),
 		commit:      histogram("wizard_commit_seconds", "How long a commit of the journal takes."),
 		decision:    histogram("wizard_ai_decision_seconds", "From asking for a bot's move to having one."),

@@ -59,13 +59,16 @@ type GameSetup struct {
 	Number  uint64
 	Seats   int
 	Options *messages.Options
+	// Starter is the limit key of the address that started it.
+	Starter string
 	// Idle is set if the game was last parked for being idle.
 	Idle *messages.GameIdle
 }
 
 // Game says which game is the table's latest, and whether it should have an actor now.
 func (t *Table) Game() (setup GameSetup, wanted bool) {
-	setup = GameSetup{Number: t.record.GetGame(), Seats: int(t.record.GetGameSeats()), Options: t.record.GetOptions(), Idle: t.game.idle}
+	setup = GameSetup{Number: t.record.GetGame(), Seats: int(t.record.GetGameSeats()), Options: t.record.GetOptions(),
+		Starter: t.record.GetStarter(), Idle: t.game.idle}
 	return setup, t.hasGame() && t.game.activity != asleep && t.game.failure == ""
 }
 
@@ -182,6 +185,9 @@ func (t *Table) Failure() string { return t.game.failure }
 func (t *Table) finishGame() {
 	next := t.draft()
 	next.Stage, next.GameReceipts = messages.Stage_STAGE_FINISHED, t.game.finished.Receipts
+	if result := t.game.finished.Result; result != nil {
+		noteResult(next, result)
+	}
 	t.store(Change{Record: next, kind: gameFinish})
 }
 

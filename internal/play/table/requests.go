@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -140,9 +141,13 @@ func (t *Table) sendRecord(by Asker, now time.Time) *messages.Error {
 // RecordRead takes the last game's events. The request that needed them can then be made again.
 func (t *Table) RecordRead(events []*messages.Event) {
 	var text strings.Builder
+	result, name := record.ResultOf(events), fmt.Sprintf("wizard-%s-%d.jsonl", t.code, t.record.Game)
+	if result != nil {
+		name = record.FileName(result)
+	}
 	// The rounds before a fault are still worth having.
-	_ = record.Write(&text, events)
-	t.game.record = &messages.GameRecord{Text: text.String()}
+	_ = record.WriteNamed(&text, events, result.GetNames())
+	t.game.record = &messages.GameRecord{Text: text.String(), FileName: name}
 }
 
 func noRecord() *messages.Error {

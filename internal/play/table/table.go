@@ -26,6 +26,8 @@ type Settings struct {
 	Agent string
 	// OpenTables lets a host list the table.
 	OpenTables bool
+	// ResultID, if set, says which id the result of a lobby's game will have.
+	ResultID func(code string, game uint64) string
 	// WallClock, if set, turns a time into the wall time of that moment. Tests make it step.
 	WallClock func(now time.Time) time.Time
 }

@@ -72,14 +72,14 @@ func (t *Table) agentOf(seat *messages.SeatRecord) string {
 
 func (t *Table) stateFor(p *person, seats []*messages.LobbySeat, notices []*messages.Notice) (shown []*messages.ServerMessage) {
 	state := &messages.LobbyState{Code: t.code, Host: t.record.Host, Seats: seats, Options: t.record.Options,
-		Stage: t.record.Stage, Claims: t.openClaims()}
+		Stage: t.record.Stage, Claims: t.openClaims(), Games: t.record.Games, Standings: t.record.Standings}
 	for _, other := range t.people {
 		if other.watching() {
 			state.Watchers, state.WatcherIds = state.Watchers+1, append(state.WatcherIds, other.watcherID)
 		}
 	}
 	if seat := seatOf(t.record, p.player); seat >= 0 {
-		state.You = new(int32(seat))
+		state.You, state.UpcomingResult = new(int32(seat)), t.upcomingResult()
 		if t.record.Seats[seat].GameFailed && !p.knowsOfFailure {
 			p.knowsOfFailure = true
 			shown = append(shown, refuse.Message(refuse.GameFailed()))

@@ -50,7 +50,9 @@ func (j *Journal) storeGroup(ctx context.Context, batch store.Batch, out *outcom
 	}
 	parts := split(batch)
 	for _, part := range parts {
-		if err := j.storeGroup(ctx, part, out); err != nil {
+		if out.lacksLastMove(part) {
+			out.reject(part.Changes[0], err)
+		} else if err := j.storeGroup(ctx, part, out); err != nil {
 			return err
 		}
 	}
@@ -65,7 +67,7 @@ func (j *Journal) storeGroup(ctx context.Context, batch store.Batch, out *outcom
 }
 
 // split returns nil for a batch that has one part only. A lobby's events are a part of their own, so
-// that its moves stay durable while its row cannot be written.
+// that its moves stay durable while its row or its result cannot be written.
 func split(batch store.Batch) (parts []store.Batch) {
 	switch changes := batch.Changes; {
 	case len(changes) == 0:
@@ -75,13 +77,15 @@ func split(batch store.Batch) (parts []store.Batch) {
 	case len(changes) > 1:
 		return []store.Batch{{Changes: changes[:len(changes)/2]}, {Changes: changes[len(changes)/2:]}}
 	}
-	whole := batch.Changes[0]
-	events, keep, row := *whole, *whole, *whole
+	whole := *batch.Changes[0]
+	results := store.Change{Code: whole.Code, Epoch: whole.Epoch, Owned: whole.Owned, Results: whole.Results}
+	whole.Results = nil
+	events, keep, row := whole, whole, whole
 	events.Keep, events.Lobby, events.Delete, events.Release = nil, nil, false, false
 	keep.Runs, keep.Lobby, keep.Delete, keep.Release = nil, nil, false, false
 	row.Runs, row.Keep = nil, nil
-	for _, part := range []*store.Change{&events, &keep, &row} {
-		if len(part.Runs) > 0 || touchesRow(part) || part.Release {
+	for _, part := range []*store.Change{&events, &keep, &row, &results} {
+		if len(part.Runs)+len(part.Results) > 0 || touchesRow(part) || part.Release {
 			parts = append(parts, store.Batch{Changes: []*store.Change{part}})
 		}
 	}
@@ -93,6 +97,16 @@ func split(batch store.Batch) (parts []store.Batch) {
 
 func touchesRow(change *store.Change) bool {
 	return change.Lobby != nil || change.Delete || len(change.Keep) > 0
+}
+
+// lacksLastMove is true of a result whose game's events were rejected. Stored alone, it would show a game
+// that has not finished.
+func (o *outcome) lacksLastMove(part store.Batch) bool {
+	if len(part.Changes) != 1 || len(part.Changes[0].Results) == 0 {
+		return false
+	}
+	rejected := o.rejected[part.Changes[0].Code]
+	return rejected != nil && len(rejected.Runs) > 0
 }
 
 func (o *outcome) reject(change *store.Change, cause error) {
@@ -120,9 +134,14 @@ func (j *Journal) setAside(e, part *entry, cause error, now time.Time, settled *
 	} else {
 		e.dropWaiters(len(part.Runs) > 0, touchesRow(&part.Change))
 	}
-	if shown {
+	switch {
+	case shown:
 		part.promised = true
 		j.aside.add(part, now, settled)
+	case len(part.Results) > 0 && len(part.Runs) == 0:
+		// The last move is stored, so the game is over, and nobody will repeat its commit.
+		j.memory.noteResults(&part.Change, now)
+		j.aside.add(&entry{Change: store.Change{Code: e.Code, Epoch: e.Epoch, Results: part.Results}, promised: true}, now, settled)
 	}
 }
 

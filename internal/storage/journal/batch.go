@@ -54,7 +54,7 @@ func newBatch() *batch {
 	return &batch{entries: map[string]*entry{}}
 }
 
-func newEntry(commit *messages.Commit, run store.Run, w waiter, owned bool) *entry {
+func newEntry(commit *messages.Commit, run store.Run, results []store.Result, w waiter, owned bool) *entry {
 	e := &entry{Change: store.Change{Code: commit.Code, Epoch: commit.Epoch, Owned: owned, Delete: commit.DeleteLobby, Release: commit.Release}, waiters: []waiter{w}}
 	if lobby := commit.Lobby; lobby != nil {
 		if !commit.DeleteLobby {
@@ -65,7 +65,7 @@ func newEntry(commit *messages.Commit, run store.Run, w waiter, owned bool) *ent
 		}
 	}
 	if run.Count > 0 {
-		e.Runs = []store.Run{run}
+		e.Runs, e.Results = []store.Run{run}, results
 	}
 	return e
 }
@@ -77,6 +77,9 @@ func (e *entry) bytes() int {
 	}
 	for _, run := range e.Runs {
 		size += len(run.Body)
+	}
+	for _, result := range e.Results {
+		size += result.Size()
 	}
 	return size
 }
@@ -113,6 +116,7 @@ func (e *entry) absorb(later *entry) {
 	for _, run := range later.Runs {
 		e.Runs = store.Extend(e.Runs, run)
 	}
+	e.Results = addResults(e.Results, later.Results)
 	e.waiters = append(e.waiters, later.waiters...)
 	e.waiters = slices.Delete(e.waiters, 0, max(0, len(e.waiters)-maxWaiters))
 	e.reads = append(e.reads, later.reads...)

@@ -1,7 +1,7 @@
 // Package journal stands between the actors and the store. It gathers many lobbies' commits into one
 // write, and serves reads at a pace.
 //
-// No method but Close waits. Answers come through a function, from any goroutine. A request that
+// No method that an actor calls waits. Answers come through a function, from any goroutine. A request that
 // cannot be served is dropped, since every asker repeats it, and a repeat takes no room.
 //
 // A commit is answered once it is synced. The one exception is a local store that fails or hangs: the
@@ -100,6 +100,10 @@ func (j *Journal) Commit(commit *messages.Commit, answer Answer) {
 	if err == nil && commit.Lobby != nil {
 		_, err = proto.Marshal(commit.Lobby)
 	}
+	var results []store.Result
+	if err == nil {
+		results, err = j.resultsOf(commit, run)
+	}
 	if err != nil {
 		// Let in, it would fail every batch that it is part of.
 		j.Log.Error().Err(err).Str("lobby", commit.Code).Msg("a commit cannot be encoded")
@@ -120,7 +124,7 @@ func (j *Journal) Commit(commit *messages.Commit, answer Answer) {
 	default:
 		now := time.Now()
 		j.crowd.see(commit.Code, now)
-		j.open.add(newEntry(commit, run, w, j.local != nil), now, &settled)
+		j.open.add(newEntry(commit, run, results, w, j.local != nil), now, &settled)
 		if j.failure != nil && j.local != nil {
 			j.open.promise(j.open.entries[commit.Code], &settled)
 		}

@@ -3,6 +3,7 @@ package journal
 import (
 	"hash/maphash"
 	"maps"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -28,6 +29,7 @@ type memory struct {
 	seed    maphash.Seed
 	stopped int
 	quotas  map[string]int64 // when each address's bucket is full again
+	results []recentResult   // oldest first
 	words   dictionary
 }
 
@@ -50,6 +52,7 @@ func newMemory(clock *store.Clock) *memory {
 
 // note takes in a change that has been confirmed.
 func (m *memory) note(change *store.Change, now time.Time) {
+	m.noteResults(change, now)
 	r := m.lobbies[change.Code]
 	if r == nil && change.Lobby == nil {
 		return // without its record, a lobby cannot be stored again
@@ -107,6 +110,7 @@ func (m *memory) prune(now time.Time) {
 			m.forget(code)
 		}
 	}
+	m.results = slices.DeleteFunc(m.results, func(r recentResult) bool { return now.Sub(r.at) >= rememberStopped })
 	maps.DeleteFunc(m.quotas, func(_ string, fullMs int64) bool { return fullMs <= cutoff })
 }
 
@@ -135,7 +139,7 @@ func (m *memory) runs(code string, game uint64) []store.Run {
 func (m *memory) restore(code string) store.Change {
 	r := m.lobbies[code]
 	change := store.Change{Code: code, Epoch: r.epoch, Restore: true, Lobby: r.lobby(), Delete: r.record == nil,
-		Release: !r.stoppedAt.IsZero()}
+		Release: !r.stoppedAt.IsZero(), Results: m.recentResults(code)}
 	if r.history.count > 0 {
 		change.Runs = m.runs(code, r.game)
 	}
