@@ -49,6 +49,10 @@ type Options struct {
 	OnHung func()
 	// Agents finds an agent by name, and defaults to the built-in ones.
 	Agents func(name string) (agent.Agent, error)
+	// Programs default to those of AI_PROGRAMS.
+	Programs []program.Options
+	// ThinkingTime, if set, is the most time that an agent is given, however much its job has left.
+	ThinkingTime time.Duration
 }
 
 // Pool returns the pool's actor, which speaks messages.WorkerEnvelope. It runs the programs of
@@ -57,7 +61,14 @@ func Pool(options Options) supervision.Spec {
 	if options.Agents == nil {
 		options.Agents = agent.ByName
 	}
-	s := &shared{Options: options, reports: newReports(options.Log), programs: options.Settings.ProgramNames()}
+	if options.Programs == nil {
+		options.Programs = configuredPrograms(options)
+	}
+	options.ThinkingTime = cmp.Or(options.ThinkingTime, longestJob)
+	s := &shared{Options: options, reports: newReports(options.Log)}
+	for _, p := range options.Programs {
+		s.programs = append(s.programs, p.Name)
+	}
 	return supervision.Spec{Kind: Name, Policy: supervision.Restart, Cleanup: s.closePrograms, New: func() actor.Actor {
 		if s.runners == nil {
 			s.runners = startPrograms(options)
@@ -231,7 +242,8 @@ func (p *pool) dispatch(ctx actor.Context, l *lane, now time.Time) {
 		// time for this job's fallback and for the jobs that came with it.
 		left := j.deadline.Sub(now)
 		free.job, free.since, free.overdue = j, now, now.Add(left*5/6)
-		ctx.Send(free.thinker, &messages.WorkerJob{Id: j.Id, Agent: j.agent, View: j.View, TimeLeftUs: (left * 2 / 3).Microseconds()})
+		thinking := min(left*2/3, p.ThinkingTime)
+		ctx.Send(free.thinker, &messages.WorkerJob{Id: j.Id, Agent: j.agent, View: j.View, Seed: j.Seed, TimeLeftUs: thinking.Microseconds()})
 	}
 }
 

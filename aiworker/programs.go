@@ -12,16 +12,23 @@ import (
 // programExitTime is short, since the server's actors have 1.5 s in all to stop.
 const programExitTime = 300 * time.Millisecond
 
-// startPrograms returns AI_WORKERS runners for each of AI_PROGRAMS, by name.
+// configuredPrograms returns those of AI_PROGRAMS.
+func configuredPrograms(options Options) (programs []program.Options) {
+	for _, p := range options.Settings.ProgramList() {
+		programs = append(programs, program.Options{
+			Name: p.Name, Command: p.Command, Env: config.ProgramEnv(os.Environ()), Log: options.Log,
+			LoadTimeout: options.Settings.AIProgramLoadTimeout, ExitTimeout: programExitTime,
+		})
+	}
+	return programs
+}
+
+// startPrograms returns AI_WORKERS runners for each program, by name.
 func startPrograms(options Options) map[string][]*program.Runner {
 	runners := map[string][]*program.Runner{}
-	for _, p := range options.Settings.ProgramList() {
-		env := config.ProgramEnv(os.Environ())
+	for _, p := range options.Programs {
 		for range options.Settings.AIWorkers {
-			runners[p.Name] = append(runners[p.Name], program.Start(program.Options{
-				Name: p.Name, Command: p.Command, Env: env, Log: options.Log,
-				LoadTimeout: options.Settings.AIProgramLoadTimeout, ExitTimeout: programExitTime,
-			}))
+			runners[p.Name] = append(runners[p.Name], program.Start(p))
 		}
 	}
 	return runners

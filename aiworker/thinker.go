@@ -39,6 +39,13 @@ func timeLeft(j *messages.WorkerJob) time.Duration {
 	return time.Duration(j.TimeLeftUs) * time.Microsecond
 }
 
+func seed(j *messages.WorkerJob) uint64 {
+	if j.Seed != nil {
+		return *j.Seed
+	}
+	return rand.Uint64()
+}
+
 func (s *shared) think(j *messages.WorkerJob, self, pool *actor.PID) {
 	result, crash := s.decide(j.Agent, j, time.Now().Add(timeLeft(j)))
 	s.calls.Add(-1)
@@ -55,7 +62,7 @@ func (s *shared) askProgram(runner *program.Runner, j *messages.WorkerJob, self,
 	result := &messages.WorkerResult{Id: j.Id, Outcome: messages.WorkerOutcome_WORKER_OUTCOME_DEGRADED}
 	if view, err := convert.FromBotView(j.View); err != nil {
 		result.Outcome = messages.WorkerOutcome_WORKER_OUTCOME_UNREADABLE
-	} else if move, err := runner.Decide(&view, rand.Uint64(), timeLeft(j)); err == nil {
+	} else if move, err := runner.Decide(&view, seed(j), timeLeft(j)); err == nil {
 		result = decided(j, j.Agent, move)
 	}
 	s.System.Root.RequestWithCustomSender(pool, result, self)
@@ -73,7 +80,7 @@ func (s *shared) decide(name string, j *messages.WorkerJob, deadline time.Time) 
 	if viewErr != nil || agentErr != nil {
 		return &messages.WorkerResult{Id: j.Id, Outcome: messages.WorkerOutcome_WORKER_OUTCOME_UNREADABLE}, ""
 	}
-	return decided(j, name, bot.Decide(&view, rand.Uint64(), deadline)), ""
+	return decided(j, name, bot.Decide(&view, seed(j), deadline)), ""
 }
 
 func decided(j *messages.WorkerJob, name string, move rules.Move) *messages.WorkerResult {

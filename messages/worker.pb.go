@@ -201,7 +201,9 @@ type WorkerJob struct {
 	// A duration and not a time, since clocks differ.
 	TimeLeftUs int64 `protobuf:"varint,4,opt,name=time_left_us,json=timeLeftUs,proto3" json:"time_left_us,omitempty"`
 	// The server's load is above normal. That matters only to a pool that shares the server's CPU.
-	ServerBusy    bool `protobuf:"varint,5,opt,name=server_busy,json=serverBusy,proto3" json:"server_busy,omitempty"`
+	ServerBusy bool `protobuf:"varint,5,opt,name=server_busy,json=serverBusy,proto3" json:"server_busy,omitempty"`
+	// For the agent's random numbers. Without it the pool draws one.
+	Seed          *uint64 `protobuf:"varint,6,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -269,6 +271,13 @@ func (x *WorkerJob) GetServerBusy() bool {
 		return x.ServerBusy
 	}
 	return false
+}
+
+func (x *WorkerJob) GetSeed() uint64 {
+	if x != nil && x.Seed != nil {
+		return *x.Seed
+	}
+	return 0
 }
 
 type WorkerResult struct {
@@ -592,7 +601,7 @@ const file_wizard_v1_worker_proto_rawDesc = "" +
 	"\x03job\x18\x01 \x01(\v2\x14.wizard.v1.WorkerJobH\x00R\x03job\x121\n" +
 	"\x06result\x18\x02 \x01(\v2\x17.wizard.v1.WorkerResultH\x00R\x06result\x12:\n" +
 	"\theartbeat\x18\x03 \x01(\v2\x1a.wizard.v1.WorkerHeartbeatH\x00R\theartbeatB\x06\n" +
-	"\x04kind\"\x9c\x01\n" +
+	"\x04kind\"\xbe\x01\n" +
 	"\tWorkerJob\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x14\n" +
 	"\x05agent\x18\x02 \x01(\tR\x05agent\x12&\n" +
@@ -600,7 +609,9 @@ const file_wizard_v1_worker_proto_rawDesc = "" +
 	"\ftime_left_us\x18\x04 \x01(\x03R\n" +
 	"timeLeftUs\x12\x1f\n" +
 	"\vserver_busy\x18\x05 \x01(\bR\n" +
-	"serverBusy\"\x8d\x01\n" +
+	"serverBusy\x12\x17\n" +
+	"\x04seed\x18\x06 \x01(\x04H\x00R\x04seed\x88\x01\x01B\a\n" +
+	"\x05_seed\"\x8d\x01\n" +
 	"\fWorkerResult\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x122\n" +
 	"\aoutcome\x18\x02 \x01(\x0e2\x18.wizard.v1.WorkerOutcomeR\aoutcome\x12#\n" +
@@ -681,6 +692,7 @@ func file_wizard_v1_worker_proto_init() {
 		(*WorkerEnvelope_Result)(nil),
 		(*WorkerEnvelope_Heartbeat)(nil),
 	}
+	file_wizard_v1_worker_proto_msgTypes[1].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -8,13 +8,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/wizard/wizard/internal/bots/evaluate"
+	"github.com/wizard/wizard/internal/app/evaluate"
 	"github.com/wizard/wizard/internal/bots/program"
 	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/ops/logging"
@@ -97,25 +98,26 @@ func checkFallbacks(report *evaluate.Report) (err error) {
 
 func (c *evaluateCmd) plan() (evaluate.Plan, error) {
 	plan := evaluate.Plan{
-		Games: c.Games, Seed: c.Seed, Programs: c.programs(), TimeLeft: c.AIDecisionTimeout,
+		Games: c.Games, Seed: c.Seed, TimeLeft: c.AIDecisionTimeout, Log: logging.New(config.Log{LogFormat: "console"}, os.Stderr),
 		Options: rules.Options{Rounds: c.Rounds, Quick: c.Quick, UnevenBids: c.UnevenBids, HiddenBids: c.HiddenBids},
 	}
 	if c.Record == "-" {
 		return plan, errors.New("--record needs the name of a file, since standard output has the report")
 	}
 	for _, name := range c.Agents {
-		entrant, err := c.entrant(strings.ToLower(strings.TrimSpace(name)), plan.Programs)
+		entrant, err := c.entrant(strings.ToLower(strings.TrimSpace(name)))
 		if err != nil {
 			return plan, err
 		}
 		plan.Seats = append(plan.Seats, entrant)
 	}
+	plan.Programs = c.seatedPrograms(&plan)
 	return plan, plan.Validate()
 }
 
-func (c *evaluateCmd) entrant(name string, programs map[string]program.Options) (evaluate.Entrant, error) {
-	if p, ok := programs[name]; ok {
-		if _, err := exec.LookPath(p.Command[0]); err != nil {
+func (c *evaluateCmd) entrant(name string) (evaluate.Entrant, error) {
+	if i := slices.Index(c.ProgramNames(), name); i >= 0 {
+		if _, err := exec.LookPath(c.ProgramList()[i].Command[0]); err != nil {
 			return evaluate.Entrant{}, fmt.Errorf("AI_PROGRAMS: %s cannot be started: %w", name, err)
 		}
 		return evaluate.Entrant{Name: name}, nil
@@ -130,12 +132,14 @@ func (c *evaluateCmd) entrant(name string, programs map[string]program.Options) 
 // programExitTime is long enough for a program to save what it has learnt.
 const programExitTime = 10 * time.Second
 
-func (c *evaluateCmd) programs() map[string]program.Options {
-	log, env := logging.New(config.Log{LogFormat: "console"}, os.Stderr), config.ProgramEnv(os.Environ())
-	programs := map[string]program.Options{}
+// seatedPrograms leaves out the programs of AI_PROGRAMS that do not play, so that they are not started.
+func (c *evaluateCmd) seatedPrograms(plan *evaluate.Plan) (programs []program.Options) {
 	for _, p := range c.ProgramList() {
-		programs[p.Name] = program.Options{
-			Name: p.Name, Command: p.Command, Env: env, Log: log, LoadTimeout: c.AIProgramLoadTimeout, ExitTimeout: programExitTime,
+		if slices.Contains(plan.Seats, evaluate.Entrant{Name: p.Name}) {
+			programs = append(programs, program.Options{
+				Name: p.Name, Command: p.Command, Env: config.ProgramEnv(os.Environ()), Log: plan.Log,
+				LoadTimeout: c.AIProgramLoadTimeout, ExitTimeout: programExitTime,
+			})
 		}
 	}
 	return programs

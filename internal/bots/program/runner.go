@@ -58,6 +58,8 @@ type Runner struct {
 	// Only the goroutine of supervise uses these. They outlast a restart.
 	codec  codec
 	stderr *stderrLog
+	// failures counts the processes in a row that failed before they had proved healthy.
+	failures int
 }
 
 type request struct {
@@ -82,7 +84,7 @@ func Start(options Options) *Runner {
 	return r
 }
 
-// Idle reports whether a request would go straight to a running process.
+// Idle reports whether a request would go straight to a process that runs, or is being started.
 func (r *Runner) Idle() bool { return r.idle.Load() }
 
 // Decide asks for a move within timeLeft. It waits longer than that, until the program has answered or
@@ -109,15 +111,12 @@ func (r *Runner) Close() {
 func (r *Runner) supervise(ctx context.Context) {
 	defer close(r.stopped)
 	defer r.idle.Store(false)
-	for failures := 0; ctx.Err() == nil; failures++ {
+	for ; ctx.Err() == nil; r.failures++ {
 		answers, fault := r.runProcess(ctx)
 		if ctx.Err() != nil && errors.Is(fault, ErrDown) {
 			return
 		}
-		if answers >= healthyAnswers {
-			failures = 0
-		}
-		wait := backOff(failures)
+		wait := backOff(r.failures)
 		line := r.options.Log.Error().Str("fault", fault.Error()).Int("answers", answers).Stringer("restart_in", wait)
 		if r.stderr.last != "" {
 			line.Str("last_stderr", r.stderr.last)
@@ -135,10 +134,14 @@ func backOff(failures int) time.Duration {
 	return min(shortestBackOff<<min(failures-1, 16), longestBackOff)
 }
 
+// restartsAtOnce says that a failure now costs one decision: the next request can wait for the new process.
+func (r *Runner) restartsAtOnce() bool { return backOff(r.failures) == 0 }
+
 func (r *Runner) refuseFor(ctx context.Context, wait time.Duration) {
 	if wait == 0 {
 		return
 	}
+	r.idle.Store(false)
 	for over := time.After(wait); ; {
 		select {
 		case request := <-r.requests:
@@ -153,13 +156,13 @@ func (r *Runner) refuseFor(ctx context.Context, wait time.Duration) {
 
 // runProcess is the life of one process. It returns how many moves that made, and why it ended.
 func (r *Runner) runProcess(ctx context.Context) (answers int, fault error) {
-	defer r.idle.Store(false)
 	r.stderr.last = ""
 	p, err := startProcess(r.options.Command, r.options.Env, r.stderr)
 	if err != nil {
 		return 0, fmt.Errorf("it cannot be started: %w", err)
 	}
 	defer p.kill()
+	defer func() { r.idle.Store(r.restartsAtOnce()) }()
 	r.options.Log.Debug().Int("pid", p.cmd.Process.Pid).Msg("program started")
 	r.idle.Store(true)
 	for {
@@ -167,12 +170,14 @@ func (r *Runner) runProcess(ctx context.Context) (answers int, fault error) {
 		case request := <-r.requests:
 			r.idle.Store(false)
 			move, err := r.ask(ctx, p, request, answers == 0)
-			r.idle.Store(err == nil) // before the reply, since the caller may ask again at once
+			r.idle.Store(err == nil || r.restartsAtOnce()) // before the reply, since the caller may ask again at once
 			request.reply <- reply{move, err}
 			if err != nil {
 				return answers, err
 			}
-			answers++
+			if answers++; answers >= healthyAnswers {
+				r.failures = 0
+			}
 			r.stderr.recent.Store(0)
 		case line := <-p.lines:
 			return answers, fmt.Errorf("it wrote %s without being asked: %s", quote(line), onlyAnswers)

@@ -53,7 +53,7 @@ func TestFiguresAgreeWithTheGames(t *testing.T) {
 	p := Plan{Seats: seats("heuristic random random"), Games: 7, Seed: 3, Options: rules.Options{Rounds: 2}}
 	var score, exactInRound2 float64
 	for number := range p.Games {
-		r := rulestest.Must(newTable(&p).play(number))
+		r := rulestest.Must(newTable(&p).play(t.Context(), number))
 		for seat, name := range r.names {
 			if name == "random" {
 				score += float64(r.game.Total(seat))

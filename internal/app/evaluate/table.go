@@ -1,28 +1,23 @@
 package evaluate
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
-	"sync"
 	"time"
 
-	"github.com/wizard/wizard/internal/bots/agent"
-	"github.com/wizard/wizard/internal/bots/program"
 	"github.com/wizard/wizard/internal/play/convert"
 	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
 )
 
-// table plays one game after another, with a process of its own for each program.
+// table plays one game after another.
 type table struct {
-	plan     *Plan
-	programs map[string]*seatedProgram
-}
-
-type seatedProgram struct {
-	*program.Runner
-	asked bool
+	plan *Plan
+	pool *pool // nil without programs
+	// loaded has the programs that have answered.
+	loaded map[string]bool
 }
 
 // result is a finished game. Its arrays go by seat.
@@ -37,25 +32,21 @@ type result struct {
 }
 
 func newTable(p *Plan) *table {
-	t := &table{plan: p, programs: map[string]*seatedProgram{}}
-	for _, e := range p.Seats {
-		if options, ok := p.Programs[e.Name]; ok && t.programs[e.Name] == nil {
-			t.programs[e.Name] = &seatedProgram{Runner: program.Start(options)}
-		}
+	t := &table{plan: p, loaded: map[string]bool{}}
+	if len(p.Programs) > 0 {
+		t.pool = startPool(p)
 	}
 	return t
 }
 
-// close ends the programs. It is safe while a game is being played, and twice.
+// close ends the programs.
 func (t *table) close() {
-	var closing sync.WaitGroup
-	for _, p := range t.programs {
-		closing.Go(p.Close)
+	if t.pool != nil {
+		t.pool.stop()
 	}
-	closing.Wait()
 }
 
-func (t *table) play(number int) (*result, error) {
+func (t *table) play(ctx context.Context, number int) (*result, error) {
 	p := t.plan
 	seats, rotations := len(p.Seats), p.Rotations()
 	r := &result{deals: number / rotations}
@@ -78,7 +69,10 @@ func (t *table) play(number int) (*result, error) {
 		}
 		v := g.View(g.Turn())
 		seat, entrant := v.Seat, p.Seats[(v.Seat+number%rotations)%seats]
-		move := t.decide(entrant, &v, seed, r)
+		var move rules.Move
+		if move, err = t.decide(ctx, entrant, &v, seed, r); err != nil {
+			return nil, err
+		}
 		if err = g.Apply(seat, move); err != nil {
 			err = fmt.Errorf("game %d, round %d: %s made an illegal move (%s): %w", number+1, g.Round(), entrant.Name, move, err)
 		} else if p.Record != nil {
@@ -89,28 +83,26 @@ func (t *table) play(number int) (*result, error) {
 }
 
 // decide asks the entrant for a move, and counts it in r.
-func (t *table) decide(e Entrant, v *rules.View, seed uint64, r *result) rules.Move {
+func (t *table) decide(ctx context.Context, e Entrant, v *rules.View, seed uint64, r *result) (rules.Move, error) {
 	r.names[v.Seat] = e.Name
 	r.moves[v.Seat]++
-	p := t.programs[e.Name]
-	if p == nil {
+	if e.Agent != nil {
 		runtime.LockOSThread() // for the thread's clock
 		defer runtime.UnlockOSThread()
 		start := threadTime()
 		move := e.Agent.Decide(v, seed, time.Time{})
 		r.times[v.Seat] = append(r.times[v.Seat], threadTime()-start)
-		return move
+		return move, ctx.Err()
 	}
 	start := time.Now()
-	move, err := p.Decide(v, seed, t.plan.TimeLeft)
-	if err != nil {
+	move, fellBack, err := t.pool.decide(ctx, e.Name, v, seed)
+	switch {
+	case fellBack:
 		r.fallbacks[v.Seat]++
-		// Unlike agent.Fallback, this takes the game's seed.
-		return agent.Heuristic{}.Decide(v, seed, time.Time{})
-	}
-	if p.asked { // the first answer's time is mostly loading
+	case t.loaded[e.Name]:
 		r.times[v.Seat] = append(r.times[v.Seat], time.Since(start))
+	default:
+		t.loaded[e.Name] = true // the first answer's time is mostly loading, and is left out
 	}
-	p.asked = true
-	return move
+	return move, err
 }

@@ -15,6 +15,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rs/zerolog"
+
 	"github.com/wizard/wizard/internal/bots/agent"
 	"github.com/wizard/wizard/internal/bots/program"
 	"github.com/wizard/wizard/internal/play/record"
@@ -24,7 +26,7 @@ import (
 // Entrant is an agent in a seat. Entrants of one name are reported together.
 type Entrant struct {
 	Name  string
-	Agent agent.Agent
+	Agent agent.Agent // nil for one of the plan's Programs
 }
 
 // yardsticks can be measured against, but no table can ask for them.
@@ -52,10 +54,12 @@ type Plan struct {
 	Games   int // rotations included
 	Seed    uint64
 
-	// Programs play the entrants of their names, which need no Agent. The heuristic makes the moves that they fail to.
-	Programs map[string]program.Options
+	// Programs play the entrants of their names, under a worker pool. The heuristic makes the moves that they fail to.
+	Programs []program.Options
 	// TimeLeft is what a program is given for each decision.
 	TimeLeft time.Duration
+	// Log gets the pool's lines.
+	Log zerolog.Logger
 	// Record, if set, gets the record of each game, in order.
 	Record io.Writer
 }
@@ -124,11 +128,9 @@ func Run(ctx context.Context, p Plan, progress func()) (*Report, error) {
 func (p *Plan) playShare(ctx context.Context, first, step int, results chan<- *result) error {
 	t := newTable(p)
 	defer t.close()
-	defer context.AfterFunc(ctx, t.close)() // or a program that hangs would hold up the interruption
 	for number := first; number < p.Games; number += step {
-		r, err := t.play(number)
-		// A game that was interrupted has the heuristic's moves in it, and must not be counted.
-		if err != nil || ctx.Err() != nil {
+		r, err := t.play(ctx, number)
+		if err != nil {
 			return err
 		}
 		select {
