@@ -78,3 +78,10 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} still takes no new games. Run: wizard admin undrain"
+      # Before the first backup the timestamp is 0, so "for" is also the time that the first may take.
+      - alert: WizardBackupTooOld
+        expr: time() - wizard_backup_last_success_timestamp_seconds > 1.25 * (wizard_backup_interval_seconds > 0)
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The newest backup of {{ $labels.instance }} is overdue. For the cause, run: wizard admin status"

@@ -38,7 +38,23 @@ tests:
       - {series: wizard_ai_available, values: 0x130}
       - {series: wizard_draining, values: 1x130}
       - {series: wizard_certificate_expiry_timestamp_seconds, values: 86400x130}
+      - {series: wizard_backup_interval_seconds, values: 3600x130}
+      - {series: wizard_backup_last_success_timestamp_seconds, values: 0x130}
     promql_expr_test:
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 130m
-        exp_samples: [{value: 13}]
+        exp_samples: [{value: 14}]
+
+  - name: a backup is too old only where one is due and has not come
+    interval: 1m
+    input_series:
+      - {series: 'wizard_backup_interval_seconds{instance="off"}', values: 0x180}
+      - {series: 'wizard_backup_last_success_timestamp_seconds{instance="off"}', values: 0x180}
+      - {series: 'wizard_backup_interval_seconds{instance="a little late"}', values: 3600x180}
+      - {series: 'wizard_backup_last_success_timestamp_seconds{instance="a little late"}', values: 0x80 4800x80 9600x20}
+      - {series: 'wizard_backup_interval_seconds{instance="stuck"}', values: 3600x180}
+      - {series: 'wizard_backup_last_success_timestamp_seconds{instance="stuck"}', values: 0x60 3600x120}
+    promql_expr_test:
+      - expr: count by (instance) (max_over_time(ALERTS{alertname="WizardBackupTooOld", alertstate="firing"}[3h]))
+        eval_time: 3h
+        exp_samples: [{labels: '{instance="stuck"}', value: 1}]

@@ -11,9 +11,15 @@ import (
 
 // clientAddress is the key under which limits count the sender of a request.
 func (g *Gateway) clientAddress(r *http.Request) string {
+	_, key := g.client(r)
+	return key
+}
+
+// client also returns the whole address, since a ban may be narrower than the key.
+func (g *Gateway) client(r *http.Request) (ip netip.Addr, key string) {
 	peer, ok := parseIP(r.RemoteAddr)
 	if !ok {
-		return r.RemoteAddr // a listener without IP addresses
+		return netip.Addr{}, r.RemoteAddr // a listener without IP addresses
 	}
 	proxies := g.options.Config.TrustedProxies
 	client := forwardedFor(proxies, peer, r.Header.Values("X-Forwarded-For"))
@@ -23,7 +29,7 @@ func (g *Gateway) clientAddress(r *http.Request) string {
 	case client == peer:
 		g.hintAtUnnamedClient(r, peer)
 	}
-	return addressKey(client)
+	return client, addressKey(client)
 }
 
 // peerOf is the key under which limits count a connection that has sent no request yet.

@@ -73,7 +73,9 @@ func describe(m *messages.ServerMessage) queuedFrame {
 	case *messages.ServerMessage_ChatMessage:
 		return queuedFrame{kind: chat}
 	case *messages.ServerMessage_Notice:
-		return queuedFrame{kind: notice}
+		if kind.Notice.GetKind() != messages.NoticeKind_NOTICE_KIND_ANNOUNCEMENT {
+			return queuedFrame{kind: notice}
+		}
 	}
 	return queuedFrame{kind: essential}
 }

@@ -16,15 +16,22 @@ const (
 // Beyond the limit the largest backlog of a client without a seat goes first, and a seated player's only
 // when there is no such client left. An outbox may call set under its own lock.
 type outputBudget struct {
-	limit int
-
 	mu    sync.Mutex
+	limit int
 	total int
 	held  map[*conn]int
 }
 
 func newOutputBudget(maxConnections int) *outputBudget {
-	return &outputBudget{limit: max(leastBudgetBytes, min(maxConnections, 1<<19)*budgetPerConnection), held: map[*conn]int{}}
+	b := &outputBudget{held: map[*conn]int{}}
+	b.sizeFor(maxConnections)
+	return b
+}
+
+func (b *outputBudget) sizeFor(maxConnections int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.limit = max(leastBudgetBytes, min(maxConnections, 1<<19)*budgetPerConnection)
 }
 
 // set notes the size of c's backlog, and reports whether the limit is exceeded.

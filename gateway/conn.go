@@ -3,6 +3,7 @@ package gateway
 import (
 	"io"
 	"net"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,6 +32,7 @@ var past = time.Unix(1, 0)
 // is woken and does the rest.
 type conn struct {
 	g       *Gateway
+	ip      netip.Addr
 	address string
 	binary  bool
 	route   int32
@@ -61,7 +63,7 @@ type conn struct {
 }
 
 func newConn(g *Gateway, netConn net.Conn, address string, binary bool) *conn {
-	c := &conn{g: g, address: address, binary: binary, born: time.Now(), meter: newMeter(&g.options.Config.Limits)}
+	c := &conn{g: g, address: address, binary: binary, born: time.Now(), meter: newMeter(g.limits.Load())}
 	c.in = inbound{Conn: netConn, owner: c}
 	c.in.direct.init(netConn)
 	c.out.init(c)
@@ -185,7 +187,7 @@ func (c *conn) closeWith(why *reason, wait time.Duration) {
 	c.g.logs.closed[why.level].Log(why.name, func(e *zerolog.Event) {
 		c.g.describe(e, why.name, c.address)
 		if why == flood {
-			e.Int("dropped", c.g.options.Config.MaxRateViolations)
+			e.Int("dropped", c.g.limits.Load().MaxRateViolations)
 		}
 	})
 }
@@ -205,7 +207,7 @@ func (c *conn) lastFrames(why *reason, wait time.Duration) (frames []byte) {
 // their own, beyond which they go at once.
 func (c *conn) linger() {
 	defer c.g.closing.Add(-1)
-	hasRoom := c.g.closing.Add(1) <= 2*int64(max(c.g.options.Config.MaxConnections, 512))
+	hasRoom := c.g.closing.Add(1) <= 2*int64(max(c.g.limits.Load().MaxConnections, 512))
 	if hasRoom && !c.out.isCutOff() {
 		_ = c.in.SetReadDeadline(time.Now().Add(closeGrace))
 		_, _ = io.CopyN(io.Discard, c.in.Conn, maxDiscard)

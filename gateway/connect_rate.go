@@ -26,20 +26,24 @@ const (
 // any other to its address. So a neighbour who uses up the address's rate keeps no player from the table.
 type connectRates struct {
 	byAddress, byToken *limit.Keyed
-	returnsByAddress   *limit.Keyed
+	// A TLS handshake may be a return, which does not show yet, so it has that rate.
+	returnsByAddress, handshakesByAddress *limit.Keyed
 }
 
 func newConnectRates(cfg *config.Serve) connectRates {
-	rate, burst := cfg.ConnectRate, cfg.ConnectBurst()
-	return connectRates{
-		byAddress:        limit.NewKeyed(rate, burst, maxAddresses),
-		byToken:          limit.NewKeyed(rate, burst, maxAddresses),
-		returnsByAddress: newReturnRate(cfg),
-	}
+	unset := func() *limit.Keyed { return limit.NewKeyed(1, 1, maxAddresses) }
+	rates := connectRates{byAddress: unset(), byToken: unset(), returnsByAddress: unset(), handshakesByAddress: unset()}
+	rates.setLimits(cfg.Limits, time.Now())
+	return rates
 }
 
-func newReturnRate(cfg *config.Serve) *limit.Keyed {
-	return limit.NewKeyed(returnRateFactor*cfg.ConnectRate, returnBurstFactor*min(cfg.ConnectBurst(), 1<<24), maxAddresses)
+func (r connectRates) setLimits(limits config.Limits, now time.Time) {
+	rate, burst := limits.ConnectRate, limits.ConnectBurst()
+	r.byAddress.SetLimit(now, rate, burst)
+	r.byToken.SetLimit(now, rate, burst)
+	rate, burst = returnRateFactor*rate, returnBurstFactor*min(burst, 1<<24)
+	r.returnsByAddress.SetLimit(now, rate, burst)
+	r.handshakesByAddress.SetLimit(now, rate, burst)
 }
 
 // chargeUpgrade returns how long the client must wait, and 0 if it may connect.

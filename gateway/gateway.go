@@ -27,6 +27,7 @@ import (
 	"github.com/wizard/wizard/internal/ops/logging"
 	"github.com/wizard/wizard/internal/ops/metrics"
 	"github.com/wizard/wizard/internal/ops/status"
+	"github.com/wizard/wizard/internal/protect/ban"
 	"github.com/wizard/wizard/internal/protect/limit"
 	"github.com/wizard/wizard/internal/protect/token"
 )
@@ -78,6 +79,10 @@ type Gateway struct {
 	upgraders map[string]*gws.Upgrader // by subprotocol
 	logs      logs
 
+	// What an operator can change while it serves. Neither value changes once it is stored.
+	limits atomic.Pointer[config.Limits]
+	bans   atomic.Pointer[ban.Set]
+
 	arrivals       *arrivals
 	connects       connectRates
 	requests       *limit.Keyed
@@ -112,6 +117,7 @@ func New(options Options) *Gateway {
 		requests:  limit.NewKeyed(requestRate, requestBurst, maxAddresses),
 		limiter:   newConnectionLimiter(cfg.MaxConnections, cfg.MaxConnectionsPerIP, &options.Board.Connections),
 	}
+	g.limits.Store(&cfg.Limits)
 	g.arrivals = newArrivals(cfg, func(address string) { g.refused("waiting_requests", address) })
 	g.server = &http.Server{
 		Handler:        http.HandlerFunc(g.route),

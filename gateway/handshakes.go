@@ -39,7 +39,7 @@ type handshakeLimiter struct {
 
 func newHandshakeLimiter(g *Gateway, config *tls.Config) *handshakeLimiter {
 	l := &handshakeLimiter{
-		g: g, config: config.Clone(), byAddress: newReturnRate(g.options.Config), turn: make(chan struct{}, 1),
+		g: g, config: config.Clone(), byAddress: g.connects.handshakesByAddress, turn: make(chan struct{}, 1),
 		budget: limit.NewBucket(handshakeShare*1e6, int(handshakeBurst.Microseconds())),
 	}
 	l.config.NextProtos = append([]string{"http/1.1"}, config.NextProtos...)

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/protect/limit"
 )
 
@@ -18,15 +19,15 @@ import (
 //
 // It only decides: a socket that must make room is returned to the caller, who closes it.
 type connectionLimiter struct {
-	maxTotal, maxPerAddress int
-	gauge                   *atomic.Int64
-	closed                  atomic.Bool
+	gauge  *atomic.Int64
+	closed atomic.Bool
 
-	mu      sync.Mutex
-	open    map[*conn]openSocket
-	count   limit.Counter
-	waiting line[*conn]      // not yet admitted
-	byToken map[string]*conn // welcomed
+	mu                      sync.Mutex
+	maxTotal, maxPerAddress int
+	open                    map[*conn]openSocket
+	count                   limit.Counter
+	waiting                 line[*conn]      // not yet admitted
+	byToken                 map[string]*conn // welcomed
 }
 
 type openSocket struct {
@@ -39,6 +40,12 @@ func newConnectionLimiter(maxTotal, maxPerAddress int, gauge *atomic.Int64) *con
 		maxTotal: maxTotal, maxPerAddress: maxPerAddress, gauge: gauge,
 		open: map[*conn]openSocket{}, byToken: map[string]*conn{},
 	}
+}
+
+func (l *connectionLimiter) setLimits(limits config.Limits) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.maxTotal, l.maxPerAddress = limits.MaxConnections, limits.MaxConnectionsPerIP
 }
 
 // isFull says whether admitted sockets hold all places, even those for seated players.
@@ -144,9 +151,13 @@ func (l *connectionLimiter) leave(c *conn) {
 
 // shut takes no more sockets, and returns all that are open.
 func (l *connectionLimiter) shut() []*conn {
+	l.closed.Store(true)
+	return l.all()
+}
+
+func (l *connectionLimiter) all() []*conn {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.closed.Store(true)
 	return slices.Collect(maps.Keys(l.open))
 }
 

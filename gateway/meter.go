@@ -44,6 +44,7 @@ var (
 
 // meter is one socket's message rate.
 type meter struct {
+	limits   *config.Limits
 	bucket   limit.Bucket
 	bulk     limit.Bucket
 	drops    int
@@ -51,7 +52,16 @@ type meter struct {
 }
 
 func newMeter(limits *config.Limits) meter {
-	return meter{bucket: limit.NewBucket(limits.MessageRate, limits.MessageBurst), bulk: limit.NewBucket(limits.MessageRate, bulkBurst)}
+	return meter{limits: limits, bucket: limit.NewBucket(limits.MessageRate, limits.MessageBurst), bulk: limit.NewBucket(limits.MessageRate, bulkBurst)}
+}
+
+// follow takes up limits that an operator has changed.
+func (m *meter) follow(limits *config.Limits, now time.Time) {
+	if limits != m.limits {
+		m.limits = limits
+		m.bucket.SetLimit(now, limits.MessageRate, limits.MessageBurst)
+		m.bulk.SetLimit(now, limits.MessageRate, bulkBurst)
+	}
 }
 
 // countDrop returns the number of this drop among those that have not faded.
@@ -77,6 +87,7 @@ func (c *conn) pay(mayBeMove bool) payment {
 	}
 	now := time.Now()
 	c.heard.Store(int64(now.Sub(c.born)))
+	c.meter.follow(c.g.limits.Load(), now)
 	ok, wait := c.meter.bucket.Take(now)
 	switch {
 	case ok:
@@ -151,7 +162,7 @@ func (c *conn) payForBulk(size int) bool {
 func (c *conn) drop(exceeded rate, wait time.Duration, m *messages.ClientMessage) {
 	c.g.options.Metrics.Refused(exceeded.name)
 	switch drop := c.meter.countDrop(time.Now()); {
-	case drop >= c.g.options.Config.MaxRateViolations:
+	case drop >= c.meter.limits.MaxRateViolations:
 		c.close(flood)
 	case m != nil || drop == 1 || drop%10 == 0:
 		answer := refusal(messages.ErrorCode_ERROR_CODE_RATE_LIMITED, exceeded.name, exceeded.text, jittered(wait))

@@ -70,7 +70,7 @@ func (g *Gateway) hintAtSharedAddress(address, reason string) {
 	host, _, _ := strings.Cut(address, "/")
 	if ip, ok := parseIP(host); ok && isLocal(ip) {
 		g.hint("shared address").Str("address", address).Str("reason", reason).
-			Int("max_connections_per_ip", g.options.Config.MaxConnectionsPerIP).
+			Int("max_connections_per_ip", g.limits.Load().MaxConnectionsPerIP).
 			Msg("a private address has met its limit, and may stand for all players: Docker Desktop, rootless Docker and proxies " +
 				"without X-Forwarded-For hide the true addresses. Have them passed on, or raise MAX_CONNECTIONS_PER_IP to MAX_CONNECTIONS")
 	}

@@ -55,6 +55,8 @@ var (
 		refusal: messages.ErrorCode_ERROR_CODE_NOT_ALLOWED, text: "Send hello first, within 10 seconds."}
 	flood = &reason{name: "flood", code: closePolicy, level: zerolog.WarnLevel,
 		refusal: messages.ErrorCode_ERROR_CODE_RATE_LIMITED, text: "Far too many messages. Wait a moment, then connect again.", wait: 5 * time.Second}
+	banned = &reason{name: "banned", code: closePolicy, level: zerolog.InfoLevel,
+		refusal: messages.ErrorCode_ERROR_CODE_NOT_ALLOWED, text: "The operator has banned your address from this server."}
 	replaced = &reason{name: "replaced", code: closeReplaced, level: zerolog.DebugLevel,
 		refusal: messages.ErrorCode_ERROR_CODE_REPLACED, text: "You have connected from another window or device."}
 	restarting = &reason{name: "restarting", code: closeRestart, level: zerolog.DebugLevel,

@@ -42,7 +42,11 @@ func newUpgraders() map[string]*gws.Upgrader {
 
 // upgrade returns as soon as the socket runs, so that net/http's buffers and deep stack are freed.
 func (g *Gateway) upgrade(w http.ResponseWriter, r *http.Request) {
-	address := g.clientAddress(r)
+	ip, address := g.client(r)
+	if g.isBanned(ip) {
+		g.refuseUpgrade(w, address, banned.name, http.StatusForbidden, banned.text, 0)
+		return
+	}
 	if !g.mayUpgrade(w, r, address) {
 		return
 	}
@@ -60,7 +64,7 @@ func (g *Gateway) upgrade(w http.ResponseWriter, r *http.Request) {
 	}
 	subprotocol := chooseSubprotocol(r.Header)
 	c := newConn(g, netConn, address, subprotocol == protoSubprotocol)
-	c.route = routeOf(r)
+	c.ip, c.route = ip, routeOf(r)
 	c.token, c.owesConnect = lentTo, lentTo != ""
 	if early, _ := buffered.Peek(buffered.Reader.Buffered()); len(early) > 0 {
 		c.in.early = bytes.Clone(early)
@@ -128,6 +132,9 @@ func (g *Gateway) start(c *conn, ws *gws.Conn) {
 	c.startClock(e.over)
 	c.out.write(nil)
 	go c.run(ws)
+	if g.isBanned(c.ip) { // since the check of its upgrade, and too early for SetBans to find it
+		c.close(banned)
+	}
 	if !g.options.Accept(c) {
 		c.close(noActor)
 	}

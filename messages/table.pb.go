@@ -169,7 +169,9 @@ type Enter struct {
 	// Where the lobby was. A directory that cannot ask the database sends the message there.
 	LastLobby *ActorRef `protobuf:"bytes,16,opt,name=last_lobby,json=lastLobby,proto3" json:"last_lobby,omitempty"`
 	// The client takes its claim back.
-	Withdrawn     bool `protobuf:"varint,17,opt,name=withdrawn,proto3" json:"withdrawn,omitempty"`
+	Withdrawn bool `protobuf:"varint,17,opt,name=withdrawn,proto3" json:"withdrawn,omitempty"`
+	// An operator asks who is at the table, and nobody enters. Answer: TableInspected.
+	Inspect       bool `protobuf:"varint,35,opt,name=inspect,proto3" json:"inspect,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -336,6 +338,13 @@ func (x *Enter) GetLastLobby() *ActorRef {
 func (x *Enter) GetWithdrawn() bool {
 	if x != nil {
 		return x.Withdrawn
+	}
+	return false
+}
+
+func (x *Enter) GetInspect() bool {
+	if x != nil {
+		return x.Inspect
 	}
 	return false
 }
@@ -1481,7 +1490,7 @@ const file_wizard_v1_table_proto_rawDesc = "" +
 	"\x15wizard/v1/table.proto\x12\twizard.v1\x1a\x16wizard/v1/client.proto\x1a\x14wizard/v1/game.proto\x1a\x16wizard/v1/server.proto\x1a\x16wizard/v1/stored.proto\"\a\n" +
 	"\x05Alarm\"\x10\n" +
 	"\x0eSocketsWaiting\"\x0e\n" +
-	"\fSocketClosed\"\xce\x04\n" +
+	"\fSocketClosed\"\xe8\x04\n" +
 	"\x05Enter\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12\x16\n" +
@@ -1501,7 +1510,8 @@ const file_wizard_v1_table_proto_rawDesc = "" +
 	"\treturning\x18\x0f \x01(\bR\treturning\x122\n" +
 	"\n" +
 	"last_lobby\x18\x10 \x01(\v2\x13.wizard.v1.ActorRefR\tlastLobby\x12\x1c\n" +
-	"\twithdrawn\x18\x11 \x01(\bR\twithdrawnB\t\n" +
+	"\twithdrawn\x18\x11 \x01(\bR\twithdrawn\x12\x18\n" +
+	"\ainspect\x18# \x01(\bR\ainspectB\t\n" +
 	"\apurpose\"\xbc\x01\n" +
 	"\bAttached\x12\x18\n" +
 	"\aanswers\x18\x01 \x01(\x04R\aanswers\x12\x12\n" +

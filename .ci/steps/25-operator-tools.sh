@@ -13,3 +13,4 @@ if ! command -v promtool >/dev/null; then
     rm -r "$PWD"
   )
 fi
+command -v tmux >/dev/null || apt_install tmux

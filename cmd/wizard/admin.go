@@ -19,16 +19,24 @@ type adminCmd struct {
 	DataDir string `setting:"DATA_DIR" default:"./wizard-data" placeholder:"DIR" help:"The server's folder, which holds its admin socket."`
 	JSON    bool   `name:"json" help:"Print JSON."`
 
-	Status  adminStatus  `cmd:"" help:"Show the load, the counts, and whether new games are accepted."`
-	List    adminList    `cmd:"" help:"List the lobbies, parked ones too."`
-	Tree    adminTree    `cmd:"" help:"Print the live supervision tree, with restart counts."`
-	Close   adminClose   `cmd:"" help:"End a lobby and its game, and send its players to the start page."`
-	Export  adminExport  `cmd:"" help:"Print the finished rounds of a lobby's latest game, as a record for \"wizard replay\"."`
-	Drain   adminDrain   `cmd:"" help:"Refuse new lobbies and games. Running games go on."`
-	Undrain adminUndrain `cmd:"" help:"Accept new lobbies and games again."`
-	Backup  adminBackup  `cmd:"" help:"Copy the database, consistently, while games run."`
-	Restore adminRestore `cmd:"" help:"Put a backup in the database's place, while the server is stopped."`
-	Repair  adminRepair  `cmd:"" help:"Make a new database file from all that can be read of a damaged or deleted one."`
+	Status   adminStatus   `cmd:"" help:"Show the load, the counts, and whether new games are accepted."`
+	List     adminList     `cmd:"" help:"List the lobbies, parked ones too."`
+	Tree     adminTree     `cmd:"" help:"Print the live supervision tree, with restart counts."`
+	Top      adminTop      `cmd:"" help:"Follow the load, games, refusals, workers and restarts as they change."`
+	Nodes    adminNodes    `cmd:"" help:"List the cluster's members, and whether this node reaches them."`
+	Show     adminShow     `cmd:"" help:"List everybody at a table, with their address."`
+	Ban      adminBan      `cmd:"" help:"Close the sockets of an address or a range, and refuse its new ones."`
+	Unban    adminUnban    `cmd:"" help:"Lift a ban."`
+	Bans     adminBans     `cmd:"" help:"List the bans."`
+	Announce adminAnnounce `cmd:"" help:"Show a text to every client."`
+	Set      adminSet      `cmd:"" help:"Change a limit or LOG_LEVEL until the next start."`
+	Close    adminClose    `cmd:"" help:"End a lobby and its game, and send its players to the start page."`
+	Export   adminExport   `cmd:"" help:"Print the finished rounds of a lobby's latest game, as a record for \"wizard replay\"."`
+	Drain    adminDrain    `cmd:"" help:"Refuse new lobbies and games. Running games go on."`
+	Undrain  adminUndrain  `cmd:"" help:"Accept new lobbies and games again."`
+	Backup   adminBackup   `cmd:"" help:"Copy the database, consistently, while games run."`
+	Restore  adminRestore  `cmd:"" help:"Put a backup in the database's place, while the server is stopped."`
+	Repair   adminRepair   `cmd:"" help:"Make a new database file from all that can be read of a damaged or deleted one."`
 
 	DeleteResult adminDeleteResult `cmd:"" help:"Delete a finished game's result, with its replay and reviews."`
 }

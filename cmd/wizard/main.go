@@ -33,7 +33,7 @@ type commands struct {
 	Loadtest loadtestCmd `cmd:"" help:"Play many games against a server, and report what the players saw."`
 	Loadnode loadnodeCmd `cmd:"" help:"Run a node on which loadtest --nodes spawns its players."`
 
-	Admin  adminCmd  `cmd:"" help:"Look into the running server, close a table, drain it, back it up."`
+	Admin  adminCmd  `cmd:"" help:"Look into the running server, moderate it, change a limit, drain it, back it up."`
 	Health healthCmd `cmd:"" help:"Ask the local server or worker whether it is alive."`
 
 	CopyDatabase copyDatabaseCmd `cmd:"" help:"Copy the SQLite database into PostgreSQL, while the server is stopped."`

@@ -55,6 +55,7 @@ func TestDashboardAndAlertsNameOnlyRealMetrics(t *testing.T) {
 	server.AwaitHealth("the pool answers", func(h rig.Health) bool { return h.AIAvailable })
 	// Nothing has happened yet: a series that appears with its first event would raise no alert.
 	fresh := scrape(t, server.Settings)
+	fresh[`wizard_cluster_member_reachable{member=""}`] = 0 // only a cluster has it, and tests/cluster reads it
 	series := "\n" + strings.Join(slices.Sorted(maps.Keys(fresh)), "\n") + "\n"
 
 	manual := read(t, repository+"/docs/monitoring.md")

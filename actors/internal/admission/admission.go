@@ -47,17 +47,18 @@ type Deps struct {
 // Spec returns the actor.
 func Spec(deps Deps) supervision.Spec {
 	unmeasured := load.NewHysteresis(deps.Load, load.Normal)
+	shareRate, shareBurst := startShare(deps.Limits, deps.Load)
 	kept := &memory{
 		Deps:    deps,
 		level:   unmeasured.Level().Message(),
 		agents:  deps.Agents,
 		starts:  limit.NewGate(deps.Load.GameStartRate, deps.Load.GameStartBurst(), deps.Load.AdmissionRamp),
-		shares:  newStartShares(deps.Limits, deps.Load),
+		shares:  limit.NewKeyed(shareRate, shareBurst, mostAddresses),
 		quotas:  newLobbyQuotas(deps),
 		denials: logging.NewRepeats(deps.Log, zerolog.WarnLevel, "new table refused"),
 	}
 	return supervision.Spec{Kind: "admission", Policy: supervision.Restart, New: func() actor.Actor {
-		return &admission{memory: kept, ledger: newLedger(deps.Limits.MaxLobbiesPerIP, deps.Limits.MaxGamesPerIP)}
+		return &admission{memory: kept, ledger: newLedger(kept.Limits.MaxLobbiesPerIP, kept.Limits.MaxGamesPerIP)}
 	}}
 }
 
@@ -119,6 +120,9 @@ func (a *admission) Receive(ctx actor.Context) {
 	case *messages.Drain:
 		a.draining = msg.On
 		answer = &messages.ServerStatus{Load: a.level, AcceptingGames: a.accepting(now)}
+	case *messages.SetLimits:
+		a.setLimits(msg, now)
+		answer = msg
 	case *messages.Probe:
 		answer = msg
 	case *actor.Restarting, *actor.Stopping, *actor.Stopped:

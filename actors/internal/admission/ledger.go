@@ -94,4 +94,11 @@ func (t *addressTally) add(address string, n int) {
 	}
 }
 
+func (t *addressTally) setAllowance(allowance int) {
+	t.allowance, t.charged = allowance, 0
+	for _, held := range t.byAddress {
+		t.charged += min(held, allowance)
+	}
+}
+
 func (t *addressTally) full(address string) bool { return t.byAddress[address] >= t.allowance }

@@ -6,6 +6,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 
 	"github.com/wizard/wizard/internal/network/ask"
+	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/play/deadline"
 	"github.com/wizard/wizard/internal/protect/limit"
 	"github.com/wizard/wizard/messages"
@@ -35,11 +36,15 @@ type lobbyQuotas struct {
 }
 
 func newLobbyQuotas(deps Deps) *lobbyQuotas {
-	perMinute := deps.Limits.LobbyCreateRate
+	rate, burst := lobbyQuota(deps.Limits)
 	return &lobbyQuotas{
-		journal: deps.Journal, shared: deps.Directory != nil, buckets: limit.NewKeyed(perMinute/60, int(perMinute), mostAddresses),
+		journal: deps.Journal, shared: deps.Directory != nil, buckets: limit.NewKeyed(rate, burst, mostAddresses),
 		nextLoad: time.Now(), savedOnce: map[string]struct{}{},
 	}
+}
+
+func lobbyQuota(limits config.Limits) (rate float64, burst int) {
+	return limits.LobbyCreateRate / 60, int(limits.LobbyCreateRate)
 }
 
 // take spends a token and sends it to the journal at once, ahead of the lobby that it pays for.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/play/refuse"
-	"github.com/wizard/wizard/internal/protect/limit"
 	"github.com/wizard/wizard/messages"
 )
 
@@ -102,13 +101,12 @@ func (a *admission) admitGame(ctx actor.Context, address string, now time.Time) 
 	return nil
 }
 
-// newStartShares gives each address the share of the start rate that it may have of the game slots.
+// startShare gives each address the share of the start rate that it may have of the game slots.
 // It binds only while starts are scarce. Without it, one address could take every token with
 // one-round games, and never pass a limit.
-func newStartShares(limits config.Limits, load config.Load) *limit.Keyed {
+func startShare(limits config.Limits, load config.Load) (rate float64, burst int) {
 	share := float64(limits.MaxGamesPerIP) / float64(load.MaxActiveGames)
-	burst := max(limits.MaxGamesPerIP, int(min(share, 1)*float64(load.GameStartBurst())))
-	return limit.NewKeyed(share*load.GameStartRate, burst, mostAddresses)
+	return share * load.GameStartRate, max(limits.MaxGamesPerIP, int(min(share, 1)*float64(load.GameStartBurst())))
 }
 
 func (a *admission) deny(why *denial, wait time.Duration, address string) *messages.Error {

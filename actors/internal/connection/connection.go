@@ -135,6 +135,8 @@ func (c *connection) Receive(ctx actor.Context) {
 		c.takeStatus(msg)
 	case *messages.ServerStatus:
 		c.takeStatus(&messages.NodeStatus{Status: msg})
+	case *messages.Notice:
+		c.socket.Send(&messages.ServerMessage{Kind: &messages.ServerMessage_Notice{Notice: msg}})
 	case *messages.Replaced:
 		c.end(ctx, socket.Replaced)
 	case *messages.Unreachable:

@@ -66,6 +66,10 @@ func (l *lobby) serve(ctx actor.Context, item inbox.Item, now time.Time) {
 	var result table.Result
 	switch msg := item.Message.(type) {
 	case *messages.Enter:
+		if msg.Inspect {
+			ctx.Send(item.From, l.table.Inspect())
+			return
+		}
 		result = l.table.Enter(connOf(item.From), msg, now)
 	case *messages.Request:
 		if result = l.table.Request(connOf(item.From), msg, now); result.Next == table.PassToGame {

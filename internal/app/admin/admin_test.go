@@ -33,7 +33,7 @@ func serve(t *testing.T, dataDir string, journal actor.ReceiveFunc, backup Backu
 	if journal != nil {
 		env.Journal = system.Spawn(supervision.Spec{Kind: "journal", New: func() actor.Actor { return journal }})
 	}
-	stop, err := Serve(env, backup, nil, nil)
+	stop, err := Serve(env, Parts{Backup: backup})
 	must(t, err)
 	t.Cleanup(func() {
 		stop()

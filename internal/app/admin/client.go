@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/supervision"
 )
 
@@ -106,6 +107,12 @@ func fetch[T any](ctx context.Context, c *Client, method, path string) (value T,
 	return value, err
 }
 
+// post sends a value for the server to decode.
+func post[T any](ctx context.Context, c *Client, path string, request any) (T, error) {
+	encoded, _ := json.Marshal(request) // each is a plain value
+	return fetch[T](ctx, c, http.MethodPost, path+"?request="+url.QueryEscape(string(encoded)))
+}
+
 func (c *Client) do(ctx context.Context, timeout time.Duration, method, path string, read func(*http.Response) error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the server did not answer within %v", timeout))
 	defer cancel()
@@ -120,6 +127,9 @@ func (c *Client) do(ctx context.Context, timeout time.Duration, method, path str
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		reason, _ := io.ReadAll(io.LimitReader(response.Body, 4096))
+		if response.StatusCode == http.StatusBadRequest {
+			return &config.Error{Problem: strings.TrimSpace(string(reason))}
+		}
 		return errors.New(strings.TrimSpace(string(reason)))
 	}
 	return read(response)

@@ -13,7 +13,7 @@ import (
 type Repair func(ctx context.Context) (store.Repaired, error)
 
 func (s *server) repairDatabase(w http.ResponseWriter, r *http.Request) error {
-	repaired, err := s.repair(r.Context())
+	repaired, err := s.Repair(r.Context())
 	if err != nil {
 		return err
 	}

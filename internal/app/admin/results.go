@@ -11,7 +11,7 @@ import (
 type DeleteResult func(ctx context.Context, id string) (found bool, err error)
 
 func (s *server) deleteResult(_ http.ResponseWriter, r *http.Request) error {
-	found, err := s.dropResult(r.Context(), r.PathValue("id"))
+	found, err := s.DeleteResult(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return err
 	}

@@ -17,9 +17,11 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/wizard/wizard/actors"
+	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/play/record"
 	"github.com/wizard/wizard/messages"
 )
@@ -30,19 +32,32 @@ type Backup func(ctx context.Context, path string) error
 // draftsName is the folder in DATA_DIR that holds a backup while it is sent. /tmp may be tiny.
 const draftsName = ".backup"
 
+// Parts is what the commands reach besides the actors.
+type Parts struct {
+	Backup       Backup
+	Repair       Repair
+	DeleteResult DeleteResult
+	Bans         *BanKeeper
+	// Apply gives changed settings to all that use them and are no actor.
+	Apply func(*config.Serve)
+	// Warnings returns what a start with these settings would warn of.
+	Warnings func(*config.Serve) []string
+}
+
 type server struct {
-	env        *actors.Env
-	started    time.Time
-	backup     Backup
-	repair     Repair
-	dropResult DeleteResult
+	Parts
+	env     *actors.Env
+	started time.Time
+	// settings is env.Config with all that `set` has changed. Only one `set` at a time holds setting.
+	settings atomic.Pointer[config.Serve]
+	setting  sync.Mutex
 	// backingUp has room for one, so that backups cannot fill the disk together.
 	backingUp chan struct{}
 }
 
 // Serve answers on the socket in DATA_DIR until stop is called. The caller must hold that folder's
 // lock from before Serve until after stop.
-func Serve(env *actors.Env, backup Backup, repair Repair, dropResult DeleteResult) (stop func(), err error) {
+func Serve(env *actors.Env, parts Parts) (stop func(), err error) {
 	dataDir := env.Config.DataDir
 	listener, err := listen(dataDir)
 	if err != nil {
@@ -50,7 +65,8 @@ func Serve(env *actors.Env, backup Backup, repair Repair, dropResult DeleteResul
 	}
 	_ = os.RemoveAll(filepath.Join(dataDir, draftsName)) // left by a server that was killed
 
-	s := &server{env: env, started: time.Now(), backup: backup, repair: repair, dropResult: dropResult, backingUp: make(chan struct{}, 1)}
+	s := &server{env: env, started: time.Now(), Parts: parts, backingUp: make(chan struct{}, 1)}
+	s.settings.Store(env.Config)
 	web := &http.Server{Handler: s.routes(), ReadHeaderTimeout: 5 * time.Second, WriteTimeout: time.Hour, IdleTimeout: time.Minute}
 	go func() { _ = web.Serve(listener) }()
 	ctx, cancel := context.WithCancel(context.Background())
@@ -69,14 +85,24 @@ func (s *server) routes() http.Handler {
 	// A handler returns an error only before it has written anything.
 	route := func(pattern string, handle func(http.ResponseWriter, *http.Request) error) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			if err := handle(w, r); err != nil {
+			if err := handle(w, r); errors.As(err, new(*config.Error)) {
+				http.Error(w, err.Error(), http.StatusBadRequest)
+			} else if err != nil {
 				http.Error(w, err.Error(), http.StatusConflict)
 			}
 		})
 	}
 	route("GET /status", s.status)
 	route("GET /tree", s.tree)
+	route("GET /sample", s.sample)
+	route("GET /nodes", s.nodes)
+	route("GET /bans", s.listBans)
+	route("POST /bans", s.ban)
+	route("DELETE /bans", s.unban)
+	route("POST /announcements", s.announce)
+	route("POST /settings", s.set)
 	route("GET /tables", s.list)
+	route("GET /tables/{code}", s.show)
 	route("DELETE /tables/{code}", s.close)
 	route("GET /tables/{code}/record", s.export)
 	route("DELETE /results/{id}", s.deleteResult)
@@ -89,8 +115,14 @@ func (s *server) routes() http.Handler {
 
 func reply(w io.Writer, value any) error { return json.NewEncoder(w).Encode(value) }
 
+// decode reads what the client's post has sent.
+func decode[T any](r *http.Request) (request T, err error) {
+	err = json.Unmarshal([]byte(r.FormValue("request")), &request)
+	return request, err
+}
+
 func (s *server) status(w http.ResponseWriter, _ *http.Request) error {
-	return reply(w, readStatus(s.env.Board, s.env.Config, time.Since(s.started)))
+	return reply(w, s.readStatus())
 }
 
 func (s *server) tree(w http.ResponseWriter, _ *http.Request) error {
@@ -167,7 +199,7 @@ func (s *server) sendBackup(w http.ResponseWriter, r *http.Request) error {
 	defer os.RemoveAll(drafts)
 
 	draft := filepath.Join(drafts, "wizard.db")
-	if err := s.backup(r.Context(), draft); err != nil {
+	if err := s.Backup(r.Context(), draft); err != nil {
 		return err
 	}
 	file, err := os.Open(draft)

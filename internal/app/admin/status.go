@@ -1,12 +1,12 @@
 package admin
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"time"
 
-	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/ops/status"
 	"github.com/wizard/wizard/internal/ops/version"
 )
@@ -23,17 +23,21 @@ type Status struct {
 	StorageProblem string `json:"storage_problem,omitempty"`
 	// UnreachableNodes is Cluster.Problems, which only operators may see.
 	UnreachableNodes map[string]string `json:"unreachable_nodes,omitempty"`
+	// Backups is nil without BACKUP_DIR.
+	Backups *status.Backups `json:"backups,omitempty"`
 }
 
-func readStatus(board *status.Board, settings *config.Serve, uptime time.Duration) Status {
-	s := Status{
-		Version: version.String(), UptimeSeconds: int64(uptime.Seconds()), Snapshot: board.Snapshot(), StorageProblem: board.StorageProblem(),
+func (s *server) readStatus() Status {
+	board, settings := s.env.Board, s.settings.Load()
+	now := Status{
+		Backups: board.Backups.Load(),
+		Version: version.String(), UptimeSeconds: int64(time.Since(s.started).Seconds()), Snapshot: board.Snapshot(), StorageProblem: board.StorageProblem(),
 		MaxLobbies: settings.MaxLobbies, MaxActiveGames: settings.MaxActiveGames, MaxConnections: settings.MaxConnections,
 	}
-	if s.Cluster != nil {
-		s.UnreachableNodes = s.Cluster.Problems
+	if now.Cluster != nil {
+		now.UnreachableNodes = now.Cluster.Problems
 	}
-	return s
+	return now
 }
 
 // word spells an enum's value as the protocol does: LOAD_BUSY is "busy".
@@ -68,7 +72,25 @@ AI           %s (pools %d, pending %d, breaker %s)
 	if err != nil {
 		return err
 	}
-	return s.printCluster(w)
+	return errors.Join(s.printBackups(w), s.printCluster(w))
+}
+
+// timeLayout is for the operator's own time zone.
+const timeLayout = "2006-01-02 15:04:05 MST"
+
+func (s Status) printBackups(w io.Writer) error {
+	if s.Backups == nil {
+		return nil
+	}
+	text := "Backups      none yet\n"
+	if last := s.Backups.Last; !last.IsZero() {
+		text = "Backups      the newest is of " + last.Local().Format(timeLayout) + "\n"
+	}
+	if s.Backups.Problem != "" {
+		text += "             " + strings.Join(strings.Fields(s.Backups.Problem), " ") + "\n"
+	}
+	_, err := io.WriteString(w, text)
+	return err
 }
 
 // NewGames says whether new games are accepted and, if not, why.

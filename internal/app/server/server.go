@@ -17,6 +17,7 @@ import (
 	"github.com/wizard/wizard/internal/network/cluster"
 	"github.com/wizard/wizard/internal/network/socket"
 	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/ops/logging"
 	"github.com/wizard/wizard/internal/ops/metrics"
 	"github.com/wizard/wizard/internal/ops/status"
 	"github.com/wizard/wizard/internal/ops/steady"
@@ -63,6 +64,7 @@ type Server struct {
 
 // Run serves until ctx ends.
 func Run(ctx context.Context, cfg *config.Serve, log zerolog.Logger) error {
+	log = logging.Adjustable(log)
 	s, err := Start(ctx, cfg, log, Seams{})
 	if err != nil {
 		return err
@@ -110,9 +112,9 @@ func (s *Server) start(ctx context.Context, seams Seams) (err error) {
 	if err := s.joinCluster(); err != nil {
 		return err
 	}
-	s.serveAdmin(seams)
 	s.announce()
-	s.openGateway(accept)
+	s.openGateway(seams, accept)
+	s.scheduleBackups()
 	return nil
 }
 
@@ -205,6 +207,7 @@ func (s *Server) startActors(seams Seams) (accept func(socket.Socket) bool, err 
 	}
 	system.Spawn(actors.Bridge(env))
 	system.Spawn(actors.Listing(s.peers()))
+	system.Spawn(actors.Operator(env))
 	system.Spawn(actors.Lobbies(env))
 	system.Spawn(connections)
 	system.Spawn(actors.Admission(env))
@@ -219,12 +222,13 @@ func (s *Server) awaitAdmission() {
 	}
 }
 
-func (s *Server) openGateway(accept func(socket.Socket) bool) {
+func (s *Server) openGateway(seams Seams, accept func(socket.Socket) bool) {
 	env := s.Env
 	options := gateway.Options{Config: env.Config, Log: env.Log, Metrics: env.Metrics, Board: env.Board,
 		Accept: accept, Go: env.System.Go, Results: s.resultRoutes(), Page: s.entrance.page, Tokens: env.Tokens, HoldsSeat: s.holdsSeat}
 	s.entrance.secure(&options)
 	g := gateway.New(options)
+	s.serveAdmin(seams, g)
 	s.onStopWithin(gatewayStopTime, s.warnIfSlow(g.Shutdown))
 	env.Log.Info().Stringer("address", s.entrance.listener.Addr()).Str("open", s.pageURL()).Msg("listening")
 	s.serveEntrance(g)

@@ -77,7 +77,8 @@ type Node struct {
 	twinSeen atomic.Pointer[time.Time] // when another node last joined with this one's address
 
 	// status is what admission has last said of this node, or nil.
-	status atomic.Pointer[messages.NodeStatus]
+	status   atomic.Pointer[messages.NodeStatus]
+	capacity atomic.Pointer[capacity]
 
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -87,6 +88,7 @@ type Node struct {
 // New returns a node that has not joined.
 func New(options Options) *Node {
 	n := &Node{Options: options, queries: make(chan query, maxQueries)}
+	n.SetCapacity(n.Config.MaxLobbies, n.Config.MaxActiveGames)
 	n.ctx, n.stop = context.WithCancel(context.Background())
 	n.cluster = protocluster.New(n.System, protocluster.Configure(n.Config.ClusterName, &provider{Node: n}, lookup{n}, nil))
 	return n

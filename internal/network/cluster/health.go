@@ -20,7 +20,7 @@ const (
 func (n *Node) health() *status.Cluster {
 	others, _ := n.roster.others()
 	serves := standing(n.standing.Load()) == serving && !n.links.isCutOff()
-	health := &status.Cluster{State: status.ClusterOK, Members: len(others) + 1, Problems: map[string]string{}}
+	health := &status.Cluster{State: status.ClusterOK, Members: len(others) + 1, Problems: map[string]string{}, Nodes: n.describeMembers()}
 	for _, m := range others {
 		if state := n.links.state(m.Address); state == linkParted || state == linkDown && !serves {
 			health.Problems[m.Address] = n.links.problem(m.Address)

@@ -69,11 +69,11 @@ func (p *provider) Shutdown(bool) error {
 }
 
 func (p *provider) self() store.Member {
-	status := p.status.Load()
+	status, capacity := p.status.Load(), p.capacity.Load()
 	lobbies := int(status.GetLobbies())
 	serves := p.judge.standing == serving
 	return store.Member{ID: p.id, Address: p.System.Address(), Draining: status.GetDraining() || !serves,
-		Accepting: serves && status.GetAcceptingGames() && lobbies < p.Config.MaxLobbies, Lobbies: lobbies, Capacity: p.Config.MaxActiveGames}
+		Accepting: serves && status.GetAcceptingGames() && lobbies < capacity.lobbies, Lobbies: lobbies, Capacity: capacity.games}
 }
 
 // join takes a new id, and so owns nothing. If it fails, the next heartbeat misses that id and joins again.

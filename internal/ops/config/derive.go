@@ -22,6 +22,7 @@ type deriver interface {
 }
 
 func (s *Serve) derive() {
+	s.given.limits, s.given.load = s.Limits, s.Load
 	perIP := s.MaxConnectionsPerIP
 	s.ConnectRate = cmp.Or(s.ConnectRate, float64(perIP)/5)
 	s.MaxLobbiesPerIP = cmp.Or(s.MaxLobbiesPerIP, min(2*perIP, largest))
@@ -40,6 +41,9 @@ func (s *Serve) derive() {
 func (s *Serve) check() error {
 	if s.ClusterName != "" && (s.DatabaseURL == "" || s.RemoteAddr == "") {
 		return &Error{"CLUSTER_NAME", " needs DATABASE_URL and REMOTE_ADDR too"}
+	}
+	if s.BackupDir != "" && s.DatabaseURL != "" {
+		return &Error{"BACKUP_DIR", " is for SQLite, and DATABASE_URL is set: leave it out, and back PostgreSQL up as docs/backup.md shows"}
 	}
 	if samePort(s.MetricsAddr, s.ListenAddr) {
 		return &Error{"METRICS_ADDR", " is the players' address, LISTEN_ADDR: use another port"}

@@ -35,6 +35,7 @@ func newForm[T any](placeholder, allowed string, parse func(string) (T, bool)) f
 var forms = map[string]form{
 	"address": newForm("ADDR", "a port or host:port, such as :8080 or 127.0.0.1:8080", parseListenAddr),
 	"agent":   newForm("NAME", "the name of a built-in agent or a program, such as search", parseAgentName),
+	"folder":  newForm("DIR", "a folder, such as /var/backups/wizard", parseLine),
 	"path":    newForm("PATH", "a path of letters, digits and - _ . ~, such as /wizard/", parsePath),
 	"share":   newForm("SHARE", "a share above 0, such as 0.8 or 80%", parseShare),
 	"peer":    newForm("HOST:PORT", "host:port, such as 10.0.0.5:8090", parsePeer),
@@ -68,9 +69,11 @@ func (s Setting) form() form {
 	if s.has("words") {
 		return wordForm(strings.Split(s.tag.Get("words"), ","))
 	}
-	return newForm("TEXT", "text on one line", func(text string) (string, bool) {
-		return text, !strings.ContainsFunc(text, unicode.IsControl)
-	})
+	return newForm("TEXT", "text on one line", parseLine)
+}
+
+func parseLine(text string) (string, bool) {
+	return text, !strings.ContainsFunc(text, unicode.IsControl)
 }
 
 func wordForm(words []string) form {

@@ -11,6 +11,7 @@ type Serve struct {
 	HTTPS   `group:"HTTPS"`
 	Log     `group:"Logs and metrics"`
 	Metrics `group:"Logs and metrics"`
+	Backups `group:"Backups"`
 	Pacing  `group:"Pacing and time-outs"`
 	Results `group:"Results"`
 	Limits  `group:"Abuse limits"`
@@ -19,6 +20,12 @@ type Serve struct {
 	Pool    `group:"The AI worker pool"`
 	Remote  `group:"Between nodes"`
 	Cluster `group:"Between nodes"`
+
+	// given is what the operator has set, before the defaults that follow from it were filled in.
+	given struct {
+		limits Limits
+		load   Load
+	}
 }
 
 // Worker holds the settings of `wizard worker`.
@@ -68,6 +75,13 @@ type Log struct {
 // Metrics says where a process shows its metrics.
 type Metrics struct {
 	MetricsAddr string `setting:"METRICS_ADDR" unset:"off" form:"address" help:"Where Prometheus /metrics and pprof are served. They have no password: keep this address private."`
+}
+
+// Backups says where and how often the SQLite database is copied.
+type Backups struct {
+	BackupDir   string        `setting:"BACKUP_DIR" unset:"off" form:"folder" help:"Where backups of the SQLite database go, on a schedule."`
+	BackupEvery time.Duration `setting:"BACKUP_EVERY" default:"24h" help:"The time between two backups."`
+	BackupKeep  int           `setting:"BACKUP_KEEP" default:"7" help:"How many backups are kept. The oldest go first."`
 }
 
 // Pacing holds the clocks of a table.

@@ -39,7 +39,7 @@ func NewRepeats(log zerolog.Logger, level zerolog.Level, message string) *Repeat
 // Log notes one occurrence. Only if it is written is fields called, to add its
 // figures; fields may be nil. The key is shown in the summary, so it must hold no secret.
 func (r *Repeats) Log(key string, fields func(*zerolog.Event)) {
-	if r.level < r.log.GetLevel() || !r.isFirst(key) {
+	if r.level < max(r.log.GetLevel(), zerolog.GlobalLevel()) || !r.isFirst(key) {
 		return
 	}
 	event := r.log.WithLevel(r.level)

@@ -16,6 +16,7 @@ import (
 // so they cost nothing in between and answer even when an actor is stuck.
 func (m *Metrics) Watch(board *status.Board, settings config.Serve) {
 	m.startAtZero()
+	m.SetLimits(&settings)
 	with := promauto.With(m.registry)
 	gauge := func(name, help string, read func() float64) {
 		with.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, read)
@@ -39,6 +40,8 @@ func (m *Metrics) Watch(board *status.Board, settings config.Serve) {
 	flag("wizard_draining", "1 while an operator has stopped new games.", &board.Draining)
 	watchStorage(board, with)
 	watchCluster(board, gauge)
+	m.registry.MustRegister(memberReach{board})
+	watchBackups(board, gauge)
 	count("wizard_lobbies", "Lobbies in memory.", &board.Lobbies)
 	count("wizard_active_games", "Games that run, without parked ones.", &board.ActiveGames)
 	count("wizard_sessions", "Seats that humans hold, in lobbies in memory.", &board.Sessions)
@@ -46,8 +49,8 @@ func (m *Metrics) Watch(board *status.Board, settings config.Serve) {
 	flag("wizard_ai_available", "1 while some worker pool can be reached and is not shedding.", &board.AIAvailable)
 	count("wizard_ai_workers", "Worker pools that answer.", &board.AIConnections)
 	count("wizard_ai_pending", "Requests that workers have not yet answered.", &board.AIPending)
-	gauge("wizard_max_active_games", "MAX_ACTIVE_GAMES.", func() float64 { return float64(settings.MaxActiveGames) })
-	gauge("wizard_max_connections", "MAX_CONNECTIONS.", func() float64 { return float64(settings.MaxConnections) })
+	gauge("wizard_max_active_games", "MAX_ACTIVE_GAMES.", func() float64 { return float64(m.settings.Load().MaxActiveGames) })
+	gauge("wizard_max_connections", "MAX_CONNECTIONS.", func() float64 { return float64(m.settings.Load().MaxConnections) })
 	for _, state := range breakerStates {
 		with.NewGaugeFunc(prometheus.GaugeOpts{
 			Name: "wizard_admission_state", Help: "1 for the state that admission's breaker is in.",
@@ -56,12 +59,15 @@ func (m *Metrics) Watch(board *status.Board, settings config.Serve) {
 	}
 }
 
+// SetLimits has the gauges of the limits show these settings, which must not change afterwards.
+func (m *Metrics) SetLimits(settings *config.Serve) { m.settings.Store(settings) }
+
 // startAtZero shows the series that operators alert on before their first event. Prometheus sees no
 // increase in a counter that appears with the value 1.
 func (m *Metrics) startAtZero() {
 	for counter, labels := range map[*prometheus.CounterVec]string{
 		m.games:    "started finished failed parked woken",
-		m.restarts: "admission bridge connection connections directory game journal listing lobbies lobby monitor pool thinker",
+		m.restarts: "admission bridge connection connections directory game journal listing lobbies lobby monitor operator pool thinker",
 		m.closes:   "client_closed lost flood slow_reader crashed",
 		m.refusals: "max_connections max_connections_per_ip connect_rate message_rate lobby_create_rate max_lobbies " +
 			"max_lobbies_per_ip max_active_games max_games_per_ip game_start_rate overloaded draining storage_degraded",

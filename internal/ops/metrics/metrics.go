@@ -5,18 +5,21 @@
 package metrics
 
 import (
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/wizard/wizard/internal/ops/config"
 	"github.com/wizard/wizard/internal/ops/version"
 )
 
 // Metrics holds one process's metrics, in a registry of its own.
 type Metrics struct {
 	registry *prometheus.Registry
+	settings atomic.Pointer[config.Serve] // nil on a worker
 
 	resultReads                                           *prometheus.CounterVec
 	refusals, closes, restarts, games, decisions, answers *prometheus.CounterVec

@@ -39,6 +39,9 @@ type Board struct {
 	Cluster       atomic.Pointer[Cluster] // nil on a single server
 	RoomElsewhere atomic.Bool             // another node would admit a new game
 
+	// Written by the backups' schedule.
+	Backups atomic.Pointer[Backups] // nil without BACKUP_DIR
+
 	// Written by the gateway.
 	Connections atomic.Int64
 

@@ -16,6 +16,20 @@ type Cluster struct {
 	Unreachable int    `json:"unreachable"`
 	// Problems says for each member's address why it is out of reach. /health is public, so it leaves this out.
 	Problems map[string]string `json:"-"`
+	// Nodes is the members by address, which /health leaves out too.
+	Nodes []Member `json:"-"`
+}
+
+// Member is a node of the cluster, as this one sees it.
+type Member struct {
+	Address string `json:"address"`
+	Self    bool   `json:"self"`
+	// Reachable says that messages pass both ways at this moment. If not, Problem says why.
+	Reachable bool   `json:"reachable"`
+	Problem   string `json:"problem,omitempty"`
+	// Draining says that it wants no lobbies, because it is drained or isolated.
+	Draining bool `json:"draining"`
+	Lobbies  int  `json:"lobbies"`
 }
 
 // Isolated reports whether players should be sent to other nodes. A single server, whose Cluster is nil, never is.

@@ -76,6 +76,14 @@ func (b *Bucket) SetRate(now time.Time, rate float64) {
 	b.setMissing(now, min(time.Duration(math.Round(missingTokens*float64(perToken))), b.capacity()))
 }
 
+// SetLimit changes the rate and the burst from now on. The tokens that are missing stay missing, up to the new burst.
+func (b *Bucket) SetLimit(now time.Time, rate float64, burst int) {
+	missingTokens := float64(b.missingAt(now)) / float64(b.perToken)
+	next := NewBucket(rate, burst)
+	b.burst, b.perToken = next.burst, next.perToken
+	b.setMissing(now, time.Duration(math.Round(min(missingTokens, float64(b.burst))*float64(b.perToken))))
+}
+
 func (b *Bucket) interval(rate float64) time.Duration {
 	slowest := longest / time.Duration(b.burst)
 	if interval := float64(time.Second) / rate; rate > 0 && interval < float64(slowest) {

@@ -93,3 +93,15 @@ func TestBucketKeepsItsTokensWhenTheRateChanges(t *testing.T) {
 		t.Errorf("it holds %v tokens, want 3 at the old rate and 4 at the new", got)
 	}
 }
+
+func TestANewLimitKeepsWhatWasSpent(t *testing.T) {
+	now := time.Now()
+	b := NewBucket(1, 10)
+	b.Charge(now, 8)
+	if b.SetLimit(now, 100, 20); b.Tokens(now) != 12 || b.Tokens(now.Add(50*time.Millisecond)) != 17 {
+		t.Errorf("after a raise it holds %v", b.Tokens(now))
+	}
+	if b.SetLimit(now, 0.5, 3); b.Wait(now) != 2*time.Second {
+		t.Errorf("after a cut the wait is %v", b.Wait(now))
+	}
+}

@@ -26,6 +26,13 @@ func (g *Gate) Shed(shed bool, now time.Time) {
 	}
 }
 
+// SetLimit changes the full rate and the burst. A ramp goes on towards the new rate.
+func (g *Gate) SetLimit(now time.Time, rate float64, burst int) {
+	g.State(now)
+	g.rate = rate
+	g.bucket.SetLimit(now, rate, burst)
+}
+
 // Take spends a token, or says how long it is at most until there is one. While it sheds, that is unknown and 0.
 func (g *Gate) Take(now time.Time) (ok bool, wait time.Duration) {
 	if g.State(now) == Shedding {

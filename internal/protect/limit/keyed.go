@@ -19,10 +19,10 @@ const (
 // buckets picked at random makes room. So a crowd of keys locks nobody out. Nor does it win back what
 // one key has spent: that bucket goes only after the crowd's have been drained at least as far.
 type Keyed struct {
-	full    Bucket
 	maxKeys int
 
 	mu      sync.Mutex
+	full    Bucket
 	buckets map[string]Bucket
 	swept   time.Time
 }
@@ -91,7 +91,26 @@ func (k *Keyed) Restore(key string, fullAt, now time.Time) {
 }
 
 // PerToken is how long a bucket takes to gain one token.
-func (k *Keyed) PerToken() time.Duration { return k.full.perToken }
+func (k *Keyed) PerToken() time.Duration {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.full.perToken
+}
+
+// SetLimit is Bucket.SetLimit for every key.
+func (k *Keyed) SetLimit(now time.Time, rate float64, burst int) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	full := NewBucket(rate, burst)
+	if full == k.full {
+		return
+	}
+	k.full = full
+	for key, bucket := range k.buckets {
+		bucket.SetLimit(now, rate, burst)
+		k.buckets[key] = bucket
+	}
+}
 
 // Len is the number of keys that are remembered.
 func (k *Keyed) Len() int {

@@ -18,13 +18,18 @@ type connections struct {
 	statements sync.Map // by their text
 }
 
-func connect(path, parameters string, size int) (*connections, error) {
+func fileURI(path, parameters string) (string, error) {
 	path, err := filepath.Abs(path)
+	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: parameters}
+	return name.String(), err
+}
+
+func connect(path, parameters string, size int) (*connections, error) {
+	name, err := fileURI(path, parameters)
 	if err != nil {
 		return nil, err
 	}
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: parameters}
-	db, err := sql.Open("sqlite", name.String())
+	db, err := sql.Open("sqlite", name)
 	if err != nil {
 		return nil, err
 	}

@@ -65,7 +65,8 @@ function chatEntry({ seatId, name, text, at, earlier, mine }: ChatLine): Omit<En
 function noticeEntry(notice: TableNotice): Omit<Entry, "id"> {
   const { kind, mine, at } = notice;
   const isOwnDoing = mine && [NoticeKind.JOINED, NoticeKind.PAUSED, NoticeKind.RESUMED, NoticeKind.HINT].includes(kind);
-  const priority = isOwnDoing ? "quiet" : mine || kind === NoticeKind.ANNOUNCEMENT ? "urgent" : "normal";
+  // An announcement has a banner of its own.
+  const priority = isOwnDoing || kind === NoticeKind.ANNOUNCEMENT ? "quiet" : mine ? "urgent" : "normal";
   return { text: noticeText(notice), at, priority };
 }
 

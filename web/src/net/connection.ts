@@ -179,8 +179,9 @@ export class Connection {
   }
 
   /** Acts on a refusal of the socket itself without waiting for the close, whose code a proxy may lose. */
-  private endedBy({ code }: Refusal): boolean {
+  private endedBy({ code, cause }: Refusal): boolean {
     if (code === ErrorCode.REPLACED) this.stop();
+    else if (cause === "banned") this.retry("banned");
     else if (code === ErrorCode.RESTARTING) this.retry("restarting");
     else if (code === ErrorCode.BUSY && this.welcomedAt === undefined) this.turnedAway();
     else return false;
@@ -227,7 +228,9 @@ export class Connection {
     });
   }
 
-  private retry(outage: Outage): void {
+  private retry(seen: Outage): void {
+    // A page cannot read the 403 with which a banned address is refused, so a ban counts until the next welcome.
+    const outage = seen === "lost" && this.lastOutage === "banned" && this.welcomedAt === undefined ? "banned" : seen;
     const now = Date.now();
     const wasStable = this.welcomedAt !== undefined && this.heardAt - this.welcomedAt >= STABLE_AFTER_MS;
     if (wasStable || (isFull(outage) && !isFull(this.lastOutage))) this.failures = 0;

@@ -137,6 +137,10 @@ export class Session {
     this.update({ [what]: undefined, obstacle: undefined });
   }
 
+  dismissAnnouncement(): void {
+    this.update({ announcement: undefined });
+  }
+
   private statusChanged(status: Status): void {
     if (status.is === "live" || status.is === "silent") {
       this.update({ status });

@@ -10,6 +10,7 @@ import {
   type LobbyInfo,
   type LobbySeat,
   type LobbyState,
+  NoticeKind,
   type OpenTable,
   Phase,
   type RoundScore,
@@ -69,6 +70,8 @@ export interface State {
   chat: ChatLine[];
   /** The `serial` of the latest notice or chat line. */
   serial: number;
+  /** The operator's latest announcement, until it is dismissed. */
+  announcement?: string;
   invite?: Invite;
   /** The seat that this player has asked a table for. */
   claiming?: LobbySeat;
@@ -154,7 +157,8 @@ export function changes(state: State, message: Incoming, now: number): Partial<S
       return message.value.seq === state.game?.seq ? { hint: message.value } : {};
     case "notice": {
       const notice = { ...message.value, ...stamp(state, message.value.seatId) };
-      return { serial: notice.serial, notices: withNotice(state.notices, notice) };
+      const announcement = notice.kind === NoticeKind.ANNOUNCEMENT ? notice.text : state.announcement;
+      return { serial: notice.serial, notices: withNotice(state.notices, notice), announcement };
     }
     case "chatMessage": {
       const line = { ...message.value, ...stamp(state, message.value.seatId) };

@@ -2,6 +2,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { Phase, Stage } from "../net/protocol";
 import type { Session } from "../session/session";
 import type { State } from "../session/state";
+import { Announcement } from "./Announcement";
 import { Announcer } from "./Announcer";
 import { Sprite } from "./art/Sprite";
 import { Claims } from "./Claims";
@@ -22,6 +23,7 @@ export function App({ session }: { session: Session }) {
     <SessionContext.Provider value={{ session, state }}>
       <Sprite />
       <ConnectionBanner />
+      <Announcement />
       {!replaced && state.lobby && <Claims lobby={state.lobby} />}
       <Company>
         {replaced ? <Replaced /> : <Screen state={state} />}

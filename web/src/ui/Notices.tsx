@@ -21,7 +21,7 @@ export function ConnectionBanner() {
     <div class="banner-slot" role="status">
       {shown && (
         <p class="banner" data-outage={outage} data-full={full}>
-          <Icon name={full ? "alert" : "spinner"} />
+          <Icon name={full || outage === "banned" ? "alert" : "spinner"} />
           <span>
             {t.connection[outage]} {status.is === "waiting" && full && <Countdown until={status.until} />}
           </span>

@@ -168,6 +168,9 @@ func (p *Postgres) Stop() {
 // PID is the process id of the server's first process, whose children are the rest.
 func (p *Postgres) PID() int { return p.process.Process.Pid }
 
+// Programs is the folder of the pg_dump and psql that go with this server.
+func (p *Postgres) Programs() string { return p.bin }
+
 func (p *Postgres) remove() {
 	p.Stop()
 	_ = os.RemoveAll(p.dir)
