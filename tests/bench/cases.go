@@ -49,6 +49,7 @@ var cases = map[string][]trial{
 		load:     loadtest.Options{Games: 30, Humans: 4, Ramp: 2 * time.Second, Duration: 15 * time.Second},
 	}},
 	"large":     {{name: "large", settings: raised, limits: container, load: withBots(10_000, 60*time.Second, 40*time.Second)}},
+	"larger":    {{name: "larger", settings: raised, limits: container, load: withBots(15_000, 90*time.Second, 40*time.Second)}},
 	"large-tls": {overTLS(trial{name: "large-tls", settings: raised, limits: container, load: withBots(10_000, 60*time.Second, 40*time.Second)})},
 	"squeezed":  {{name: "squeezed", settings: unlimited, limits: limits{cores: 0.3, megabytes: 256}, load: withBots(15_000, 45*time.Second, 30*time.Second)}},
 	"kill":      {{name: "kill", settings: raised, kill: true, load: withBots(10_000, 30*time.Second, 40*time.Second)}},

@@ -35,6 +35,7 @@ type result struct {
 	Cgroup     *cgroupFigures `json:"cgroup,omitempty"`
 	// ServerRefusals are by the limit that refused.
 	ServerRefusals map[string]float64 `json:"server_refusals,omitempty"`
+	BotLateness    *lateness          `json:"bot_lateness,omitempty"`
 	// Drift is the mean of the second fifth of the run, and that of the last.
 	Drift map[string][2]float64 `json:"drift,omitempty"`
 	// LoadAverage shows whether the machine was quiet.
@@ -91,7 +92,8 @@ func (r *run) result(report *loadtest.Report) *result {
 		moves = 0 // the crowd's cost is not the moves'
 	}
 	res := r.between(r.samples[first], r.samples[last], moves)
-	res.Load, res.Games, res.ServerRefusals = report, report.Timeline[last].Running, refusalsIn(r.scrape())
+	metrics := r.scrape()
+	res.Load, res.Games, res.ServerRefusals, res.BotLateness = report, report.Timeline[last].Running, refusalsIn(metrics), latenessIn(metrics)
 	res.KiBPerGame = ratio((r.samples[last].rss-r.idle.rss)*1024, float64(res.Games))
 	if r.group != nil {
 		res.Cgroup = r.group.figures()
@@ -178,6 +180,9 @@ func (r *result) prose() string {
 			r.Games, r.MovesPerSecond, r.CPUPerMove, r.CorePercent, r.RSSMiB, r.KiBPerGame, load.Latency)
 	}
 	say("%d games started, %d refused, %d errors, %d connections lost.", load.GamesStarted, load.GamesRefused, load.Errors, load.ConnectionsLost)
+	if r.BotLateness != nil {
+		say("%s.", r.BotLateness)
+	}
 	if len(r.ServerRefusals) > 0 {
 		say("Refused by: %s.", strings.Join(slices.Sorted(maps.Keys(r.ServerRefusals)), ", "))
 	}
