@@ -37,6 +37,7 @@ type handWorker struct {
 	address string
 	silent  chan struct{}            // holds a value while it ignores heartbeats
 	agents  atomic.Pointer[[]string] // unset, as for a worker of the first release
+	coach   atomic.Bool
 }
 
 // withBridge starts one worker for each instance name.
@@ -64,8 +65,10 @@ func newHandWorker(k *actortest.Kit, address, instance string) *handWorker {
 			envelope, _ := ctx.Message().(*messages.WorkerEnvelope)
 			if job := envelope.GetJob(); job != nil {
 				ctx.Send(w.PID, job)
+			} else if question := envelope.GetAnalyse(); question != nil {
+				ctx.Send(w.PID, question)
 			} else if beat := envelope.GetHeartbeat(); beat != nil && len(w.silent) == 0 {
-				beat.Instance = instance
+				beat.Instance, beat.Coach = instance, w.coach.Load()
 				if agents := w.agents.Load(); agents != nil {
 					beat.Agents = *agents
 				}

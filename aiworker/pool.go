@@ -2,7 +2,7 @@
 //
 // Every job gets exactly one result before its time runs out. As load grows the pool first lets the
 // heuristic decide, and then refuses at once. An agent that panics or hangs costs one decision, and a
-// program that fails costs those until its restart.
+// program that fails costs those until its restart. Hints and reviews get what the bots leave over.
 package aiworker
 
 import (
@@ -95,6 +95,7 @@ type pool struct {
 	lanes  []*lane            // the built-in agents' first
 	pace   map[string]average // by agent
 	budget budget
+	coach  coachQueue
 	giveUp time.Time // set while too many calls are stuck
 	alarm  ask.Alarm
 }
@@ -105,6 +106,8 @@ func (p *pool) Receive(ctx actor.Context) {
 		p.open(ctx, msg)
 	case *messages.WorkerResult:
 		p.finish(ctx, ctx.Sender(), msg)
+	case *messages.SliceEnded:
+		p.endSlice(ctx, msg)
 	case *messages.Alarm:
 		p.advance(ctx)
 	case *messages.Probe:
@@ -138,8 +141,10 @@ func (p *pool) open(ctx actor.Context, envelope *messages.WorkerEnvelope) {
 	switch kind := envelope.Kind.(type) {
 	case *messages.WorkerEnvelope_Job:
 		p.accept(ctx, &job{WorkerJob: kind.Job, agent: cmp.Or(kind.Job.GetAgent(), p.Settings.AIAgent), from: ctx.Sender()})
+	case *messages.WorkerEnvelope_Analyse:
+		p.acceptTask(ctx, kind.Analyse)
 	case *messages.WorkerEnvelope_Heartbeat:
-		beat := &messages.WorkerHeartbeat{Address: kind.Heartbeat.GetAddress(), Instance: p.System.ID, Agents: append(agent.Names(), p.programs...)}
+		beat := &messages.WorkerHeartbeat{Address: kind.Heartbeat.GetAddress(), Instance: p.System.ID, Agents: append(agent.Names(), p.programs...), Coach: true}
 		ctx.Respond(&messages.WorkerEnvelope{Kind: &messages.WorkerEnvelope_Heartbeat{Heartbeat: beat}})
 	}
 }
@@ -209,7 +214,7 @@ func (p *pool) advance(ctx actor.Context) {
 		p.dispatch(ctx, l, now)
 		next = deadline.Earliest(next, l.nextDeadline())
 	}
-	p.alarm.Set(ctx, next)
+	p.alarm.Set(ctx, next, p.startSlices(ctx, now))
 }
 
 // dispatch starts or degrades the lane's oldest jobs, until one has to wait.
@@ -315,6 +320,7 @@ func (p *pool) shedAll(ctx actor.Context) {
 		}
 	}
 	p.lanes = nil
+	p.refuseAllTasks(ctx)
 }
 
 func (p *pool) spawnThinker(ctx actor.Context, s *slot) {

@@ -804,8 +804,10 @@ type Roster struct {
 	Seats    []*RosterSeat          `protobuf:"bytes,1,rep,name=seats,proto3" json:"seats,omitempty"`
 	Watchers []*RosterSeat          `protobuf:"bytes,2,rep,name=watchers,proto3" json:"watchers,omitempty"`
 	// The game is parked: it holds no slot, and its clocks stand still.
-	Parked        bool `protobuf:"varint,3,opt,name=parked,proto3" json:"parked,omitempty"`
-	Pace          Pace `protobuf:"varint,4,opt,name=pace,proto3,enum=wizard.v1.Pace" json:"pace,omitempty"`
+	Parked bool `protobuf:"varint,3,opt,name=parked,proto3" json:"parked,omitempty"`
+	Pace   Pace `protobuf:"varint,4,opt,name=pace,proto3,enum=wizard.v1.Pace" json:"pace,omitempty"`
+	// The option of that name.
+	Hints         bool `protobuf:"varint,5,opt,name=hints,proto3" json:"hints,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -866,6 +868,13 @@ func (x *Roster) GetPace() Pace {
 		return x.Pace
 	}
 	return Pace_PACE_NORMAL
+}
+
+func (x *Roster) GetHints() bool {
+	if x != nil {
+		return x.Hints
+	}
+	return false
 }
 
 type RosterSeat struct {
@@ -1547,12 +1556,13 @@ const file_wizard_v1_table_proto_rawDesc = "" +
 	"awaitsMove\"4\n" +
 	"\bActorRef\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x0e\n" +
-	"\x02id\x18\x02 \x01(\tR\x02id\"\xa5\x01\n" +
+	"\x02id\x18\x02 \x01(\tR\x02id\"\xbb\x01\n" +
 	"\x06Roster\x12+\n" +
 	"\x05seats\x18\x01 \x03(\v2\x15.wizard.v1.RosterSeatR\x05seats\x121\n" +
 	"\bwatchers\x18\x02 \x03(\v2\x15.wizard.v1.RosterSeatR\bwatchers\x12\x16\n" +
 	"\x06parked\x18\x03 \x01(\bR\x06parked\x12#\n" +
-	"\x04pace\x18\x04 \x01(\x0e2\x0f.wizard.v1.PaceR\x04pace\"\x89\x02\n" +
+	"\x04pace\x18\x04 \x01(\x0e2\x0f.wizard.v1.PaceR\x04pace\x12\x14\n" +
+	"\x05hints\x18\x05 \x01(\bR\x05hints\"\x89\x02\n" +
 	"\n" +
 	"RosterSeat\x12\x16\n" +
 	"\x06player\x18\x01 \x01(\tR\x06player\x12\x14\n" +

@@ -99,6 +99,8 @@ type WorkerEnvelope struct {
 	//	*WorkerEnvelope_Job
 	//	*WorkerEnvelope_Result
 	//	*WorkerEnvelope_Heartbeat
+	//	*WorkerEnvelope_Analyse
+	//	*WorkerEnvelope_Analysed
 	Kind          isWorkerEnvelope_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -168,6 +170,24 @@ func (x *WorkerEnvelope) GetHeartbeat() *WorkerHeartbeat {
 	return nil
 }
 
+func (x *WorkerEnvelope) GetAnalyse() *Analyse {
+	if x != nil {
+		if x, ok := x.Kind.(*WorkerEnvelope_Analyse); ok {
+			return x.Analyse
+		}
+	}
+	return nil
+}
+
+func (x *WorkerEnvelope) GetAnalysed() *Analysed {
+	if x != nil {
+		if x, ok := x.Kind.(*WorkerEnvelope_Analysed); ok {
+			return x.Analysed
+		}
+	}
+	return nil
+}
+
 type isWorkerEnvelope_Kind interface {
 	isWorkerEnvelope_Kind()
 }
@@ -186,11 +206,24 @@ type WorkerEnvelope_Heartbeat struct {
 	Heartbeat *WorkerHeartbeat `protobuf:"bytes,3,opt,name=heartbeat,proto3,oneof"`
 }
 
+type WorkerEnvelope_Analyse struct {
+	// Only for a worker whose heartbeat says that it has a coach. Answer: exactly one analysed.
+	Analyse *Analyse `protobuf:"bytes,4,opt,name=analyse,proto3,oneof"`
+}
+
+type WorkerEnvelope_Analysed struct {
+	Analysed *Analysed `protobuf:"bytes,5,opt,name=analysed,proto3,oneof"`
+}
+
 func (*WorkerEnvelope_Job) isWorkerEnvelope_Kind() {}
 
 func (*WorkerEnvelope_Result) isWorkerEnvelope_Kind() {}
 
 func (*WorkerEnvelope_Heartbeat) isWorkerEnvelope_Kind() {}
+
+func (*WorkerEnvelope_Analyse) isWorkerEnvelope_Kind() {}
+
+func (*WorkerEnvelope_Analysed) isWorkerEnvelope_Kind() {}
 
 type WorkerJob struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -356,7 +389,9 @@ type WorkerHeartbeat struct {
 	// Tells one worker process from another, and so one worker behind two addresses from two workers.
 	Instance string `protobuf:"bytes,2,opt,name=instance,proto3" json:"instance,omitempty"`
 	// The agents that this worker has. One that lists none has random, heuristic and search.
-	Agents        []string `protobuf:"bytes,3,rep,name=agents,proto3" json:"agents,omitempty"`
+	Agents []string `protobuf:"bytes,3,rep,name=agents,proto3" json:"agents,omitempty"`
+	// It answers Analyse.
+	Coach         bool `protobuf:"varint,4,opt,name=coach,proto3" json:"coach,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -410,6 +445,13 @@ func (x *WorkerHeartbeat) GetAgents() []string {
 		return x.Agents
 	}
 	return nil
+}
+
+func (x *WorkerHeartbeat) GetCoach() bool {
+	if x != nil {
+		return x.Coach
+	}
+	return false
 }
 
 // An agent's call to the actor that made it.
@@ -596,11 +638,13 @@ var File_wizard_v1_worker_proto protoreflect.FileDescriptor
 
 const file_wizard_v1_worker_proto_rawDesc = "" +
 	"\n" +
-	"\x16wizard/v1/worker.proto\x12\twizard.v1\x1a\x13wizard/v1/bot.proto\x1a\x14wizard/v1/game.proto\"\xb1\x01\n" +
+	"\x16wizard/v1/worker.proto\x12\twizard.v1\x1a\x18wizard/v1/analysis.proto\x1a\x13wizard/v1/bot.proto\x1a\x14wizard/v1/game.proto\"\x94\x02\n" +
 	"\x0eWorkerEnvelope\x12(\n" +
 	"\x03job\x18\x01 \x01(\v2\x14.wizard.v1.WorkerJobH\x00R\x03job\x121\n" +
 	"\x06result\x18\x02 \x01(\v2\x17.wizard.v1.WorkerResultH\x00R\x06result\x12:\n" +
-	"\theartbeat\x18\x03 \x01(\v2\x1a.wizard.v1.WorkerHeartbeatH\x00R\theartbeatB\x06\n" +
+	"\theartbeat\x18\x03 \x01(\v2\x1a.wizard.v1.WorkerHeartbeatH\x00R\theartbeat\x12.\n" +
+	"\aanalyse\x18\x04 \x01(\v2\x12.wizard.v1.AnalyseH\x00R\aanalyse\x121\n" +
+	"\banalysed\x18\x05 \x01(\v2\x13.wizard.v1.AnalysedH\x00R\banalysedB\x06\n" +
 	"\x04kind\"\xbe\x01\n" +
 	"\tWorkerJob\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x14\n" +
@@ -616,11 +660,12 @@ const file_wizard_v1_worker_proto_rawDesc = "" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x122\n" +
 	"\aoutcome\x18\x02 \x01(\x0e2\x18.wizard.v1.WorkerOutcomeR\aoutcome\x12#\n" +
 	"\x04move\x18\x03 \x01(\v2\x0f.wizard.v1.MoveR\x04move\x12\x14\n" +
-	"\x05agent\x18\x04 \x01(\tR\x05agent\"_\n" +
+	"\x05agent\x18\x04 \x01(\tR\x05agent\"u\n" +
 	"\x0fWorkerHeartbeat\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x1a\n" +
 	"\binstance\x18\x02 \x01(\tR\binstance\x12\x16\n" +
-	"\x06agents\x18\x03 \x03(\tR\x06agents\"'\n" +
+	"\x06agents\x18\x03 \x03(\tR\x06agents\x12\x14\n" +
+	"\x05coach\x18\x04 \x01(\bR\x05coach\"'\n" +
 	"\rAgentPanicked\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\"'\n" +
 	"\rAgentsOffered\x12\x16\n" +
@@ -663,21 +708,25 @@ var file_wizard_v1_worker_proto_goTypes = []any{
 	(*AgentsOffered)(nil),   // 6: wizard.v1.AgentsOffered
 	(*WorkersFound)(nil),    // 7: wizard.v1.WorkersFound
 	(*WorkerLost)(nil),      // 8: wizard.v1.WorkerLost
-	(*BotView)(nil),         // 9: wizard.v1.BotView
-	(*Move)(nil),            // 10: wizard.v1.Move
+	(*Analyse)(nil),         // 9: wizard.v1.Analyse
+	(*Analysed)(nil),        // 10: wizard.v1.Analysed
+	(*BotView)(nil),         // 11: wizard.v1.BotView
+	(*Move)(nil),            // 12: wizard.v1.Move
 }
 var file_wizard_v1_worker_proto_depIdxs = []int32{
 	2,  // 0: wizard.v1.WorkerEnvelope.job:type_name -> wizard.v1.WorkerJob
 	3,  // 1: wizard.v1.WorkerEnvelope.result:type_name -> wizard.v1.WorkerResult
 	4,  // 2: wizard.v1.WorkerEnvelope.heartbeat:type_name -> wizard.v1.WorkerHeartbeat
-	9,  // 3: wizard.v1.WorkerJob.view:type_name -> wizard.v1.BotView
-	0,  // 4: wizard.v1.WorkerResult.outcome:type_name -> wizard.v1.WorkerOutcome
-	10, // 5: wizard.v1.WorkerResult.move:type_name -> wizard.v1.Move
-	6,  // [6:6] is the sub-list for method output_type
-	6,  // [6:6] is the sub-list for method input_type
-	6,  // [6:6] is the sub-list for extension type_name
-	6,  // [6:6] is the sub-list for extension extendee
-	0,  // [0:6] is the sub-list for field type_name
+	9,  // 3: wizard.v1.WorkerEnvelope.analyse:type_name -> wizard.v1.Analyse
+	10, // 4: wizard.v1.WorkerEnvelope.analysed:type_name -> wizard.v1.Analysed
+	11, // 5: wizard.v1.WorkerJob.view:type_name -> wizard.v1.BotView
+	0,  // 6: wizard.v1.WorkerResult.outcome:type_name -> wizard.v1.WorkerOutcome
+	12, // 7: wizard.v1.WorkerResult.move:type_name -> wizard.v1.Move
+	8,  // [8:8] is the sub-list for method output_type
+	8,  // [8:8] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_wizard_v1_worker_proto_init() }
@@ -685,12 +734,15 @@ func file_wizard_v1_worker_proto_init() {
 	if File_wizard_v1_worker_proto != nil {
 		return
 	}
+	file_wizard_v1_analysis_proto_init()
 	file_wizard_v1_bot_proto_init()
 	file_wizard_v1_game_proto_init()
 	file_wizard_v1_worker_proto_msgTypes[0].OneofWrappers = []any{
 		(*WorkerEnvelope_Job)(nil),
 		(*WorkerEnvelope_Result)(nil),
 		(*WorkerEnvelope_Heartbeat)(nil),
+		(*WorkerEnvelope_Analyse)(nil),
+		(*WorkerEnvelope_Analysed)(nil),
 	}
 	file_wizard_v1_worker_proto_msgTypes[1].OneofWrappers = []any{}
 	type x struct{}

@@ -1,5 +1,6 @@
 // Package bridge is the AIBridgeActor, the only way from a game to a worker. It answers each DecideMove
-// with a legal move within AI_DECISION_TIMEOUT, whatever the workers do.
+// with a legal move within AI_DECISION_TIMEOUT, whatever the workers do. Hints and reviews take the same
+// way as lower classes of work, which it may refuse.
 //
 // It owns each worker's breaker and in-flight budget. A restart forgets all: it finds the workers
 // again, and the games repeat their requests.
@@ -46,7 +47,7 @@ type Deps struct {
 func Spec(deps Deps) supervision.Spec {
 	labels := agentLabels{} // the metrics outlive a restart
 	return supervision.Spec{Kind: "bridge", Policy: supervision.Restart, New: func() actor.Actor {
-		return &bridge{Deps: deps, labels: labels, byJob: map[uint64]*decision{}, byGame: map[string]*decision{}}
+		return &bridge{Deps: deps, labels: labels, byJob: map[uint64]*decision{}, byGame: map[string]*decision{}, analyses: map[uint64]*analysis{}}
 	}}
 }
 
@@ -67,6 +68,8 @@ type bridge struct {
 	// Both hold the decisions that are with a worker, which the in-flight budgets bound.
 	byJob  map[uint64]*decision
 	byGame map[string]*decision
+	// analyses are the coach's questions that are with a worker, by id.
+	analyses map[uint64]*analysis
 
 	alarm ask.Alarm
 	// expiry is no later than the first deadline in byJob. It is not moved when an answer comes, so
@@ -110,11 +113,15 @@ func (b *bridge) Receive(ctx actor.Context) {
 	switch msg := ctx.Message().(type) {
 	case *messages.DecideMove:
 		b.decide(ctx, msg)
+	case *messages.Analyse:
+		b.analyse(ctx, msg)
 	case *messages.WorkerEnvelope:
 		if result := msg.GetResult(); result != nil {
 			b.takeResult(ctx, result)
 		} else if beat := msg.GetHeartbeat(); beat != nil {
 			b.takeHeartbeat(ctx, beat)
+		} else if analysed := msg.GetAnalysed(); analysed != nil {
+			b.takeAnalysed(ctx, analysed)
 		}
 	case *messages.WorkersFound:
 		b.setWorkers(ctx, msg.Addresses)

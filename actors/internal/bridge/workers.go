@@ -28,6 +28,7 @@ type worker struct {
 
 	instance   string // empty until it first answers
 	agents     []string
+	hasCoach   bool
 	reachable  bool
 	unanswered int // heartbeats
 
@@ -44,7 +45,7 @@ func (b *bridge) start(ctx actor.Context) {
 	b.Board.AIPending.Store(0)
 	if len(b.Settings.AIWorkerAddrs) == 0 {
 		w := b.addWorker(embeddedWorker, b.System.PID(aiworker.Name))
-		w.instance, w.agents, w.reachable = embeddedWorker, b.LocalAgents, true
+		w.instance, w.agents, w.hasCoach, w.reachable = embeddedWorker, b.LocalAgents, true, true
 	} else {
 		b.watch.start(b.Deps, ctx.Self())
 	}
@@ -152,7 +153,7 @@ func (b *bridge) takeHeartbeat(ctx actor.Context, beat *messages.WorkerHeartbeat
 	if w == nil || beat.Instance == "" {
 		return
 	}
-	w.unanswered, w.agents = 0, checkedAgents(beat.Agents)
+	w.unanswered, w.agents, w.hasCoach = 0, checkedAgents(beat.Agents), beat.Coach
 	if w.reachable {
 		w.instance = beat.Instance
 		return
@@ -232,6 +233,7 @@ func (b *bridge) review(ctx actor.Context) {
 		b.offerAgents(ctx)
 		b.checkDefaultAgent()
 	}
+	b.abandonAnalyses(ctx, now)
 	b.publish()
 	b.setAlarm(ctx)
 }
@@ -262,7 +264,7 @@ func (b *bridge) publish() {
 }
 
 func (b *bridge) setAlarm(ctx actor.Context) {
-	next := deadline.Earliest(b.expiry, b.watch.nextBeat)
+	next := deadline.Earliest(b.expiry, b.watch.nextBeat, b.nextAnalysisEnds())
 	for _, w := range b.workers {
 		next = deadline.Earliest(next, w.cooldown, w.breaker.RampEnd())
 	}

@@ -78,6 +78,7 @@ type connection struct {
 	// current is the client's message that is being dealt with, and waiting what is done about it.
 	current *messages.ClientMessage
 	waiting waiting
+	hints   []*pendingHint
 
 	client  client
 	table   place
@@ -162,7 +163,7 @@ func (c *connection) proceed(ctx actor.Context) {
 		ctx.Stop(ctx.Self())
 		return
 	}
-	c.alarm.Set(ctx, c.waiting.retryAt, c.checkCrowd(ctx))
+	c.alarm.Set(ctx, c.waiting.retryAt, c.chaseHints(ctx), c.checkCrowd(ctx))
 	supervision.Hurry(ctx, c.table.awaitsMove)
 }
 

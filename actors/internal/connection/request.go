@@ -26,6 +26,9 @@ func (c *connection) request(ctx actor.Context) *messages.Error {
 	if why := c.whyNot(m); why != nil {
 		return why
 	}
+	if m.GetGetHint() != nil {
+		return c.askHint(ctx)
+	}
 	to := c.route()
 	if c.table.game != nil && request.ForGame(m) {
 		to = c.table.game
@@ -92,6 +95,7 @@ func (c *connection) sendRequest(ctx actor.Context, to *actor.PID, r *messages.R
 
 // tableRestarted repeats what the table has lost.
 func (c *connection) tableRestarted(ctx actor.Context) {
+	c.hintsLost()
 	if c.waiting.request != nil {
 		c.waiting.restarts++
 	}

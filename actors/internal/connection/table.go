@@ -78,6 +78,9 @@ func (c *connection) leaveSilently(ctx actor.Context, lobby *actor.PID) {
 }
 
 func (c *connection) deliver(ctx actor.Context, msg *messages.Deliver) {
+	if c.answerHint(msg) {
+		return
+	}
 	shown, refusal := request.Outcome(msg)
 	heard := c.table.hears(msg.Code, ctx.Sender())
 	if msg.FromGame && heard {

@@ -92,6 +92,7 @@ type game struct {
 	// cause is the request or the timeout that the commit under way is for.
 	cause cause
 	bot   bot
+	hint  *hint // nil until one is asked for in this turn
 
 	// roster says who is there, and audience what each of them has been shown.
 	roster   *messages.Roster
@@ -127,6 +128,8 @@ func (g *game) Receive(ctx actor.Context) {
 		g.committed(ctx, msg, now)
 	case *messages.MoveDecided:
 		g.decided(msg)
+	case *messages.Analysed:
+		g.takeHint(ctx, msg)
 	}
 	g.proceed(ctx, now)
 }
@@ -145,6 +148,7 @@ func (g *game) proceed(ctx actor.Context, now time.Time) {
 	if g.phase != loading && g.state.dealt() {
 		g.showChanges(ctx, now)
 	}
+	g.dropStaleHint(ctx)
 	for g.phase == ready && len(g.queue) > 0 {
 		g.serve(ctx, g.queue.Pop(), now)
 	}

@@ -52,6 +52,8 @@ func (g *game) dispatch(ctx actor.Context, by cause, r *messages.Request, now ti
 		return refuse.With(refuse.NotAllowed, "game_over", "The game is over.")
 	case m.GetPauseGame() != nil, m.GetResumeGame() != nil:
 		return g.setPaused(ctx, by, seat, m.GetPauseGame() != nil, now)
+	case m.GetGetHint() != nil:
+		return g.askHint(ctx, by, seat, int(m.GetGetHint().GetSeq()), now)
 	case m.GetCoverSeat() != nil:
 		return g.cover(ctx, by, seat, m.GetCoverSeat(), now)
 	case m.GetReclaimSeat() != nil:

@@ -25,6 +25,7 @@ type Metrics struct {
 	refusals, closes, restarts, games, decisions, answers *prometheus.CounterVec
 	move, commit, decision, botLateness                   prometheus.Histogram
 	breakers                                              *prometheus.GaugeVec
+	coach                                                 coachMetrics
 }
 
 // breakerStates are the values of the label "state".
@@ -46,6 +47,7 @@ func New() *Metrics {
 		ConstLabels: prometheus.Labels{"version": version.String()}}).Set(1)
 	return &Metrics{
 		registry:    registry,
+		coach:       newCoachMetrics(with),
 		refusals:    counter("wizard_refusals_total", "Connections, messages, lobbies and games refused.", "reason"),
 		closes:      counter("wizard_connections_closed_total", "Websockets closed.", "reason"),
 		restarts:    counter("wizard_actor_restarts_total", "Crashes of actors.", "kind"),

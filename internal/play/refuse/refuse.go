@@ -61,3 +61,8 @@ func NotSeated() *messages.Error {
 func Crashed() *messages.Error {
 	return For(time.Second, Busy, "crashed", "The server failed at that, and nothing has changed.")
 }
+
+// CoachBusy refuses a hint that could not be computed in time.
+func CoachBusy() *messages.Error {
+	return For(2*time.Second, Busy, "coach_busy", "The coach has no time for a hint now. Try again shortly.")
+}

@@ -15,7 +15,8 @@
 //  4. If the table has panicked twice while a request was under way, the request may be the cause.
 //     Further copies leave out the client's message, and only ask whether it was done.
 //
-// Entering a table needs no receipt: the seat shows that it was done.
+// Entering a table needs no receipt: the seat shows that it was done. Nor does a hint, which changes nothing:
+// it waits beside the request under way, and the first answer to any of its copies counts.
 package request
 
 import (
@@ -42,7 +43,7 @@ func ForGame(m *messages.ClientMessage) bool {
 	switch m.GetKind().(type) {
 	case *messages.ClientMessage_ChooseTrump, *messages.ClientMessage_PlaceBid, *messages.ClientMessage_PlayCard,
 		*messages.ClientMessage_PassCard, *messages.ClientMessage_PauseGame, *messages.ClientMessage_ResumeGame,
-		*messages.ClientMessage_CoverSeat, *messages.ClientMessage_ReclaimSeat:
+		*messages.ClientMessage_CoverSeat, *messages.ClientMessage_ReclaimSeat, *messages.ClientMessage_GetHint:
 		return true
 	}
 	return false

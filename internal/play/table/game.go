@@ -77,7 +77,7 @@ func (t *Table) RosterVersion() uint64 { return t.game.roster }
 
 // Roster tells the game who is at the table.
 func (t *Table) Roster(now time.Time) *messages.Roster {
-	roster := &messages.Roster{Parked: t.parked(), Pace: t.record.Options.GetPace()}
+	roster := &messages.Roster{Parked: t.parked(), Pace: t.record.Options.GetPace(), Hints: t.record.Options.GetHints()}
 	for _, seat := range t.record.Seats[:t.record.GameSeats] {
 		entry := &messages.RosterSeat{}
 		if p := t.find(seat.Player); p != nil {
