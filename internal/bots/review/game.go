@@ -3,7 +3,7 @@ package review
 import (
 	"context"
 	"fmt"
-	"sync/atomic"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/protobuf/proto"
@@ -43,13 +43,12 @@ func FromEvents(events []*messages.Event, seat int) (*Game, error) {
 			game.Decisions = append(game.Decisions, Decision{View: before, Made: made, Position: before.Seq - dealtAt})
 		}
 	}
-	return game, CheckSeat(seat, table.Seats())
+	return game, checkSeat(seat, table.Seats())
 }
 
-// CheckSeat says what is wrong with a number that is not one of that many seats.
-func CheckSeat(seat, seats int) error {
+func checkSeat(seat, seats int) error {
 	if seat < 0 || seat >= seats {
-		return fmt.Errorf("this game has the seats 0 to %d", seats-1)
+		return fmt.Errorf("there is no seat %d: this game has the seats 0 to %d", seat, seats-1)
 	}
 	return nil
 }
@@ -68,24 +67,27 @@ func Here(seed uint64) Judge {
 	}
 }
 
-// Review has each decision that was not forced judged, atOnce at a time. The first error ends it. progress may be
-// nil. It is told the share of the work that is done, from several goroutines and so not always in order.
-func (g *Game) Review(ctx context.Context, judge Judge, atOnce int, progress func(float64)) (*messages.Review, error) {
-	var total int64
+// Review has each decision that was not forced judged, atOnce at a time. After each, progress is told the share
+// of the work that is done, by one goroutine at a time; it may be nil. The first error of either ends the review.
+func (g *Game) Review(ctx context.Context, judge Judge, atOnce int, progress func(float64) error) (*messages.Review, error) {
+	var done, total int
+	var counting sync.Mutex
 	for i := range g.Decisions {
 		total += g.Decisions[i].work()
 	}
-	var done atomic.Int64
 	review := &messages.Review{Seat: int32(g.Seat), Decisions: make([]*messages.ReviewedDecision, len(g.Decisions))}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
 	for i := range g.Decisions {
 		group.Go(func() (err error) {
 			d := &g.Decisions[i]
-			if review.Decisions[i], err = d.review(ctx, judge); err == nil && progress != nil {
-				progress(float64(done.Add(d.work())) / float64(total))
+			if review.Decisions[i], err = d.review(ctx, judge); err != nil || progress == nil {
+				return err
 			}
-			return err
+			counting.Lock()
+			defer counting.Unlock()
+			done += d.work()
+			return progress(float64(done) / float64(total))
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -95,8 +97,8 @@ func (g *Game) Review(ctx context.Context, judge Judge, atOnce int, progress fun
 }
 
 // work is about how many cards one sample of the decision plays out, and never 0.
-func (d *Decision) work() int64 {
-	return 1 + int64(len(d.View.Moves())*(d.View.Seats*d.View.Cards-d.View.Played.Len))
+func (d *Decision) work() int {
+	return 1 + len(d.View.Moves())*(d.View.Seats*d.View.Cards-d.View.Played.Len)
 }
 
 func (d *Decision) review(ctx context.Context, judge Judge) (*messages.ReviewedDecision, error) {
