@@ -28,6 +28,7 @@ type commands struct {
 	Worker workerCmd `cmd:"" help:"Run a node that computes the moves of bots for servers."`
 
 	Replay   replayCmd   `cmd:"" help:"Play the record of a game through the rules."`
+	Review   reviewCmd   `cmd:"" help:"Have the coach judge one seat's moves in the record of a game."`
 	Evaluate evaluateCmd `cmd:"" help:"Play agents against each other, and measure them."`
 
 	Loadtest loadtestCmd `cmd:"" help:"Play many games against a server, and report what the players saw."`

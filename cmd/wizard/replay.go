@@ -16,10 +16,13 @@ type replayCmd struct {
 	File string `arg:"" help:"The record: JSON Lines, one round a line. - is standard input."`
 }
 
-func (c *replayCmd) Run(ctx context.Context) error {
+func (c *replayCmd) Run(ctx context.Context) error { return withRecord(ctx, c.File, c.replay) }
+
+// withRecord hands use the file of that name, or standard input for "-".
+func withRecord(ctx context.Context, name string, use func(io.Reader) error) error {
 	// A read from a pipe cannot be cancelled, so a signal leaves it behind as the process ends.
 	done := make(chan error, 1)
-	go func() { done <- c.replayFile() }()
+	go func() { done <- openAndUse(name, use) }()
 	select {
 	case err := <-done:
 		return err
@@ -28,16 +31,16 @@ func (c *replayCmd) Run(ctx context.Context) error {
 	}
 }
 
-func (c *replayCmd) replayFile() error {
-	if c.File == "-" {
-		return c.replay(os.Stdin)
+func openAndUse(name string, use func(io.Reader) error) error {
+	if name == "-" {
+		return use(os.Stdin)
 	}
-	file, err := os.Open(c.File)
+	file, err := os.Open(name)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	return c.replay(file)
+	return use(file)
 }
 
 func (c *replayCmd) replay(in io.Reader) error {

@@ -1,0 +1,187 @@
+package review
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"iter"
+	"slices"
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/wizard/wizard/internal/bots/agent"
+	"github.com/wizard/wizard/internal/play/convert"
+	"github.com/wizard/wizard/internal/play/record"
+	"github.com/wizard/wizard/internal/play/rules"
+	"github.com/wizard/wizard/internal/play/rules/rulestest"
+	"github.com/wizard/wizard/messages"
+)
+
+func reviewOf(game *Game) *messages.Review {
+	return rulestest.Must(game.Review(context.Background(), Here(Seed), 2, nil))
+}
+
+func eventsOf(steps iter.Seq[*rulestest.Step]) (events []*messages.Event) {
+	for step := range steps {
+		if events == nil {
+			events = append(events, convert.BeganEvent(&step.Before))
+		}
+		if step.Deal != nil {
+			events = append(events, convert.DealEvent(*step.Deal))
+		} else {
+			events = append(events, convert.MoveEvent(step.Before.Turn(), step.Move))
+		}
+	}
+	return events
+}
+
+func TestBiddingNothingOnAWizardIsAMistake(t *testing.T) {
+	line := `{"players":3,"round":1,"dealer":2,"hands":[["wizard"],["red_7"],["blue_2"]],"turned":"green_5","trump":"green","bids":[0,0,0],"plays":["wizard","red_7","blue_2"]}`
+	game := rulestest.Must(FromRecord(strings.NewReader(line), 0))
+	review := reviewOf(game)
+	want := `{"seat":0,"decisions":[` +
+		`{"round":1,"trick":0,"seq":0,"position":0,"made":{"bid":0},"best":{"bid":1},"cost":40,"verdict":"mistake","moves":[` +
+		`{"move":{"bid":1},"points":30,"chance":1,"cost":0,"verdict":"good"},{"move":{"bid":0},"points":-10,"chance":0,"cost":40,"verdict":"mistake"}]},` +
+		`{"round":1,"trick":1,"seq":3,"position":3,"made":{"card":"wizard"},"best":{"card":"wizard"},"cost":0,"verdict":"forced","moves":[]}]}`
+	if got := string(rulestest.Must(review.JSON())); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	want = `Seat 0 made 2 moves. Forced: 1. Good: 0. Inaccuracies: 0. Mistakes: 1.
+
+Round 1, bidding: a mistake, at a cost of 40.0
+  hand    wizard
+  trump   green
+  made    bid 0        makes the bid about 0 times in 10
+  better  bid 1        makes the bid about 10 times in 10
+` + footnote
+	if got := game.Text(review); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	for _, c := range []struct {
+		cost, standardError float64
+		want                messages.Grade
+	}{
+		{4.9, 0, messages.Grade_GRADE_GOOD},
+		{5, 1.25, messages.Grade_GRADE_INACCURACY},
+		{5, 1.3, messages.Grade_GRADE_GOOD},
+		{9.9, 1, messages.Grade_GRADE_INACCURACY},
+		{10, 5, messages.Grade_GRADE_MISTAKE},
+	} {
+		if got := verdict(c.cost, c.standardError); got != c.want {
+			t.Errorf("%v ± %v is %v, want %v", c.cost, c.standardError, got, c.want)
+		}
+	}
+}
+
+func TestADoubtfulMoveIsJudgedOnFreshSamples(t *testing.T) {
+	view := rulestest.Round(rules.Options{}, "green_9 red_13 blue_4 / red_1 red_2 red_3 / blue_1 blue_2 blue_3", "green_5", "").View(0)
+	made := rules.PlaceBid(3)
+	hint := rulestest.Must(NewAnalysis(view, rules.Move{}, Seed)).Finish()
+	best := rulestest.Must(convert.FromMove(hint[0].Move))
+	fresh := agent.NewAppraiser(&view, []rules.Move{best, made}, 2*Seed+1)
+	for range freshSamples {
+		fresh.Sample()
+	}
+	d := Decision{View: view, Made: made}
+	got, first := rulestest.Must(d.review(context.Background(), Here(Seed))), Made(&messages.ReviewedDecision{Moves: hint, Made: convert.Move(made)})
+	if want := tenths(find(fresh.Appraisals(), made).Cost); got.Cost != want || got.Cost == first.Cost {
+		t.Errorf("the cost is %v; the first samples say %v, and fresh ones %v", got.Cost, first.Cost, want)
+	}
+}
+
+// The two rounds differ only in who holds the last two cards of the others, which seat 0 sees after its own last choice.
+func TestNeitherHintNorReviewChangesWithTheHiddenCards(t *testing.T) {
+	const line = `{"players":3,"round":3,"dealer":2,"turned":"green_5","trump":"green","bids":[1,1,1],
+		"hands":[["red_13","blue_12","yellow_4"],["red_2","blue_3","A"],["red_5","blue_6","B"]],
+		"plays":["red_13","red_2","red_5","blue_12","blue_3","blue_6","yellow_4","A","B"]}`
+	var reviews []*messages.Review
+	var hints [][]*messages.JudgedMove
+	for _, hidden := range [][2]string{{"wizard", "green_13"}, {"yellow_1", "jester"}} {
+		text := strings.NewReplacer("A", hidden[0], "B", hidden[1], "\n", "").Replace(line)
+		game := rulestest.Must(FromRecord(strings.NewReader(text), 0))
+		reviews = append(reviews, reviewOf(game))
+		hints = append(hints, rulestest.Must(NewAnalysis(game.Decisions[1].View, rules.Move{}, Seed)).Finish())
+	}
+	if !proto.Equal(reviews[0], reviews[1]) || len(reviews[0].Decisions[2].Moves) != 2 {
+		t.Errorf("%v\n%v", reviews[0], reviews[1])
+	}
+	if !slices.EqualFunc(hints[0], hints[1], func(a, b *messages.JudgedMove) bool { return proto.Equal(a, b) }) || len(hints[0]) != 3 {
+		t.Errorf("%v\n%v", hints[0], hints[1])
+	}
+}
+
+func TestARecordAndItsJournalAskTheSameQuestions(t *testing.T) {
+	check := func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
+		events := eventsOf(steps)
+		var text bytes.Buffer
+		if err := record.Write(&text, events); err != nil {
+			t.Fatal(err)
+		}
+		fromEvents, fromRecord := rulestest.Must(FromEvents(events, 1)), rulestest.Must(FromRecord(&text, 1))
+		if len(fromEvents.Decisions) != len(fromRecord.Decisions) {
+			t.Fatalf("%d and %d decisions", len(fromEvents.Decisions), len(fromRecord.Decisions))
+		}
+		for i, a := range fromEvents.Decisions {
+			b := fromRecord.Decisions[i]
+			// The server's questions travel as messages.
+			sent := rulestest.Must(convert.FromBotView(convert.BotView(a.View)))
+			if a.Made != b.Made || a.Position != b.Position || a.View.Seq != b.View.Seq || !slices.Equal(firstSample(&sent), firstSample(&b.View)) {
+				t.Fatalf("from the journal %+v\nfrom the record %+v", a, b)
+			}
+		}
+	}
+	rulestest.EachGame(t, 1, check)
+	rulestest.EachVariantGame(t, 16, check)
+}
+
+func firstSample(v *rules.View) []agent.Appraisal {
+	appraiser := agent.NewAppraiser(v, v.Moves(), Seed)
+	appraiser.Sample()
+	return appraiser.Appraisals()
+}
+
+func TestEveryPhaseOfTheVariantsIsJudged(t *testing.T) {
+	type kind struct {
+		phase               rules.Phase
+		forehead, swap, end bool
+	}
+	judged := map[kind]int{}
+	rulestest.EachVariantGame(t, 40, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
+		for step := range steps {
+			v := step.Before.View(step.Before.Turn())
+			k := kind{v.Phase, v.OnForehead(), v.Swap.Made(), v.Hand.Empty()}
+			if step.Deal != nil || v.Cards > 6 || len(v.Moves()) < 2 || judged[k] >= 4 {
+				continue
+			}
+			judged[k]++
+			if moves := rulestest.Must(NewAnalysis(v, step.Move, Seed)).Finish(); !Fits(&v, moves) || moves[0].Cost != 0 {
+				t.Errorf("%+v: %v", k, moves)
+			}
+		}
+	})
+	for _, k := range []kind{{phase: rules.Passing}, {phase: rules.ChangingBid}, {phase: rules.ChangingBid, end: true},
+		{phase: rules.ChoosingTrump, swap: true}, {phase: rules.Bidding, forehead: true, end: true}} {
+		if judged[k] == 0 {
+			t.Errorf("no game had %+v", k)
+		}
+	}
+}
+
+func TestProgressRisesToOneAndAnErrorEndsTheReview(t *testing.T) {
+	game := rulestest.Must(FromEvents(eventsOf(rulestest.Steps(3, rules.Options{Rounds: 3}, 1)), 0))
+	var told []float64
+	rulestest.Must(game.Review(context.Background(), Here(Seed), 4, func(p float64) error { told = append(told, p); return nil }))
+	if len(told) != len(game.Decisions) || !slices.IsSorted(told) || told[len(told)-1] != 1 {
+		t.Errorf("was told %v", told)
+	}
+	broken, calls := errors.New("broken"), 0
+	judge := func(context.Context, *Decision) ([]*messages.JudgedMove, error) { calls++; return nil, broken }
+	if _, err := game.Review(context.Background(), judge, 1, nil); !errors.Is(err, broken) || calls != 1 {
+		t.Errorf("%v after %d calls", err, calls)
+	}
+}
