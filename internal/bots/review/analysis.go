@@ -29,10 +29,24 @@ const (
 )
 
 const (
-	// samples is how many guesses at the hidden cards all moves are played out on.
+	// samples is how many guesses at the hidden cards the moves are played out on.
 	samples = 256
-	// freshSamples check a doubtful move against the best. Only those two are played out.
-	freshSamples = 512
+	// Of more than fewBids, most are absurd. A short pass finds those, and spares them the long one.
+	fewBids, screenSamples = 5, 24
+	// A doubtful move is checked against the best in steps of checkSamples, until its verdict is sure.
+	checkSamples, mostCheckSamples = 128, 640
+	// sureErrors is how many standard errors a cost must be from a threshold for its verdict to be sure.
+	sureErrors = 3
+)
+
+// stage is one pass over some of the moves. Each has samples of its own.
+type stage uint64
+
+const (
+	screening stage = iota
+	valuing
+	checking
+	stages
 )
 
 // Analysis values the legal moves of one position, a sample at a time, so that its caller can do more
@@ -42,90 +56,111 @@ type Analysis struct {
 	made rules.Move
 	seed uint64
 
-	pass  *pass
-	first []agent.Appraisal // nil during the first pass
-	moves []*messages.JudgedMove
+	stage     stage
+	appraiser *agent.Appraiser
+	taken     int
+	// valued holds the latest figures of the lowest of each set of equal moves, best first.
+	valued []agent.Appraisal
+	judged []*messages.JudgedMove // nil until the end
 }
 
 // NewAnalysis begins the work on a view whose seat is asked. made is the move that a review judges, and
 // the zero Move for a hint.
 func NewAnalysis(view rules.View, made rules.Move, seed uint64) (*Analysis, error) {
-	if made != (rules.Move{}) && !slices.Contains(view.Moves(), made) {
+	moves := view.Moves()
+	if made != (rules.Move{}) && !slices.Contains(moves, made) {
 		return nil, errors.New("the move to judge is not legal")
 	}
-	a := &Analysis{view: view, made: made, seed: seed}
-	if a.pass = newPass(&a.view, view.Moves(), samples, 2*seed); a.pass == nil {
+	a, first := &Analysis{view: view, made: made, seed: seed}, valuing
+	if view.Phase == rules.Bidding && len(moves) > fewBids {
+		first = screening
+	}
+	a.begin(first, slices.DeleteFunc(moves, func(m rules.Move) bool { return lowestEqual(&view, m) != m }))
+	if a.appraiser == nil {
 		return nil, errors.New("the view is not that of a seat in turn")
 	}
 	return a, nil
 }
 
+func (a *Analysis) begin(next stage, moves []rules.Move) {
+	a.stage, a.taken = next, 0
+	a.appraiser = agent.NewAppraiser(&a.view, moves, a.seed*uint64(stages)+uint64(next))
+}
+
 // Step takes one sample, which is a fraction of a millisecond's work. It returns every legal move, best
 // first, once there is nothing more to do, and nil until then.
 func (a *Analysis) Step() []*messages.JudgedMove {
-	if a.moves != nil || !a.pass.step() {
-		return a.moves
+	if a.judged != nil {
+		return a.judged
 	}
-	appraisals := a.pass.Appraisals()
-	switch {
-	case a.first != nil:
-		a.moves = judge(corrected(a.first, appraisals, a.made), a.made)
-	case a.made != rules.Move{} && find(appraisals, a.made).Cost >= inaccuracyCost:
+	a.appraiser.Sample()
+	switch a.taken++; {
+	case a.stage == screening && a.taken == screenSamples:
+		a.takeFigures()
+		var plausible []rules.Move
+		for _, move := range a.valued {
+			if !surelyMistake(move) {
+				plausible = append(plausible, move.Move)
+			}
+		}
+		a.begin(valuing, plausible)
+	case a.stage == valuing && a.taken == samples:
+		if a.takeFigures(); a.made == (rules.Move{}) || a.figuresOf(a.made).Cost < inaccuracyCost {
+			a.end()
+			break
+		}
 		// The best of many noisy figures looks better than it is, so only fresh samples may convict a move.
-		a.first, a.pass = appraisals, newPass(&a.view, []rules.Move{appraisals[0].Move, a.made}, freshSamples, 2*a.seed+1)
-	default:
-		a.moves = judge(appraisals, a.made)
+		a.begin(checking, []rules.Move{a.valued[0].Move, a.figuresOf(a.made).Move})
+	case a.stage == checking && a.taken%checkSamples == 0:
+		a.takeFigures()
+		if made := a.figuresOf(a.made); surelyMistake(made) || surelyGood(made) || a.taken == mostCheckSamples {
+			a.end()
+		}
 	}
-	return a.moves
+	return a.judged
 }
 
 // Finish does all steps at once.
 func (a *Analysis) Finish() []*messages.JudgedMove {
 	for a.Step() == nil {
 	}
-	return a.moves
+	return a.judged
 }
 
-// pass plays some moves out on the same samples.
-type pass struct {
-	*agent.Appraiser
-	left int
-}
+func surelyMistake(a agent.Appraisal) bool { return a.Cost-sureErrors*a.CostError >= mistakeCost }
+func surelyGood(a agent.Appraisal) bool    { return a.Cost+sureErrors*a.CostError < inaccuracyCost }
 
-func newPass(view *rules.View, moves []rules.Move, samples int, seed uint64) *pass {
-	appraiser := agent.NewAppraiser(view, moves, seed)
-	if appraiser == nil {
-		return nil
+// takeFigures puts those of the present stage in the place of earlier ones for the same moves.
+func (a *Analysis) takeFigures() {
+	latest := a.appraiser.Appraisals()
+	for _, old := range a.valued {
+		if !slices.ContainsFunc(latest, func(l agent.Appraisal) bool { return l.Move == old.Move }) {
+			latest = append(latest, old)
+		}
 	}
-	return &pass{Appraiser: appraiser, left: samples}
+	slices.SortStableFunc(latest, func(x, y agent.Appraisal) int { return cmp.Compare(x.Cost, y.Cost) })
+	a.valued = latest
 }
 
-// step takes a sample, and reports whether the pass is over.
-func (p *pass) step() bool {
-	p.Sample()
-	p.left--
-	return p.left == 0
+// figuresOf returns those of the lowest move that is equal to this one.
+func (a *Analysis) figuresOf(move rules.Move) agent.Appraisal {
+	move = lowestEqual(&a.view, move)
+	return a.valued[slices.IndexFunc(a.valued, func(v agent.Appraisal) bool { return v.Move == move })]
 }
 
-func find(appraisals []agent.Appraisal, move rules.Move) agent.Appraisal {
-	return appraisals[slices.IndexFunc(appraisals, func(a agent.Appraisal) bool { return a.Move == move })]
-}
-
-// corrected puts the fresh figures of the best move and of the one made in the place of their first ones.
-// A move that did exactly as one of them on every sample, such as the next card of a run, follows it.
-func corrected(first, fresh []agent.Appraisal, made rules.Move) []agent.Appraisal {
-	best, doubted := first[0], find(first, made)
-	all := slices.Clone(first)
-	for i, old := range first {
-		for _, checked := range []agent.Appraisal{best, doubted} {
-			if old.Cost == checked.Cost && old.CostError == checked.CostError {
-				all[i] = find(fresh, checked.Move)
-				all[i].Move = old.Move
+func (a *Analysis) end() {
+	var all []agent.Appraisal
+	legal := a.view.Moves()
+	for _, figures := range a.valued {
+		valued := figures.Move
+		for _, move := range legal {
+			if lowestEqual(&a.view, move) == valued {
+				figures.Move = move
+				all = append(all, figures)
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b agent.Appraisal) int { return cmp.Compare(a.Cost, b.Cost) })
-	return all
+	a.judged = judge(all, a.made)
 }
 
 // judge rounds the figures and gives the verdicts. Of equal moves, the one that was made comes first.

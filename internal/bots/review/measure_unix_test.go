@@ -110,3 +110,10 @@ func cpuTime() time.Duration {
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only for a wrong argument
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
+
+func BenchmarkReview(b *testing.B) {
+	game := rulestest.Must(FromEvents(playAgents(3, rules.Options{}, 0), 2))
+	for b.Loop() {
+		rulestest.Must(game.Review(context.Background(), Here(Seed), 1, nil))
+	}
+}

@@ -79,18 +79,21 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestADoubtfulMoveIsJudgedOnFreshSamples(t *testing.T) {
-	view := rulestest.Round(rules.Options{}, "green_9 red_13 blue_4 / red_1 red_2 red_3 / blue_1 blue_2 blue_3", "green_5", "").View(0)
+	view := rulestest.Round(rules.Options{}, "green_9 red_13 blue_4 | red_1 red_2 red_3 | blue_1 blue_2 blue_3", "green_5", "").View(0)
 	made := rules.PlaceBid(3)
 	hint := rulestest.Must(NewAnalysis(view, rules.Move{}, Seed)).Finish()
 	best := rulestest.Must(convert.FromMove(hint[0].Move))
-	fresh := agent.NewAppraiser(&view, []rules.Move{best, made}, 2*Seed+1)
-	for range freshSamples {
-		fresh.Sample()
+	fresh := agent.NewAppraiser(&view, []rules.Move{best, made}, uint64(checking))
+	var freshCosts []float64
+	for n := range mostCheckSamples {
+		if fresh.Sample(); (n+1)%checkSamples == 0 {
+			freshCosts = append(freshCosts, tenths(fresh.Appraisals()[1].Cost))
+		}
 	}
 	d := Decision{View: view, Made: made}
 	got, first := rulestest.Must(d.review(context.Background(), Here(Seed))), Made(&messages.ReviewedDecision{Moves: hint, Made: convert.Move(made)})
-	if want := tenths(find(fresh.Appraisals(), made).Cost); got.Cost != want || got.Cost == first.Cost {
-		t.Errorf("the cost is %v; the first samples say %v, and fresh ones %v", got.Cost, first.Cost, want)
+	if !slices.Contains(freshCosts, got.Cost) || got.Cost == first.Cost {
+		t.Errorf("the cost is %v; the first samples say %v, and fresh ones %v", got.Cost, first.Cost, freshCosts)
 	}
 }
 
@@ -183,5 +186,29 @@ func TestProgressRisesToOneAndAnErrorEndsTheReview(t *testing.T) {
 	judge := func(context.Context, *Decision) ([]*messages.JudgedMove, error) { calls++; return nil, broken }
 	if _, err := game.Review(context.Background(), judge, 1, nil); !errors.Is(err, broken) || calls != 1 {
 		t.Errorf("%v after %d calls", err, calls)
+	}
+}
+
+func TestCardsWithNoLiveCardBetweenThemAreOneMove(t *testing.T) {
+	const hands = "red_4 red_5 red_7 red_8 red_10 | red_9 blue_1 blue_2 blue_3 blue_4 | green_1 green_2 green_3 wizard red_6"
+	for _, c := range []struct {
+		name          string
+		specials      rules.Specials
+		turned, moves string
+		want          string
+	}{
+		{"neighbours", 0, "yellow_1", "", "red_4 red_4 red_7 red_7 red_10"},
+		{"the card between them is gone", 0, "yellow_1", "red_10 red_9 red_6", "red_4 red_4 red_4 red_4"},
+		{"the card between them is on the table", 0, "yellow_1", "red_4 red_9 wizard red_6", "red_5 red_7 red_7 red_7"},
+		{"the Juggler lies between 7 and 8", rulestest.Must(rules.NewSpecials(rules.Juggler)), "yellow_1", "", "red_4 red_4 red_7 red_8 red_10"},
+	} {
+		v := rulestest.Round(rules.Options{Specials: c.specials}, hands, c.turned, "1 1 1 "+c.moves).View(0)
+		var got []rules.Card
+		for _, move := range v.Moves() {
+			got = append(got, lowestEqual(&v, move).Card)
+		}
+		if cardNames(got) != c.want {
+			t.Errorf("%s: %s", c.name, cardNames(got))
+		}
 	}
 }
