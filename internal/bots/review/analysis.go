@@ -2,7 +2,7 @@
 // one seat's moves in a game were mistakes.
 //
 // It is given views and never a game, and its seeds are constants. So no hidden card can change a
-// result, and the same position always gets the same one, in a hint and in a review.
+// result, and the same question always gets the same answer.
 package review
 
 import (
@@ -104,6 +104,11 @@ func (a *Analysis) Step() []*messages.JudgedMove {
 			}
 		}
 		a.begin(valuing, plausible)
+	case a.stage == valuing && a.taken == samples/2 && a.made != rules.Move{}:
+		// Most moves are good, and a review need not know which of the good ones is best.
+		if a.takeFigures(); a.figuresOf(a.made).Cost < noticeableCost {
+			a.end()
+		}
 	case a.stage == valuing && a.taken == samples:
 		if a.takeFigures(); a.made == (rules.Move{}) || a.figuresOf(a.made).Cost < inaccuracyCost {
 			a.end()
