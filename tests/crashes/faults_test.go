@@ -166,7 +166,7 @@ func playThroughFaults(t *testing.T, wrap func(store.Store, *faults) store.Store
 		}
 		f.heal()
 		for _, table := range tables {
-			table.Wait()
+			s.ResultOf(table.Wait())
 		}
 		s.AwaitHealth("all is well again", func(h rig.Health) bool {
 			return h.ActiveGames == 0 && h.Connections == 2*len(tables) && h.AcceptingGames

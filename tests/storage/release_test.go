@@ -67,9 +67,13 @@ func (r releasedTables) playToTheEnd(t *testing.T, server *rig.Server) {
 	if record := run(t, server.Settings, "admin", "export", r.finished.Code); !strings.Contains(r.record, "\n") || record != r.record {
 		t.Errorf("the finished game is\n%s\nand was\n%s", record, r.record)
 	}
-	for _, player := range []*solo{r.finished, r.running, r.parked} {
+	if r.finished.comeBack(&server.Site); !r.finished.finished() || r.finished.state.Result != nil {
+		t.Errorf("the game that the release has finished, and so has no result, is %v", r.finished.state)
+	}
+	for _, player := range []*solo{r.running, r.parked} {
 		player.comeBack(&server.Site)
 		player.finish()
+		server.ResultOf(player.state)
 	}
 
 	p := r.paused

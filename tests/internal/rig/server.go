@@ -54,13 +54,17 @@ type Health struct {
 	} `json:"ai"`
 }
 
-// TryHealth asks /health.
-func (s *Site) TryHealth() (health Health, err error) {
+func (s *Site) client() *http.Client {
 	transport := &http.Transport{DisableKeepAlives: true}
 	if s.dial != nil {
 		transport.DialContext = func(context.Context, string, string) (net.Conn, error) { return s.dial() }
 	}
-	response, err := (&http.Client{Transport: transport, Timeout: Patience}).Get(s.URL("health"))
+	return &http.Client{Transport: transport, Timeout: Patience}
+}
+
+// TryHealth asks /health.
+func (s *Site) TryHealth() (health Health, err error) {
+	response, err := s.client().Get(s.URL("health"))
 	if err != nil {
 		return health, err
 	}
