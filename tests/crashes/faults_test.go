@@ -138,6 +138,17 @@ func TestAllGamesEndAfterSeededFaults(t *testing.T) {
 	})
 }
 
+func wantOneResult(t *testing.T, s *rig.Inside, table *rig.Table) {
+	t.Helper()
+	final := table.Wait()
+	s.ResultOf(final)
+	table.Abandon()
+	lobby := rig.Expect[*messages.LobbyState](t, s.Dialer().Hello(t, table.Token(0)))
+	if len(lobby.Games) != 1 || lobby.Games[0].Result != final.GetResult() || lobby.Standings[0].Games != 1 {
+		t.Errorf("the game has the result %s, and its lobby is %v", final.GetResult(), lobby)
+	}
+}
+
 // playThroughFaults plays games on a store that wrap has made, and calls after when all have ended.
 // The rig's players check every state against the rules' invariants and against all that was seen before.
 func playThroughFaults(t *testing.T, wrap func(store.Store, *faults) store.Store, more rig.Settings, after func(*testing.T, *rig.Inside, []*rig.Table)) {
@@ -166,11 +177,14 @@ func playThroughFaults(t *testing.T, wrap func(store.Store, *faults) store.Store
 		}
 		f.heal()
 		for _, table := range tables {
-			s.ResultOf(table.Wait())
+			table.Wait()
 		}
 		s.AwaitHealth("all is well again", func(h rig.Health) bool {
 			return h.ActiveGames == 0 && h.Connections == 2*len(tables) && h.AcceptingGames
 		})
 		after(t, s, tables)
+		for _, table := range tables {
+			wantOneResult(t, s, table)
+		}
 	})
 }

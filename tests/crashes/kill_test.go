@@ -56,6 +56,7 @@ func TestNoSeenMoveIsLostToSIGKILL(t *testing.T) {
 	moves := 0
 	for _, table := range all {
 		moves += int(table.Wait().Seq)
+		server.ResultOf(table.Wait())
 	}
 	t.Logf("%d kills: all %d games ended, with none of their %d moves lost", *kills, len(all), moves)
 }

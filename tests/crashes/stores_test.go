@@ -93,7 +93,7 @@ func putBack(copyPath, path string) error {
 		return err
 	}
 	script := "ATTACH '" + copyPath + "' AS earlier; BEGIN IMMEDIATE;"
-	for table := range strings.FieldsSeq("lobbies seats games events tail quotas") {
+	for table := range strings.FieldsSeq("lobbies seats games events tail quotas results") {
 		script += fmt.Sprintf("DELETE FROM main.%[1]s; INSERT INTO main.%[1]s SELECT * FROM earlier.%[1]s;", table)
 	}
 	_, err = db.Exec(script + "COMMIT")

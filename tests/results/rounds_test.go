@@ -23,8 +23,11 @@ func replayOf(t *testing.T, s *rig.Inside, id string, round int32, query string)
 
 func TestAReplayShowsEachPositionAsTheSeatSawIt(t *testing.T) {
 	for name, options := range map[string]*messages.SetOptions{
-		"classic":     {},
-		"hidden bids": {HiddenBids: new(true), Quick: new(true)},
+		"classic":                     {},
+		"hidden bids":                 {HiddenBids: new(true), Quick: new(true)},
+		"secret bids on the forehead": {SecretBids: new(true), Forehead: new(true)},
+		"special cards": {SpecialCards: &messages.CardList{Cards: []messages.Card{messages.Card_CARD_DRAGON, messages.Card_CARD_FAIRY, messages.Card_CARD_BOMB,
+			messages.Card_CARD_WEREWOLF, messages.Card_CARD_JUGGLER, messages.Card_CARD_CLOUD, messages.Card_CARD_SHAPESHIFTER}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			virtual(t, rig.Settings{"AI_MOVE_DELAY": "0.1"}, func(t *testing.T, s *rig.Inside) {
@@ -39,6 +42,9 @@ func TestAReplayShowsEachPositionAsTheSeatSawIt(t *testing.T) {
 						live.TurnElapsedMs, live.PausesLeft = nil, 0
 						if !proto.Equal(p.State, live) || p.GetSeat() != live.GetTurn() || p.Move == nil {
 							t.Fatalf("the replay has\n%v\nand the player saw\n%v", p, live)
+						}
+						if live.Phase == messages.Phase_PHASE_BIDDING && len(p.Hands[0].Cards) != int(live.Cards) {
+							t.Fatalf("the player's hand is not open: %v", p)
 						}
 						if card := p.Move.GetCard(); card != 0 && !slices.Contains(p.Hands[p.GetSeat()].Cards, card) {
 							t.Fatalf("the card that is played is not in the open hand: %v", p)

@@ -44,13 +44,9 @@ func writeSummary(w http.ResponseWriter, _ *http.Request, result *messages.Store
 		return err
 	}
 	s := summary{Names: result.Names, Bots: result.Bots, Options: options, FinishedAt: time.Unix(result.FinishedMs/1000, 0).UTC(),
-		Scores: result.Scores, Places: result.Places, ExactBids: make([]int, game.Seats())}
-	for _, round := range game.Scoreboard() {
-		for seat, bid := range round.Bids {
-			if bid == round.Tricks[seat] {
-				s.ExactBids[seat]++
-			}
-		}
+		Scores: result.Scores, Places: result.Places}
+	for seat := range game.Seats() {
+		s.ExactBids = append(s.ExactBids, game.ExactBids(seat))
 	}
 	for line := range bytes.Lines(lines) {
 		s.Rounds = append(s.Rounds, line)

@@ -163,7 +163,8 @@ func (s *Server) openJournal(ctx context.Context, seams Seams) (err error) {
 	env := s.Env
 	// A present player's seat is stamped for half as long again as it is kept.
 	clock := &store.Clock{Wall: seams.WallClock, LongestLife: 2 * max(env.Config.GameTTL, env.Config.SessionTTL)}
-	options := store.Options{Dir: env.Config.DataDir, URL: env.Config.DatabaseURL, Cluster: env.Config.ClusterName, Log: env.Log, Clock: clock}
+	options := store.Options{Dir: env.Config.DataDir, URL: env.Config.DatabaseURL, Cluster: env.Config.ClusterName, Log: env.Log, Clock: clock,
+		ResultTTL: env.Config.ResultTTL, MaxResults: env.Config.MaxResults}
 	if s.store, err = store.Open(ctx, options); err != nil {
 		return err
 	}

@@ -41,7 +41,15 @@ func position(game *rules.Game, seat int) *messages.Position {
 	}
 	p := &messages.Position{State: convert.GameState(view)}
 	for holder := range game.Seats() {
-		p.Hands = append(p.Hands, &messages.Hand{Cards: convert.GameState(game.View(holder)).Hand})
+		p.Hands = append(p.Hands, openHand(game, holder))
 	}
 	return p
+}
+
+func openHand(game *rules.Game, seat int) *messages.Hand {
+	// A card on the forehead is seen by all but its holder.
+	if card := game.View((seat + 1) % game.Seats()).Foreheads[seat]; card != rules.NoCard {
+		return &messages.Hand{Cards: []messages.Card{convert.Card(card)}}
+	}
+	return &messages.Hand{Cards: convert.GameState(game.View(seat)).Hand}
 }

@@ -5,6 +5,7 @@ package storage
 
 import (
 	"database/sql"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -20,8 +21,10 @@ const warmUpWaves, waves, gamesInAWave = 2, 8, 20
 // playWave plays whole games of four people, each at a table of its own.
 func playWave(b *testing.B, server *rig.Server) {
 	var tables []*rig.Table
-	for range gamesInAWave {
+	for i := range gamesInAWave {
+		// Joining counts as a guess, and one address has only a few.
 		d := server.Dialer()
+		d.From = fmt.Sprint("127.1.0.", 1+i)
 		tables = append(tables, rig.Play(b, rig.Plan{Humans: []rig.Dialer{d, d, d, d}}))
 	}
 	for _, table := range tables {
@@ -62,9 +65,6 @@ func BenchmarkPostgres(b *testing.B) {
 		playWave(b, server)
 		rig.Eventually(b, "the games are folded", func() bool { return ask("SELECT count(*) FROM events WHERE first > 0") == 0 })
 		check(b, storetest.Exec(url, "VACUUM"))
-		var s string
-		check(b, storetest.Exec(url, "SELECT string_agg(relname||'='||pg_relation_size(oid)/1000||'/'||pg_total_relation_size(oid)/1000, ' ' order by relname) FROM pg_class WHERE relnamespace = current_schema()::regnamespace and pg_total_relation_size(oid) > 30000", &s)) // DEBUG
-		println(s) // DEBUG
 	}
 	reportPerGame(b, ask(all)-allBefore, waves*gamesInAWave, "KB/game")
 	reportPerGame(b, ask(results)-resultsBefore, waves*gamesInAWave, "KB/result")
