@@ -114,7 +114,7 @@ func TestEvaluateWaitsForAProgramToLoadAndStartsNoOther(t *testing.T) {
 	mark := filepath.Join(t.TempDir(), "started")
 	settings := rig.Settings{
 		"GOMAXPROCS": "1", "AI_DECISION_TIMEOUT": "100ms",
-		"AI_PROGRAMS": fmt.Sprintf(`slow=sh -c 'sleep 0.3; exec "$0" "$1"' %s; other=touch '%s'`, python(t, "examples/bot.py"), mark),
+		"AI_PROGRAMS": fmt.Sprintf(`slow=sh -c 'sleep 0.3; exec "$0" "$1"' %s; spare=touch '%s'`, python(t, "examples/bot.py"), mark),
 	}
 	if slow := evaluateWith(t, settings, "--agents slow,random,random --games 1 --rounds 2")[0]; slow.Fallbacks != 0 {
 		t.Errorf("%+v", slow)
