@@ -60,12 +60,12 @@ func ByName(name string) (Agent, error) {
 	return nil, fmt.Errorf("unknown agent %.24q: choose from %s", name, strings.Join(Names(), ", "))
 }
 
-// Random makes each legal move with the same chance.
+// Random makes each legal move with the same chance, but for a bid of 0 on the Dragon.
 type Random struct{}
 
 // Decide implements Agent.
 func (Random) Decide(v *rules.View, seed uint64, _ time.Time) rules.Move {
-	moves := v.Moves()
+	moves := thinkableMoves(v)
 	if len(moves) == 0 {
 		return rules.Move{}
 	}
@@ -76,6 +76,3 @@ func (Random) Decide(v *rules.View, seed uint64, _ time.Time) rules.Move {
 func newRand(v *rules.View, seed uint64) *rand.Rand {
 	return rand.New(rand.NewPCG(seed, uint64(v.Round<<16|v.Played.Len<<8|v.Seat<<4|int(v.Phase))))
 }
-
-// beyondClassic reports whether the view has cards that the estimates know nothing of, or lacks the seat's own.
-func beyondClassic(v *rules.View) bool { return v.Options.Specials != 0 || v.OnForehead() }

@@ -31,15 +31,42 @@ func viewsOfGame(t testing.TB, options rules.Options) (views []rules.View) {
 	return views
 }
 
+// playGame returns a finished game among those agents.
+func playGame(t *testing.T, seats []Agent, options rules.Options, rng *rand.Rand) rules.Game {
+	t.Helper()
+	g, seed := rulestest.Must(rules.NewGame(len(seats), options)), rng.Uint64()
+	for !g.Finished() {
+		var err error
+		if g.NeedsDeal() {
+			err = g.Deal(g.NextDeal(rng))
+		} else {
+			v := g.View(g.Turn())
+			err = g.Apply(v.Seat, seats[v.Seat].Decide(&v, seed, time.Time{}))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return g
+}
+
+var everyAgent = []Agent{Random{}, Beginner{}, Heuristic{}, Search{Budget: 200}, Master{Budget: 200}, Simple{}, RandomBidder{}}
+
+// eachGame runs a subtest on random games, classic and with variants.
+func eachGame(t *testing.T, test func(*testing.T, iter.Seq[*rulestest.Step])) {
+	t.Helper()
+	rulestest.EachGame(t, 1, test)
+	rulestest.EachVariantGame(t, 16, test)
+}
+
 func TestEveryAgentMovesLegallyUnderEveryHouseRule(t *testing.T) {
-	agents := []Agent{Random{}, Beginner{}, Heuristic{}, Search{Budget: 200}, Master{Budget: 200}, Simple{}, RandomBidder{}}
-	rulestest.EachGame(t, 1, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
+	eachGame(t, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
 		for step := range steps {
 			v := step.After.View(step.After.Turn())
 			if v.Phase == rules.Playing && v.Seq%5 != 0 {
 				continue
 			}
-			for _, a := range agents {
+			for _, a := range everyAgent {
 				shown := v
 				move := a.Decide(&shown, 1, time.Time{})
 				if shown != v || (v.Check(move) == nil) != v.Asked || (!v.Asked && move != rules.Move{}) {

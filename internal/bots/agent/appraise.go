@@ -57,10 +57,10 @@ func NewAppraiser(v *rules.View, moves []rules.Move, seed uint64) *Appraiser {
 // Sample plays every move out on one more guess.
 func (a *Appraiser) Sample() {
 	sim, seat := a.sim, a.sim.view.Seat
-	hands, weight := sim.guesser.next(&sim.choices)
+	guess, weight := sim.guesser.next(&sim.choices)
 	a.weights = append(a.weights, float64(weight))
 	for i, move := range a.moves {
-		t := sim.setUp(hands, move)
+		t := sim.setUp(guess, move)
 		sim.model.Finish(t, &sim.choices)
 		made := 0.0
 		if t.Need[seat] == 0 {

@@ -36,11 +36,17 @@ func TestTheErrorOfACostIsItsSpreadOverSeeds(t *testing.T) {
 }
 
 func TestEveryMoveOfAGameCanBeAppraised(t *testing.T) {
-	for _, v := range viewsOfGame(t, rules.Options{Quick: true}) {
+	variants := rules.Options{Specials: rules.AllSpecials, Forehead: true, SecretBids: true}
+	phases := map[rules.Phase]bool{}
+	for _, v := range append(viewsOfGame(t, rules.Options{Quick: true}), viewsOfGame(t, variants)...) {
 		got := Appraise(&v, v.Moves(), 2, 1, time.Time{})
 		if len(got) != len(v.Moves()) || got[0].Cost != 0 || !slices.Equal(got, Appraise(&v, v.Moves(), 2, 1, time.Time{})) {
 			t.Fatalf("move %d: %+v", v.Seq, got)
 		}
+		phases[v.Phase] = true
+	}
+	if len(phases) != 5 {
+		t.Errorf("only these phases came up: %v", phases)
 	}
 }
 

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/wizard/wizard/internal/bots/agent/playout"
@@ -25,7 +26,7 @@ const (
 func (Beginner) Decide(v *rules.View, seed uint64, deadline time.Time) rules.Move {
 	rng := newRand(v, seed)
 	switch {
-	case !v.Asked || beyondClassic(v) || v.Phase == rules.ChoosingTrump:
+	case !v.Asked || v.OnForehead() || v.Phase != rules.Bidding && v.Phase != rules.Playing:
 		return Simple{}.Decide(v, seed, deadline)
 	case v.Phase == rules.Bidding:
 		return rules.PlaceBid(misjudgedBid(v, rng))
@@ -34,7 +35,7 @@ func (Beginner) Decide(v *rules.View, seed uint64, deadline time.Time) rules.Mov
 	e := estimator{w: &TunedWeights, v: &remembered, trump: v.Trump, unseen: unseen(&remembered)}
 	cards := plausibleCards(v)
 	if rng.Float64() >= habitShare {
-		if c := e.bestCard(); cards.Has(c) {
+		if c := e.bestCard(); slices.Contains(cards, c) {
 			return rules.PlayCard(c)
 		}
 	}
@@ -57,44 +58,41 @@ func forget(v *rules.View) rules.View {
 	return remembered
 }
 
-// takingCards returns those of the cards that would hold the trick as it stands.
-func takingCards(v *rules.View, cards rules.Classic) rules.Classic {
-	if v.Trick.Len == 0 {
-		return cards &^ rules.Jesters
+// narrowed returns those of the cards that are good, or all of them if none is. It reuses the slice.
+func narrowed(cards []rules.Card, good func(rules.Card) bool) []rules.Card {
+	if !slices.ContainsFunc(cards, good) {
+		return cards
 	}
-	return cards & rules.Beaters(v.Trick.Cards[v.Trick.Winning(v.Trump)], v.Trump)
+	return slices.DeleteFunc(cards, func(c rules.Card) bool { return !good(c) })
 }
 
 // plausibleCards leaves out the cards that even a new player can see are wrong.
-func plausibleCards(v *rules.View) rules.Classic {
-	cards, need := sensibleCards(v), v.Bids[v.Seat]-v.Tricks[v.Seat]
-	taking := takingCards(v, cards)
-	// prefer narrows the cards to those, unless that leaves none.
-	prefer := func(those rules.Classic) {
-		if cards&those != 0 {
-			cards &= those
-		}
-	}
+func plausibleCards(v *rules.View) []rules.Card {
+	cards, need := sensibleCards(make([]rules.Card, 0, playout.MostChoices), v), needOf(v, v.Seat)
+	takes := func(c rules.Card) bool { return holdsTrick(v, c) }
+	noWizard := func(c rules.Card) bool { return playout.Like(c, v.Trump) != rules.Wizard }
+	takesCheaply := slices.ContainsFunc(cards, func(c rules.Card) bool { return noWizard(c) && takes(c) })
 	switch {
 	case need <= 0:
-		prefer(^taking)
-		prefer(^(taking & rules.Wizards))
-	case taking == 0:
-		prefer(^rules.Wizards)
-		prefer(^cards.Suit(v.Trump))
+		cards = narrowed(cards, func(c rules.Card) bool { return !takes(c) })
+		cards = narrowed(cards, func(c rules.Card) bool { return noWizard(c) || !takes(c) })
+	case !slices.ContainsFunc(cards, takes):
+		cards = narrowed(cards, noWizard)
+		cards = narrowed(cards, func(c rules.Card) bool { return v.Trump == rules.NoSuit || c.Suit() != v.Trump })
 	case need >= v.Hand.Len():
-		prefer(taking)
+		cards = narrowed(cards, takes)
 	}
-	if need > 0 && v.Trick.Len == v.Seats-1 && taking&^rules.Wizards != 0 {
-		prefer(^rules.Wizards) // a cheaper card is sure to take the trick
+	if need > 0 && v.Trick.Len == v.Seats-1 && takesCheaply {
+		cards = narrowed(cards, noWizard) // a cheaper card is sure to take the trick
 	}
 	return cards
 }
 
 // cardByHabit is the highest card that takes a trick that the seat needs, or else the lowest card.
-func cardByHabit(v *rules.View, cards rules.Classic) rules.Card {
-	if taking := takingCards(v, cards); taking != 0 && v.Tricks[v.Seat] < v.Bids[v.Seat] {
-		return extremeCard(taking, v.Trump, highest)
+func cardByHabit(v *rules.View, cards []rules.Card) rules.Card {
+	takes := func(c rules.Card) bool { return holdsTrick(v, c) }
+	if needOf(v, v.Seat) > 0 && slices.ContainsFunc(cards, takes) {
+		return extremeCard(narrowed(cards, takes), v.Trump, highest)
 	}
 	return extremeCard(cards, v.Trump, lowest)
 }

@@ -16,19 +16,7 @@ func TestBeginnerScoresWellUnderTheHeuristicAndWellOverNothing(t *testing.T) {
 	rng, total := rand.New(rand.NewPCG(1, 1)), 0
 	seats := []Agent{Beginner{}, Heuristic{}, Heuristic{}, Heuristic{}}
 	for range games {
-		g, seed := rulestest.Must(rules.NewGame(len(seats), rules.Options{})), rng.Uint64()
-		for !g.Finished() {
-			var err error
-			if g.NeedsDeal() {
-				err = g.Deal(g.NextDeal(rng))
-			} else {
-				v := g.View(g.Turn())
-				err = g.Apply(v.Seat, seats[v.Seat].Decide(&v, seed, time.Time{}))
-			}
-			if err != nil {
-				t.Fatal(err)
-			}
-		}
+		g := playGame(t, seats, rules.Options{}, rng)
 		total += g.Total(0)
 	}
 	if mean := total / games; mean < 60 || mean > 180 {
@@ -87,7 +75,7 @@ func TestBeginnerRemembersOnlyThisTrickAndTheLast(t *testing.T) {
 		v.Played.Add(c)
 	}
 	remembered := forget(&v)
-	if got := rules.Deck &^ unseen(&remembered); got != rulestest.Hand("red_4 red_5 red_6 red_7").Classic {
+	if got := rules.Deck &^ unseen(&remembered).Classic; got != rulestest.Hand("red_4 red_5 red_6 red_7").Classic {
 		t.Errorf("it remembers %s", got)
 	}
 }

@@ -19,7 +19,7 @@ func Fallback(wanted string, v *rules.View) (move rules.Move, name string) {
 			return move, name
 		}
 	}
-	moves := v.Moves()
+	moves := thinkableMoves(v)
 	return moves[rand.N(len(moves))], RandomName
 }
 

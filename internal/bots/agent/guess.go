@@ -16,20 +16,17 @@ const stock = rules.MaxSeats
 // Voids and bids shape a Metropolis walk that swaps two cards at a step. The latest plays are dearer to
 // judge, since they must be replayed, so they only weigh the deals that the walk stops at.
 type guesser struct {
+	history
 	model *playout.Model
 	rng   *rand.Rand
-	seat  int
-	now   playout.Table // with the seat's own hand alone
-	work  int           // in the units of Search.Budget
+	work  int // in the units of Search.Budget
 
-	cards   []rules.Card // the unseen ones; the first held are in hands
-	owners  [rules.DeckSize]uint8
+	cards   []rules.Card // the unplaced ones; the first held are in hands
+	owners  [rules.CardLimit]uint8
 	held    int
 	holders [stock + 1]holder
+	guess   playout.Table
 
-	earlier     playout.Table // before the latest plays
-	latest      []rules.Card
-	latestBy    playout.Hands
 	fitSum      float32
 	fitsCounted int
 }
@@ -37,7 +34,7 @@ type guesser struct {
 // holder is what is known of another seat, and how well its cards of the moment fit its bid.
 type holder struct {
 	lacks rules.Classic
-	adds  [64]float32 // what each card adds to wanted
+	adds  [128]float32 // what each card adds to wanted
 	// The bid means that wanted lay from low to high, give or take blur, unless it means nothing: doubt.
 	low, high, blur, doubt float32
 	wanted, fit            float32
@@ -55,26 +52,18 @@ const (
 )
 
 func newGuesser(model *playout.Model, v *rules.View, rng *rand.Rand) *guesser {
-	g := &guesser{model: model, rng: rng, seat: v.Seat, cards: unseen(v).Cards()}
-	start := playout.NewTable(v.Seats, v.Cards, v.Dealer, v.Turned, v.Options)
-	start.Trump = v.Trump
-	for seat, bid := range v.Bids[:v.Seats] {
-		start.Bid(seat, bid)
-	}
-	playedBy := g.replay(start, v.Played.Cards[:v.Played.Len])
-	g.now.Hands[v.Seat] = v.Hand.Classic
-
+	g := &guesser{history: newHistory(v), model: model, rng: rng}
+	g.cards = g.unplaced()
 	rng.Shuffle(len(g.cards), func(i, j int) { g.cards[i], g.cards[j] = g.cards[j], g.cards[i] })
 	for seat := range v.Seats {
-		if seat == v.Seat {
-			continue
+		first, dealt := g.held, g.playedBy[seat].Plus(g.now.Hands[seat])
+		for g.held += g.unknownCards(seat); first < g.held; first++ {
+			g.owners[first], dealt = uint8(seat), dealt.With(g.cards[first])
 		}
-		first := g.held
-		for g.held += v.Cards - playedBy[seat].Len(); first < g.held; first++ {
-			g.owners[first], playedBy[seat] = uint8(seat), playedBy[seat].With(g.cards[first])
+		if seat != v.Seat && !v.OnForehead() {
+			g.holders[seat].lacks = g.now.Lacks(seat)
+			g.holders[seat].hearBid(model, v, &g.start, seat, dealt)
 		}
-		g.holders[seat].lacks = g.now.Lacks(seat)
-		g.holders[seat].hearBid(model, &start, seat, playedBy[seat], v.Scores[seat])
 	}
 	for i := g.held; i < len(g.cards); i++ {
 		g.owners[i] = stock
@@ -90,33 +79,15 @@ func newGuesser(model *playout.Model, v *rules.View, rng *rand.Rand) *guesser {
 	return g
 }
 
-// replay sets the tables earlier and now, and returns the cards that each seat has played.
-func (g *guesser) replay(t playout.Table, plays []rules.Card) (playedBy playout.Hands) {
-	first := max(len(plays)-latestTricks*t.Seats, 0)
-	g.latest = plays[first:]
-	for i, c := range plays {
-		if i == first {
-			g.earlier = t
-		}
-		if i >= first {
-			g.latestBy[t.Turn] = g.latestBy[t.Turn].With(c)
-		}
-		playedBy[t.Turn] = playedBy[t.Turn].With(c)
-		t.Play(c)
-	}
-	g.now = t
-	return playedBy
-}
-
 // hearBid works out what the seat's bid, if it is known, says about the hand that it was dealt.
-func (h *holder) hearBid(model *playout.Model, start *playout.Table, seat int, dealt rules.Classic, total int) {
+func (h *holder) hearBid(model *playout.Model, v *rules.View, start *playout.Table, seat int, dealt rules.Hand) {
 	bid := int(start.Bids[seat])
 	if bid == rules.NoBid {
 		return
 	}
 	b := start.Bidder(seat)
-	for c := range rules.Deck.All() {
-		h.adds[c] = model.Bid[b.CardTerm(c)]
+	for c := range v.Deck().All() {
+		h.adds[c] = model.Adds(&b, c)
 	}
 	h.wanted, h.low, h.high = model.Wanted(&b, dealt), float32(bid)-0.5, float32(bid)+0.5
 	// A bid beside the barred one, or at the end of the range, stands for more hands.
@@ -132,8 +103,14 @@ func (h *holder) hearBid(model *playout.Model, start *playout.Table, seat int, d
 	if start.Trump == rules.NoSuit {
 		h.blur *= 1.6 // players differ more over what such a hand is worth
 	}
+	if v.Options.Specials != 0 {
+		h.blur *= 1.5 // the model was not trained on these cards
+	}
+	if v.PassedAt() > 0 {
+		h.blur += 0.25 // one of its cards is not the one that it bid on
+	}
 	// A seat that has lost points so far may well be bidding at random.
-	random := min(0.02+float32(max(-total, 0))/100, 0.8)
+	random := min(0.02+float32(max(-v.Scores[seat], 0))/100, 0.8)
 	h.doubt = random / (1 - random) / float32(start.Cards+1)
 }
 
@@ -153,7 +130,7 @@ func (h *holder) fitOf(wanted float32) float32 {
 	return h.doubt + odds/(1+odds)
 }
 
-func (h *holder) breaks(c rules.Card) int { return int(h.lacks >> (c & 63) & 1) }
+func (h *holder) breaks(c rules.Card) int { return int(h.lacks >> c & 1) }
 
 func (g *guesser) fitsVoids() bool {
 	for i, c := range g.cards[:g.held] {
@@ -174,7 +151,7 @@ func (g *guesser) walk(steps int) {
 		lot := g.rng.Uint64()
 		i, j := int(lot&0xfffff)*g.held>>20, int(lot>>20&0xfffff)*len(g.cards)>>20
 		a, b := &g.holders[g.owners[i]], &g.holders[g.owners[j]]
-		x, y := g.cards[i]&63, g.cards[j]&63
+		x, y := g.cards[i]&127, g.cards[j]&127
 		broken := a.breaks(y) + b.breaks(x) - a.breaks(x) - b.breaks(y)
 		if a == b || broken > 0 {
 			continue
@@ -188,46 +165,71 @@ func (g *guesser) walk(steps int) {
 	}
 }
 
-// next returns every seat's hand, and how much this guess counts.
-func (g *guesser) next(scratch *playout.Choices) (playout.Hands, float32) {
+// next returns the table with every seat's hand, and how much this guess counts. The next call overwrites it.
+func (g *guesser) next(scratch *playout.Choices) (*playout.Table, float32) {
 	for tries := 1; ; tries++ {
 		g.walk(g.held + 4)
-		hands := g.now.Hands
-		for i, c := range g.cards[:g.held] {
-			hands[g.owners[i]] = hands[g.owners[i]].With(c)
-		}
+		g.deal()
 		if len(g.latest) == 0 {
-			return hands, 1
+			return &g.guess, 1
 		}
 		if g.fitsCounted++; g.fitsCounted <= warmUpDeals {
-			g.fitSum += g.fitOfPlays(&hands, 0, scratch)
+			g.fitSum += g.fitOfPlays(0, scratch)
 			continue
 		}
 		// Russian roulette: a deal that fits poorly is seldom played out, and then counts as a fair one.
 		fair := fairFit * g.fitSum / float32(g.fitsCounted-1)
-		fit := g.fitOfPlays(&hands, fair*g.rng.Float32(), scratch)
+		fit := g.fitOfPlays(fair*g.rng.Float32(), scratch)
 		if fit > 0 || tries == mostTries {
 			g.fitSum += max(fit, fair)
-			return hands, min(max(fit/fair, 1), heaviestGuess)
+			return &g.guess, min(max(fit/fair, 1), heaviestGuess)
 		}
 	}
 }
 
-// fitOfPlays is the chance that the other seats would have made their latest plays from these hands,
-// or 0 if that is less than least.
-func (g *guesser) fitOfPlays(hands *playout.Hands, least float32, scratch *playout.Choices) float32 {
+// deal makes the guess from where the walk stands.
+func (g *guesser) deal() {
+	g.guess = g.now
+	for i, c := range g.cards[:g.held] {
+		hand := &g.guess.Hands[g.owners[i]]
+		*hand = hand.With(c)
+	}
+	if g.view.Options.SecretBids && g.view.Phase >= rules.Playing {
+		g.guessSecretBids()
+	}
+}
+
+// guessSecretBids gives each other seat the bid that the model would have made on its cards.
+func (g *guesser) guessSecretBids() {
+	for seat := range g.view.Seats {
+		if seat == g.view.Seat {
+			continue
+		}
+		b := g.start.Bidder(seat)
+		wanted := g.model.Wanted(&b, g.guess.Hands[seat].Plus(g.playedBy[seat]))
+		if change := g.view.BidChange; change.Made && change.Seat == seat {
+			wanted++ // it has taken a trick with the Cloud, and most often that raises the bid
+		}
+		g.guess.Bid(seat, b.Nearest(wanted))
+		g.earlier.Bid(seat, b.Nearest(wanted))
+	}
+}
+
+// fitOfPlays is the chance that the other seats would have made their latest plays from the hands of the
+// guess, or 0 if that is less than least.
+func (g *guesser) fitOfPlays(least float32, scratch *playout.Choices) float32 {
 	t, fit := g.earlier, float32(1)
 	for seat := range t.Seats {
-		t.Hands[seat] = hands[seat].Plus(g.latestBy[seat])
+		t.Hands[seat] = g.guess.Hands[seat].Plus(g.latestBy[seat])
 	}
-	var chances [rules.MaxCards]float32
+	var chances [playout.MostChoices]float32
 	for _, played := range g.latest {
-		if t.Turn != g.seat && t.Legal().Len() > 1 {
+		if t.Turn != g.view.Seat && t.Legal().Len() > 1 {
 			g.model.Rate(&t, scratch)
 			scratch.Chances(&chances, playSharpness)
 			chance := playDoubt / float32(scratch.Len)
 			for i, c := range scratch.Cards[:scratch.Len] {
-				if c == played {
+				if c.Held() == played.Held() {
 					chance += (1 - playDoubt) * chances[i]
 				}
 			}
@@ -236,7 +238,7 @@ func (g *guesser) fitOfPlays(hands *playout.Hands, least float32, scratch *playo
 				return 0
 			}
 		}
-		t.Play(played)
+		g.play(&t, played)
 	}
 	return max(fit, 1e-30)
 }

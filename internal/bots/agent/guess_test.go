@@ -11,26 +11,30 @@ import (
 )
 
 func TestAGuessIsADealThatCouldBeTrue(t *testing.T) {
-	rulestest.EachGame(t, 1, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
+	eachGame(t, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
 		var scratch playout.Choices
-		var lacks playout.Hands
+		var lacks [rules.MaxSeats]rules.Classic
 		for step := range steps {
 			before, v := step.Before.View(0), step.After.View(step.After.Turn())
-			if step.Deal != nil {
-				lacks = playout.Hands{}
+			if step.Deal != nil || before.Phase == rules.Passing && v.Phase != rules.Passing {
+				clear(lacks[:])
 			} else if step.Move.Kind == rules.CardMove {
 				lacks[before.Turn] |= before.Trick.Denies(step.Move.Card)
 			}
-			if !v.Asked || v.Seq%7 != 0 || unseen(&v) == 0 {
+			if !v.Asked || v.OnForehead() || v.Phase <= rules.Playing && v.Seq%7 != 0 || unseen(&v).Empty() {
 				continue
 			}
-			hands, weight := newGuesser(playout.Trained(), &v, newRand(&v, 1)).next(&scratch)
-			if hands[v.Seat] != v.Hand.Classic || !(weight >= 1 && weight <= heaviestGuess) {
+			guess, weight := newGuesser(playout.Trained(), &v, newRand(&v, 1)).next(&scratch)
+			hands := guess.Hands
+			if hands[v.Seat] != v.Hand || !(weight >= 1 && weight <= heaviestGuess) {
 				t.Fatalf("move %d: own hand %s, weight %v", v.Seq, hands[v.Seat], weight)
 			}
-			rest := unseen(&v).Plus(v.Hand.Classic)
+			if guess.Need[v.Seat] != int8(v.Bids[v.Seat]-v.Tricks[v.Seat]) || (guess.Due != 0) != (v.Phase > rules.Playing) {
+				t.Fatalf("move %d: it needs %d tricks, and %q is due while %s", v.Seq, guess.Need[v.Seat], guess.Due, v.Phase)
+			}
+			rest := unseen(&v).Plus(v.Hand)
 			for seat, hand := range hands[:v.Seats] {
-				if hand.Len() != step.After.View(seat).Hand.Len() || hand&lacks[seat] != 0 || hand.Minus(rest) != 0 {
+				if hand.Len() != step.After.View(seat).Hand.Len() || hand.Classic&lacks[seat] != 0 || !hand.Minus(rest).Empty() {
 					t.Fatalf("move %d: seat %d cannot hold %s", v.Seq, seat, hand)
 				}
 				rest = rest.Minus(hand)
@@ -45,8 +49,8 @@ func shareHolding(v rules.View, seat int, cards rules.Classic) float32 {
 	var holding, all float32
 	g := newGuesser(playout.Trained(), &v, newRand(&v, 1))
 	for range 2000 {
-		hands, weight := g.next(&scratch)
-		if all += weight; hands[seat]&cards != 0 {
+		guess, weight := g.next(&scratch)
+		if all += weight; guess.Hands[seat].Classic&cards != 0 {
 			holding += weight
 		}
 	}

@@ -17,14 +17,14 @@ type Heuristic struct {
 
 // Decide implements Agent.
 func (h Heuristic) Decide(v *rules.View, _ uint64, _ time.Time) rules.Move {
-	if beyondClassic(v) {
-		return Random{}.Decide(v, 0, time.Time{})
-	}
 	if !v.Asked {
 		return rules.Move{}
 	}
-	if legal := v.LegalCards().Classic.Distinct(); legal.Len() == 1 {
-		return rules.PlayCard(legal.First())
+	if v.OnForehead() {
+		return foreheadMove(v)
+	}
+	if move, ok := onlyCard(v); ok {
+		return move
 	}
 	e := estimator{w: h.Weights, v: v, trump: v.Trump, unseen: unseen(v)}
 	if e.w == nil {
@@ -35,21 +35,13 @@ func (h Heuristic) Decide(v *rules.View, _ uint64, _ time.Time) rules.Move {
 		return rules.ChooseTrump(e.bestTrump())
 	case rules.Bidding:
 		return rules.PlaceBid(playout.NearestBid(e.wantedTricks(), v.Cards, v.BarredBid()))
+	case rules.Passing:
+		return rules.PassCard(e.bestPass())
+	case rules.ChangingBid:
+		return rules.PlaceBid(e.bestChange())
 	default:
 		return rules.PlayCard(e.bestCard())
 	}
-}
-
-// unseen returns the cards that are in other hands or were never dealt.
-func unseen(v *rules.View) rules.Classic {
-	rest := rules.Deck.Minus(v.Hand.Classic)
-	if v.Turned != rules.NoCard {
-		rest = rest.Without(v.Turned)
-	}
-	for _, c := range v.Played.Cards[:v.Played.Len] {
-		rest = rest.Without(c)
-	}
-	return rest
 }
 
 // usualHand is the size of hand at which the weights that grow with the hand are at their plain value.
@@ -60,15 +52,15 @@ type estimator struct {
 	w      *Weights
 	v      *rules.View
 	trump  rules.Suit
-	unseen rules.Classic
+	unseen rules.Hand
 }
 
-// survival is the chance that none of that many seats beats c. Each kind of threat counts by its share
+// survival is the chance that none of that many seats beats the classic card c. Each kind of threat counts by its share
 // of the unseen cards, and by a weight for how readily it is played.
 func (e *estimator) survival(c rules.Card, seats int, higher, ruff, wizard float64) float64 {
-	threats := rules.Beaters(c, e.trump) & e.unseen
+	threats := rules.Beaters(c, e.trump) & e.unseen.Classic
 	inSuit, wizards := threats.Suit(c.Suit()).Len(), (threats & rules.Wizards).Len()
-	danger := higher*float64(inSuit) + wizard*float64(wizards) + ruff*float64(threats.Len()-inSuit-wizards)
+	danger := higher*float64(inSuit) + wizard*(float64(wizards)+e.specialThreats(c)) + ruff*float64(threats.Len()-inSuit-wizards)
 	return float64(playout.Decay(float32(float64(seats) * max(danger, 0) / float64(max(e.unseen.Len(), 1)))))
 }
 
@@ -78,8 +70,10 @@ func (e *estimator) chance(c rules.Card, tricksLeft int) float64 {
 	depth := 1 - 1/float64(max(tricksLeft, 1)) // 0 for the last trick, near 1 for a long round
 	blend := func(last, early int) float64 { return w[last] + (w[early]-w[last])*depth }
 	switch {
+	case c.Special():
+		return float64(playout.Reliance(c)) * e.chance(playout.Like(c, e.trump), tricksLeft)
 	case c == rules.Wizard:
-		return w[wizardWorth]
+		return w[wizardWorth] * e.survival(c, others, 0, 0, 1)
 	case c == rules.Jester:
 		return 0
 	case c.Suit() == e.trump:
@@ -99,7 +93,7 @@ func (e *estimator) chance(c rules.Card, tricksLeft int) float64 {
 
 func (e *estimator) strength(tricksLeft int) float64 {
 	sum := 0.0
-	for c := range e.v.Hand.Classic.All() {
+	for c := range e.v.Hand.All() {
 		sum += e.chance(c, tricksLeft)
 	}
 	return sum
@@ -107,7 +101,7 @@ func (e *estimator) strength(tricksLeft int) float64 {
 
 func (e *estimator) bestTrump() rules.Suit {
 	best, most := rules.Red, math.Inf(-1)
-	for _, e.trump = range rules.Suits {
+	for _, e.trump = range e.v.LegalSuits() {
 		if tricks := e.strength(e.v.Cards); tricks > most {
 			best, most = e.trump, tricks
 		}
@@ -122,7 +116,8 @@ func (e *estimator) wantedTricks() float64 {
 	if v.Trump == rules.NoSuit {
 		wanted += w[bidShareNoTrump] * float64(v.Cards) / float64(v.Seats)
 	}
-	wanted -= w[bidJester] * float64((v.Hand.Classic & rules.Jesters).Len())
+	_, mayWin := sensibleBids(v)
+	wanted -= w[bidJester] * float64(v.Cards-mayWin)
 	claimed, heard := 0.0, 0.0
 	for _, bid := range v.Bids[:v.Seats] {
 		if bid != rules.NoBid {
@@ -139,40 +134,47 @@ func (e *estimator) wantedTricks() float64 {
 
 // winsNow estimates how likely c is to take the trick on the table.
 func (e *estimator) winsNow(c rules.Card) float64 {
-	trick := e.v.Trick
-	trick.Add(c)
-	if trick.Winning(e.trump) != trick.Len-1 {
+	v, w, wanting := e.v, e.w, 0
+	if !holdsTrick(v, c) {
 		return 0
 	}
-	if c == rules.Jester {
-		return 0 // it leads, and holds only against Jesters alone
+	if c = playout.Like(c, e.trump); c == rules.Jester {
+		c = rules.Wizard // it is the Fairy, on the Dragon
 	}
-	v, w, wanting := e.v, e.w, 0
-	for i := trick.Len; i < v.Seats; i++ {
-		if seat := trick.Seat(i, v.Seats); v.Tricks[seat] < v.Bids[seat] {
+	played := v.Trick.Len + 1
+	for i := played; i < v.Seats; i++ {
+		if needOf(v, v.Trick.Seat(i, v.Seats)) > 0 {
 			wanting++
 		}
 	}
 	reach := max(1+w[reachNow]*float64(v.Hand.Len()-usualHand)/usualHand, 0.1)
 	chance := e.survival(c, wanting, reach*w[overNow], w[ruffNow], w[wizardNow])
-	return chance * e.survival(c, v.Seats-trick.Len-wanting, reach*w[overSated], w[ruffSated], 0)
+	return chance * e.survival(c, v.Seats-played-wanting, reach*w[overSated], w[ruffSated], 0)
 }
 
 // spareTricks is how many of the tricks that are left nobody wants. It is negative when they are too few.
 func (e *estimator) spareTricks() float64 {
 	spare := e.v.Hand.Len()
 	for seat := range e.v.Seats {
-		spare -= max(e.v.Bids[seat]-e.v.Tricks[seat], 0)
+		spare -= max(needOf(e.v, seat), 0)
+	}
+	if e.v.Hand.Has(rules.Bomb) || e.v.Trick.Void() {
+		spare--
 	}
 	return float64(min(max(spare, -2), 2)) // bounded, since a bid may be nonsense
 }
 
+// unclaimed is the tricks that fall to a seat whatever its cards.
+func (e *estimator) unclaimed(left int) float64 {
+	return e.w[playShare]*float64(left)/float64(e.v.Seats) + e.w[spareShare]*e.spareTricks()
+}
+
 func (e *estimator) bestCard() rules.Card {
 	v, w := e.v, e.w
-	left, need := v.Hand.Len()-1, v.Bids[v.Seat]-v.Tricks[v.Seat]
-	var chances [64]float64
-	strength := w[playShare]*float64(left)/float64(v.Seats) + w[spareShare]*e.spareTricks()
-	for c := range v.Hand.Classic.All() {
+	left, need := v.Hand.Len()-1, needOf(v, v.Seat)
+	var chances [rules.CardLimit]float64
+	strength := e.unclaimed(left)
+	for c := range v.Hand.All() {
 		chances[c] = e.chance(c, left)
 		strength += chances[c]
 	}
@@ -181,10 +183,17 @@ func (e *estimator) bestCard() rules.Card {
 		early = w[takeEarly] + w[takeLast]/float64(need)
 	}
 	best, least := rules.NoCard, math.Inf(1)
-	for c := range sensibleCards(v).All() {
-		wins, rest := e.winsNow(c), strength-chances[c]
-		cost := wins*(e.miss(need-1, left, rest)-early) + (1-wins)*e.miss(need, left, rest)
-		if cost += e.costOfSpending(c, chances[c], need); cost < least {
+	var room [playout.MostChoices]rules.Card
+	cloudy := v.Trick.Has(rules.Cloud)
+	for _, c := range sensibleCards(room[:0], v) {
+		held := c.Held()
+		wins, rest := e.winsNow(c), strength-chances[held]
+		taken := e.missWithout(c, need-1, left, rest) - early
+		if cloudy || held == rules.Cloud {
+			taken = e.missAfterCloud(c, need, left, rest)
+		}
+		cost := wins*taken + (1-wins)*e.missWithout(c, need, left, rest)
+		if cost += e.costOfSpending(held, chances[held], need); cost < least {
 			best, least = c, cost
 		}
 	}
@@ -217,11 +226,11 @@ func (e *estimator) costOfSpending(c rules.Card, chance float64, need int) float
 		}
 		return w[sated]
 	}
-	switch c {
-	case rules.Jester:
-		return byNeed(keepJester, keepJesterSated)
-	case rules.Wizard:
+	switch {
+	case c == rules.Wizard || c == rules.Dragon:
 		return byNeed(keepWizard, keepWizardSated)
+	case c == rules.Jester || c.Special(): // each can lose any trick
+		return byNeed(keepJester, keepJesterSated)
 	}
 	below, held, out := rules.Classic(1)<<c-1, hand.Suit(c.Suit()), e.unseen.Suit(c.Suit())
 	height := (float64((out & below).Len()) + 0.5) / float64(out.Len()+1)

@@ -9,16 +9,20 @@ import (
 )
 
 // Simple is a yardstick that follows two fixed rules. It bids from fixed card values, and then plays its
-// highest card while it needs tricks and its lowest once it does not.
+// highest card while it needs tricks and its lowest once it does not. It passes the card from the other end.
 type Simple struct{}
 
 // Decide implements Agent.
 func (Simple) Decide(v *rules.View, _ uint64, _ time.Time) rules.Move {
-	if beyondClassic(v) {
-		return Random{}.Decide(v, 0, time.Time{})
-	}
 	if !v.Asked {
 		return rules.Move{}
+	}
+	if v.OnForehead() {
+		return foreheadMove(v)
+	}
+	direction := lowest
+	if needOf(v, v.Seat) > 0 {
+		direction = highest
 	}
 	switch v.Phase {
 	case rules.ChoosingTrump:
@@ -31,15 +35,17 @@ func (Simple) Decide(v *rules.View, _ uint64, _ time.Time) rules.Move {
 		return rules.ChooseTrump(longest)
 	case rules.Bidding:
 		tricks := 0.0
-		for c := range v.Hand.Classic.All() {
+		for c := range v.Hand.All() {
 			tricks += fixedValue(c, v.Trump)
 		}
 		return rules.PlaceBid(playout.NearestBid(tricks, v.Cards, v.BarredBid()))
+	case rules.Passing:
+		return rules.PassCard(extremeCard(v.Hand.Cards(), v.Trump, -direction))
+	case rules.ChangingBid:
+		return rules.PlaceBid(sensibleChanges(v)[0])
+	default:
+		return rules.PlayCard(extremeCard(playout.Faces(nil, v.LegalCards()), v.Trump, direction))
 	}
-	if v.Tricks[v.Seat] < v.Bids[v.Seat] {
-		return rules.PlayCard(extremeCard(v.LegalCards().Classic, v.Trump, highest))
-	}
-	return rules.PlayCard(extremeCard(v.LegalCards().Classic, v.Trump, lowest))
 }
 
 // The directions of extremeCard.
@@ -48,10 +54,10 @@ const (
 	lowest  = -1
 )
 
-func extremeCard(cards rules.Classic, trump rules.Suit, direction int) rules.Card {
+func extremeCard(cards []rules.Card, trump rules.Suit, direction int) rules.Card {
 	best, most := rules.NoCard, math.MinInt
-	for c := range cards.All() {
-		if height := direction * fixedHeight(c, trump); height > most {
+	for _, c := range cards {
+		if height := direction * fixedHeight(playout.Like(c, trump), trump); height > most {
 			best, most = c, height
 		}
 	}
@@ -60,6 +66,10 @@ func extremeCard(cards rules.Classic, trump rules.Suit, direction int) rules.Car
 
 func fixedValue(c rules.Card, trump rules.Suit) float64 {
 	switch {
+	case c == rules.Dragon:
+		return 1.1 // over 1, so that where a bid of 1 is barred it bids 2
+	case c.Special():
+		return float64(playout.Reliance(c)) * fixedValue(playout.Like(c, trump), trump)
 	case c == rules.Wizard:
 		return 1
 	case c == rules.Jester:

@@ -15,7 +15,7 @@ const (
 
 // withoutSearch returns the move, if there is nothing to search for or nothing to search with.
 func withoutSearch(v *rules.View) (move rules.Move, ok bool) {
-	if !v.Asked || !complete(v) || v.LegalCards().Classic.Distinct().Len() == 1 {
+	if _, forced := onlyCard(v); forced || !v.Asked || !complete(v) || v.OnForehead() {
 		return Heuristic{}.Decide(v, 0, time.Time{}), true
 	}
 	return rules.Move{}, false
@@ -23,7 +23,7 @@ func withoutSearch(v *rules.View) (move rules.Move, ok bool) {
 
 // complete is false for a view that was made from one game_state, which lacks the round's earlier cards.
 func complete(v *rules.View) bool {
-	return v.Played.Len == (v.Cards-v.Hand.Len())*v.Seats+v.Trick.Len
+	return v.OnForehead() || v.Played.Len == (v.Cards-v.Hand.Len())*v.Seats+v.Trick.Len
 }
 
 func expired(deadline time.Time) bool { return !deadline.IsZero() && !time.Now().Before(deadline) }
@@ -43,11 +43,15 @@ func newSimulator(v *rules.View, seed uint64) *simulator {
 	return &simulator{view: v, model: model, guesser: newGuesser(model, v, newRand(v, seed))}
 }
 
-// setUp returns the table after that move, with those hands. The next call overwrites it.
-func (s *simulator) setUp(hands playout.Hands, move rules.Move) *playout.Table {
-	s.table = s.guesser.now
-	s.table.Hands = hands
+// setUp returns the table of a guess after that move. The next call overwrites it.
+func (s *simulator) setUp(guess *playout.Table, move rules.Move) *playout.Table {
+	s.table = *guess
 	s.table.Apply(s.view.Seat, move)
+	if move.Kind == rules.TrumpMove && s.view.OnForehead() {
+		// The model would bid on the seat's card, which the seat does not see.
+		bid, _ := foreheadBid(s.view, move.Suit)
+		s.table.Bid(s.view.Seat, bid)
+	}
 	return &s.table
 }
 
@@ -55,15 +59,15 @@ func (s *simulator) setUp(hands playout.Hands, move rules.Move) *playout.Table {
 // During the play, s.choices must hold the seat's rated cards.
 func (s *simulator) best(e effort, deadline time.Time, value func(*playout.Table) float32) rules.Move {
 	race := newRace(s.candidates(), e)
-	cardsLeft := s.view.Seats*s.view.Cards - s.view.Played.Len
+	cardsLeft := max(s.view.Seats*s.view.Cards-s.view.Played.Len, 1)
 	for work := 0; len(race.field) > 1 && work+s.guesser.work < e.budget; {
 		if expired(deadline) {
 			break
 		}
 		for range batchGuesses {
-			hands, weight := s.guesser.next(&s.choices)
+			guess, weight := s.guesser.next(&s.choices)
 			for _, c := range race.field {
-				c.latest = value(s.setUp(hands, c.move)) * weight
+				c.latest = value(s.setUp(guess, c.move)) * weight
 			}
 			race.record()
 		}
@@ -79,14 +83,24 @@ func (s *simulator) candidates() []*candidate {
 	var field []*candidate
 	switch v.Phase {
 	case rules.ChoosingTrump:
-		for _, suit := range rules.Suits {
+		for _, suit := range v.LegalSuits() {
 			named := *t
 			named.Trump = suit
 			b := named.Bidder(t.Turn)
-			field = append(field, &candidate{move: rules.ChooseTrump(suit), total: bidHeadStart * s.model.Wanted(&b, v.Hand.Classic)})
+			field = append(field, &candidate{move: rules.ChooseTrump(suit), total: bidHeadStart * s.model.Wanted(&b, v.Hand)})
 		}
 	case rules.Bidding:
 		field = candidateBids(s.model, v, t)
+	case rules.Passing:
+		s.model.RatePasses(t, v.Seat, &s.choices)
+		for i, c := range s.choices.Cards[:s.choices.Len] {
+			field = append(field, &candidate{move: rules.PassCard(c), total: cardHeadStart * s.choices.Merit[i]})
+		}
+	case rules.ChangingBid:
+		change := s.model.BidChange(t, &s.choices)
+		for _, bid := range sensibleChanges(v) {
+			field = append(field, &candidate{move: rules.PlaceBid(bid), total: float32(cardHeadStart * change * (bid - v.Bids[v.Seat]))})
+		}
 	default:
 		field = candidateCards(v, &s.choices)
 	}
@@ -102,7 +116,7 @@ const (
 
 func candidateBids(model *playout.Model, v *rules.View, t *playout.Table) (field []*candidate) {
 	b := t.Bidder(v.Seat)
-	wanted := float32(sensibleTricks(v, float64(model.Wanted(&b, v.Hand.Classic))))
+	wanted := float32(sensibleTricks(v, float64(model.Wanted(&b, v.Hand))))
 	least, most := sensibleBids(v)
 	for _, bid := range v.LegalBids() {
 		if off := float32(bid) - wanted; bid == b.Nearest(wanted) || (bid >= least && bid <= most && off*off < 5) {
@@ -113,19 +127,19 @@ func candidateBids(model *playout.Model, v *rules.View, t *playout.Table) (field
 }
 
 func candidateCards(v *rules.View, rated *playout.Choices) (field []*candidate) {
-	var merits [64]float32
-	for i, c := range rated.Cards[:rated.Len] {
-		merits[c] = rated.Merit[i]
-	}
 	// Two cards of a suit with no live card between them are the same move.
-	live := unseen(v)
+	live := unseen(v).Classic
 	for _, c := range v.Trick.Cards[:v.Trick.Len] {
 		live = live.With(c)
 	}
 	previous := rules.NoCard
-	for c := range sensibleCards(v).All() {
-		this := &candidate{move: rules.PlayCard(c), total: cardHeadStart * merits[c]}
-		if c.Suit() == rules.NoSuit || c.Suit() != previous.Suit() || live&(1<<c-1<<previous) != 0 {
+	for _, c := range sensibleCards(nil, v) {
+		i := slices.Index(rated.Cards[:rated.Len], c)
+		if i < 0 {
+			continue // a face that would do the same as another
+		}
+		this := &candidate{move: rules.PlayCard(c), total: cardHeadStart * rated.Merit[i]}
+		if c.Rank() == 0 || c.Suit() != previous.Suit() || live&(1<<c-1<<previous) != 0 || specialBetween(v, previous, c) {
 			field = append(field, this)
 		} else if twin := field[len(field)-1]; this.total > twin.total {
 			*twin = *this
@@ -133,4 +147,14 @@ func candidateCards(v *rules.View, rated *playout.Choices) (field []*candidate) 
 		previous = c
 	}
 	return field
+}
+
+// specialBetween reports whether the Juggler or the Cloud could rank between two cards of a suit.
+func specialBetween(v *rules.View, low, high rules.Card) bool {
+	for _, c := range [...]rules.Card{rules.Juggler, rules.Cloud} {
+		if above := playout.Like(c, v.Trump).Rank(); low.Rank() <= above && above < high.Rank() && (v.Trick.Has(c) || unseen(v).Has(c)) {
+			return true
+		}
+	}
+	return false
 }

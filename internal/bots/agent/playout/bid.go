@@ -17,12 +17,17 @@ const (
 // Bidder is a seat's situation when it bids. It wants the sum of Model.Bid at Term and at each CardTerm.
 type Bidder struct {
 	Term   int
-	Barred int // the bid that uneven bids forbid, or NoBid
+	Barred int // the bid that uneven bids or the Canadian rule forbid, or NoBid
 
 	cardTerms int
 	trump     rules.Suit
 	cards     int
+	share     float32 // of its usual tricks, that a card takes from this deck
 }
+
+// specialsToll is the share of a card's tricks that each special card in the deck costs it, for each seat:
+// the others take tricks of their own, and the Bomb takes one away.
+const specialsToll = 0.005
 
 // Bidder needs a table on which no card has been played, and the bids before the seat unless they are hidden.
 func (t *Table) Bidder(seat int) Bidder {
@@ -39,14 +44,15 @@ func (t *Table) Bidder(seat int) Bidder {
 	b := Bidder{
 		Term: first + 2*cardClasses + place*claims + claim, Barred: rules.NoBid,
 		cardTerms: first + min(place, 1)*cardClasses, trump: t.Trump, cards: t.Cards,
+		share: 1 - specialsToll*float32(t.specials*t.Seats),
 	}
-	if t.UnevenBids && place == t.Seats-1 {
+	if place == t.Seats-1 && (t.UnevenBids || t.Canadian && claimed < t.Cards) {
 		b.Barred = max(t.Cards-claimed, rules.NoBid)
 	}
 	return b
 }
 
-// CardTerm returns the place in Model.Bid of what a card adds to the bid.
+// CardTerm returns the place in Model.Bid of what a classic card adds to the bid.
 func (b *Bidder) CardTerm(c rules.Card) int { return b.cardTerms + int(cardClass[b.trump&7][c&63]) }
 
 var cardClass = func() (table [8][64]uint8) {
@@ -60,11 +66,19 @@ var cardClass = func() (table [8][64]uint8) {
 	return table
 }()
 
+// Adds returns what a card adds to Wanted.
+func (m *Model) Adds(b *Bidder, c rules.Card) float32 {
+	if c < rules.Dragon {
+		return b.share * m.Bid[b.CardTerm(c)]
+	}
+	return b.share * Reliance(c) * m.Bid[b.CardTerm(Like(c, b.trump))]
+}
+
 // Wanted returns the tricks that the bidder would bid on that hand, if a bid could be a fraction.
-func (m *Model) Wanted(b *Bidder, hand rules.Classic) float32 {
+func (m *Model) Wanted(b *Bidder, hand rules.Hand) float32 {
 	sum := m.Bid[b.Term]
 	for c := range hand.All() {
-		sum += m.Bid[b.CardTerm(c)]
+		sum += m.Adds(b, c)
 	}
 	return sum
 }

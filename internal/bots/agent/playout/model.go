@@ -107,13 +107,18 @@ func (m *Model) Finish(t *Table, scratch *Choices) { m.playUntil(t, rules.Nobody
 
 // playUntil does the same, but stops and returns true when that seat has a choice, which it leaves rated.
 func (m *Model) playUntil(t *Table, seat int, ch *Choices) bool {
-	if t.Left == t.Cards && t.played == 0 {
+	if t.Left == t.Cards && t.trick.Len == 0 {
 		m.finishBids(t)
 	}
-	for t.Left > 0 {
-		legal := t.Legal()
-		if legal&(legal-1) == 0 {
-			t.Play(legal.First())
+	for {
+		if t.Due != 0 {
+			m.settle(t, ch)
+		}
+		if t.Left == 0 {
+			return false
+		}
+		if legal := t.Legal(); legal.Specials == 0 && legal.Classic&(legal.Classic-1) == 0 {
+			t.Play(legal.Classic.First())
 			continue
 		}
 		if m.Rate(t, ch); t.Turn == seat {
@@ -121,5 +126,4 @@ func (m *Model) playUntil(t *Table, seat int, ch *Choices) bool {
 		}
 		t.Play(ch.Cards[ch.Best])
 	}
-	return false
 }

@@ -12,35 +12,41 @@ import (
 
 func dealt(seats int, options rules.Options, d rules.Deal) Table {
 	t := NewTable(seats, d.Hands[0].Len(), d.Dealer, d.Turned, options)
-	for seat, hand := range d.Hands {
-		t.Hands[seat] = hand.Classic
-	}
+	t.Hands = d.Hands
 	return t
 }
 
 func TestATableFollowsTheRules(t *testing.T) {
-	rulestest.EachGame(t, 2, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
+	follow := func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
 		var table Table
 		for step := range steps {
 			g := &step.Before
 			if step.Deal != nil {
 				table = dealt(g.Seats(), g.Options(), *step.Deal)
+				if swap := step.After.View(0).Swap; swap.Made() {
+					table.Trump, table.Hands[swap.Seat] = rules.NoSuit, step.After.View(swap.Seat).Hand
+				}
 				continue
 			}
-			switch v := g.View(g.Turn()); {
-			case v.Phase == rules.Bidding && table.Bidder(v.Seat).Barred != v.BarredBid():
+			v := g.View(g.Turn())
+			switch {
+			case v.Phase == rules.Bidding && !v.Options.Canadian && table.Bidder(v.Seat).Barred != v.BarredBid():
 				t.Fatalf("move %d: bid %d is barred, want %d", v.Seq, table.Bidder(v.Seat).Barred, v.BarredBid())
-			case v.Phase == rules.Playing && (table.Turn != v.Seat || table.Legal() != v.LegalCards().Classic.Distinct() || table.Lacks(v.Seat)&v.Hand.Classic != 0):
-				t.Fatalf("move %d: seat %d may play %s, want seat %d and %s", v.Seq, table.Turn, table.Legal(), v.Seat, v.LegalCards().Classic)
+			case v.Phase == rules.Playing && (table.Turn != v.Seat || table.Legal() != v.LegalCards().Distinct() || table.Lacks(v.Seat)&v.Hand.Classic != 0):
+				t.Fatalf("move %d: seat %d may play %s, want seat %d and %s", v.Seq, table.Turn, table.Legal(), v.Seat, v.LegalCards())
+			case table.Due.Has(rules.Juggler) != (v.Phase == rules.Passing), (table.Due != 0) != (v.Phase > rules.Playing):
+				t.Fatalf("move %d: %q is due while %s", v.Seq, table.Due, v.Phase)
 			}
 			table.Apply(g.Turn(), step.Move)
 			for seat := range g.Seats() {
-				if want := step.After.Total(seat) - g.Total(seat); table.Left == 0 && table.Score(seat) != want {
+				if want := step.After.Total(seat) - g.Total(seat); table.Left == 0 && table.Due == 0 && table.Score(seat) != want {
 					t.Fatalf("round %d: seat %d scores %d, want %d", g.Round(), seat, table.Score(seat), want)
 				}
 			}
 		}
-	})
+	}
+	rulestest.EachGame(t, 2, follow)
+	rulestest.EachVariantGame(t, 60, follow)
 }
 
 func TestRateSeesOneHandAndKeepsEachPatternInItsTable(t *testing.T) {
@@ -58,7 +64,7 @@ func TestRateSeesOneHandAndKeepsEachPatternInItsTable(t *testing.T) {
 				alone.Hands[table.Turn] = table.Hands[table.Turn]
 				Trained().Rate(&table, &open)
 				Trained().Rate(&alone, &hidden)
-				if listed, err := rules.NewHand(open.Cards[:open.Len]...); open != hidden || listed.Classic != table.Legal() {
+				if listed, err := rules.NewHand(open.Cards[:open.Len]...); open != hidden || listed != table.Legal() {
 					t.Fatalf("rated %s of %s: %v", listed, table.Legal(), err)
 				}
 				for _, weights := range open.Weights[:open.Len] {
@@ -90,6 +96,26 @@ func TestTheTrainedModelPlaysWell(t *testing.T) {
 		}
 		if share := float64(exact) / float64(rounds*seats); share < 0.7 {
 			t.Errorf("%d seats make %.2f of their bids", seats, share)
+		}
+	}
+}
+
+func TestTheModelPlaysTheSpecialCardsWell(t *testing.T) {
+	rng, options := rand.New(rand.NewPCG(1, 1)), rules.Options{Specials: rules.AllSpecials.Without(rules.Werewolf)}
+	for seats := rules.MinSeats; seats <= rules.MaxSeats; seats++ {
+		const rounds = 2000
+		var scratch Choices
+		exact, unclaimed := 0, 0
+		for i := range rounds {
+			table := dealt(seats, options, options.Shuffle(rng, seats, 1+i%(rules.DeckSize/seats), 0))
+			Trained().Finish(&table, &scratch)
+			for seat := range seats {
+				exact, unclaimed = exact+bit(table.Score(seat) > 0), unclaimed-int(table.Need[seat])
+			}
+		}
+		share, bias := float64(exact)/float64(rounds*seats), float64(unclaimed)/float64(rounds*seats)
+		if share < 0.6 || max(bias, -bias) > 0.15 {
+			t.Errorf("%d seats make %.2f of their bids, and take %.2f tricks more than they bid", seats, share, bias)
 		}
 	}
 }

@@ -43,29 +43,29 @@ var heightOf = func() (table [16][16]uint8) {
 	return table
 }()
 
-// Choices are the legal cards of the seat in turn, rated.
+// Choices are the legal cards of the seat in turn, rated. One that needs a choice is there as its faces.
 type Choices struct {
 	Len   int
 	Best  int
-	Cards [rules.MaxCards]rules.Card
+	Cards [MostChoices]rules.Card
 	// Merit is the logarithm of how readily the model plays each card, up to a constant.
-	Merit [rules.MaxCards]float32
+	Merit [MostChoices]float32
 
 	// Training asks Rate to fill in Weights.
 	Training  bool
 	Situation Situation
-	Weights   [rules.MaxCards][Patterns]int32 // the places in Model.Play that make up each merit
+	Weights   [MostChoices][Patterns]int32 // the places in Model.Play that make up each merit
 
-	strength float32                    // of the hand
-	height   [64]uint8                  // of each suit card in the hand
-	traits   [rules.MaxCards]cardTraits // of each of Cards, for the Spoiler
+	strength float32                 // of the hand
+	height   [64]uint8               // of each suit card in the hand
+	traits   [MostChoices]cardTraits // of each of Cards, for the Spoiler
 }
 
 type cardTraits struct{ role, height, shape uint8 }
 
 // Rate lists and rates the legal cards.
 func (m *Model) Rate(t *Table, ch *Choices) {
-	r, legal := t.rivals(), t.Legal()
+	r, legal := t.rivals(), t.Legal().Classic
 	ch.strength = m.strength(t, ch)
 	t.situation(&ch.Situation, ch.strength, r)
 	ch.Len = 0
@@ -79,6 +79,9 @@ func (m *Model) Rate(t *Table, ch *Choices) {
 	}
 	if legal&rules.Jesters != 0 {
 		m.rateCard(ch, rules.Jester, jester, 0, 0, 0, 0)
+	}
+	if t.Hands[t.Turn].Specials != 0 {
+		m.rateSpecials(t, ch)
 	}
 	ch.findBest()
 }
@@ -94,7 +97,7 @@ func (ch *Choices) findBest() {
 
 // strength also notes the height of each card.
 func (m *Model) strength(t *Table, ch *Choices) float32 {
-	hand := t.Hands[t.Turn]
+	hand := t.Hands[t.Turn].Classic
 	worth := (*[worthTerms]float32)(m.Worth[dealIndex(t.Seats, t.Left)*worthTerms:])
 	unseen := t.open &^ hand
 	plain := 2 * heights * bit(unseen.Suit(t.Trump) == 0)
@@ -109,6 +112,9 @@ func (m *Model) strength(t *Table, ch *Choices) float32 {
 		ch.height[c] = heightOf[others.Len()&15][(others>>c).Len()&15]
 		sum += worth[group+int(ch.height[c])]
 	}
+	if t.Hands[t.Turn].Specials != 0 {
+		return m.withSpecials(t, ch, sum)
+	}
 	return sum
 }
 
@@ -120,7 +126,7 @@ func (t *Table) WorthTerm(ch *Choices, c rules.Card) int {
 		return first + 3*heights
 	case c.Suit() == t.Trump:
 		first += heights
-	case (t.open &^ t.Hands[t.Turn]).Suit(t.Trump) == 0:
+	case (t.open &^ t.Hands[t.Turn].Classic).Suit(t.Trump) == 0:
 		first += 2 * heights
 	}
 	return first + int(ch.height[c])
@@ -168,7 +174,7 @@ func (m *Model) rateCard(ch *Choices, c rules.Card, role, height, shape, risk, c
 }
 
 // Chances turns the merits into the chance of each card, flatter for a sharpness under 1.
-func (ch *Choices) Chances(chances *[rules.MaxCards]float32, sharpness float32) {
+func (ch *Choices) Chances(chances *[MostChoices]float32, sharpness float32) {
 	var sum float32
 	for i, merit := range ch.Merit[:ch.Len] {
 		chances[i] = Decay((ch.Merit[ch.Best] - merit) * sharpness)

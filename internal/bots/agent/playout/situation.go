@@ -61,7 +61,7 @@ type rivals struct {
 }
 
 func (t *Table) rivals() (r rivals) {
-	behind, wanting, total := t.Seats-1-t.played, 0, 0
+	behind, wanting, total := t.Seats-1-t.trick.Len, 0, 0
 	trump := uint8(1) << (t.Trump & 7)
 	for i, seat := 0, t.after(t.Turn); i < behind; i, seat = i+1, t.after(seat) {
 		wanting += bit(t.Need[seat] > 0)
@@ -80,10 +80,13 @@ func (t *Table) rivals() (r rivals) {
 }
 
 func (t *Table) situation(s *Situation, strength float32, r rivals) {
-	hand, need, left := t.Hands[t.Turn], int(t.Need[t.Turn]), t.Left
+	hand, need, left := t.Hands[t.Turn].Classic, int(t.Need[t.Turn]), t.Left
+	if t.Hands[t.Turn].Specials != 0 {
+		hand = t.likeHand()
+	}
 	mood, aim := mood(need, left, strength)
-	follows := bit(t.played > 0)
-	position := follows * min(t.Seats-t.played, 3)
+	follows := bit(t.trick.Len > 0)
+	position := follows * min(t.Seats-t.trick.Len, 3)
 	trumps := min(hand.Suit(t.Trump).Len(), 2)
 	trumpsOut := bit((t.open &^ hand).Suit(t.Trump) != 0)
 	wizards, jester := min((hand&rules.Wizards).Len(), 2), bit(hand&rules.Jesters != 0)

@@ -83,11 +83,11 @@ func (s *Spoiler) Finish(m *Model, t *Table, seat int, stakes *Stakes, scratch *
 // Adjust turns the choices that the model has just rated into the spoiler's. A trainer passes terms, to
 // learn which weights went into each card's merit.
 func (s *Spoiler) Adjust(t *Table, stakes *Stakes, ch *Choices, terms *[rules.MaxCards][]Term) {
-	hand, need, left := t.Hands[t.Turn], int(t.Need[t.Turn]), t.Left
+	hand, need, left := t.Hands[t.Turn].Classic, int(t.Need[t.Turn]), t.Left
 	unseen := t.open &^ hand
 	plan, balance, phase := planOf(need, left, ch.strength), t.balance(), bit(left > 3)+bit(left > 6)
-	follows := bit(t.played > 0)
-	position := follows + bit(t.played == t.Seats-1)
+	follows := bit(t.trick.Len > 0)
+	position := follows + bit(t.trick.Len == t.Seats-1)
 
 	threat := t.threat()
 
@@ -130,7 +130,7 @@ type opponent struct {
 
 // opponents appends those of the seat in turn to list, and sums their stakes.
 func (t *Table) opponents(list []opponent, stakes *Stakes, plan, balance, phase int) (_ []opponent, allStakes float32) {
-	trumpsOut := (t.open &^ t.Hands[t.Turn]).Suit(t.Trump) != 0
+	trumpsOut := (t.open &^ t.Hands[t.Turn].Classic).Suit(t.Trump) != 0
 	for step, seat := 1, t.after(t.Turn); step < t.Seats; step, seat = step+1, t.after(seat) {
 		need := int(t.Need[seat])
 		if need < 0 || need > t.Left {
@@ -154,7 +154,7 @@ func (t *Table) opponents(list []opponent, stakes *Stakes, plan, balance, phase 
 
 // threat grades how many Wizards, trumps and Jesters the seat in turn has not seen.
 func (t *Table) threat() int {
-	hand := t.Hands[t.Turn]
+	hand := t.Hands[t.Turn].Classic
 	wizards := min(t.wizards-(hand&rules.Wizards).Len(), 2)
 	trumps := min(((t.open&^hand).Suit(t.Trump).Len()+2)/3, 2)
 	return (wizards*3+trumps)*2 + bit(t.jesters > (hand&rules.Jesters).Len())
@@ -192,9 +192,9 @@ func wantOf(need, left int) int {
 // placeOf says where in the trick the seat is that sits that many steps after the one in turn. The turn
 // is the same in coarser terms.
 func (t *Table) placeOf(seat, step int) (place, turn int) {
-	behind := t.Seats - 1 - t.played
+	behind := t.Seats - 1 - t.trick.Len
 	switch {
-	case t.played == 0:
+	case t.trick.Len == 0:
 		return bit(step > 1) + bit(step == behind), 0
 	case step <= behind:
 		return 3 + bit(step == behind), 1

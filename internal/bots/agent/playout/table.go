@@ -8,7 +8,7 @@ package playout
 import "github.com/wizard/wizard/internal/play/rules"
 
 // Hands go by seat.
-type Hands = [rules.MaxSeats]rules.Classic
+type Hands = [rules.MaxSeats]rules.Hand
 
 // Table is one round. Copy it to try a move.
 type Table struct {
@@ -18,42 +18,52 @@ type Table struct {
 	Trump rules.Suit
 	Turn  int // who plays the next card; during the bids, who will lead
 	Left  int // tricks, the one on the table included
+	// Due holds the Juggler or the Cloud while its effect has yet to follow the last trick.
+	Due rules.Specials
 
 	Seats, Cards int
+	specials     int // how many the deck has
 	HiddenBids   bool
 	UnevenBids   bool
+	Canadian     bool // that rule binds the dealer in this round
 
-	open             rules.Classic         // suit cards that were neither turned nor played
-	wizards, jesters int                   // how many were neither turned nor played
-	voids            [rules.MaxSeats]uint8 // a bit for each suit that the seat is known to lack
+	open             rules.Classic              // suit cards that were neither turned nor played
+	wizards, jesters int                        // how many were neither turned nor played
+	voids            [rules.MaxSeats]uint8      // a bit for each suit that the seat is known to lack
+	picked           [rules.MaxSeats]rules.Card // to be passed
 
 	// The trick on the table.
-	played  int
+	trick   rules.Trick
+	inTrick rules.Specials
 	winner  int
-	beaters rules.Classic
+	beaters rules.Classic // the cards with which the seat in turn would gain a trick
 	follow  rules.Suit
-	settled bool // a card other than a Jester has been played, so follow is final
+	settled bool // a card that does not lead like a Jester has been played, so follow is final
 }
 
 // NewTable returns a round before its bids, with empty hands.
 func NewTable(seats, cards, dealer int, turned rules.Card, options rules.Options) Table {
 	t := Table{
-		Seats: seats, Cards: cards, Left: cards, Turn: (dealer + 1) % seats, Trump: turned.Suit(),
-		HiddenBids: options.HiddenBids, UnevenBids: options.UnevenBids,
+		Seats: seats, Cards: cards, specials: options.DeckFor(cards).Specials.Len(), Left: cards, Turn: (dealer + 1) % seats, Trump: turned.Suit(),
+		HiddenBids: options.HiddenBids || options.SecretBids, UnevenBids: options.UnevenBids,
 		open: rules.SuitCards &^ (1 << turned), beaters: rules.Deck,
 		wizards: rules.Copies - bit(turned == rules.Wizard), jesters: rules.Copies - bit(turned == rules.Jester),
 	}
+	t.trick.Leader = t.Turn
 	for seat := range t.Bids {
-		t.Bids[seat] = rules.NoBid
+		t.Bids[seat], t.Need[seat] = rules.NoBid, rules.NoBid
 	}
 	return t
 }
 
-// Bid places a seat's bid.
-func (t *Table) Bid(seat, tricks int) { t.Bids[seat], t.Need[seat] = int8(tricks), int8(tricks) }
+// Bid places a seat's bid, or replaces it. The tricks that the seat has taken stay its own.
+func (t *Table) Bid(seat, tricks int) {
+	t.Need[seat] += int8(tricks) - t.Bids[seat]
+	t.Bids[seat] = int8(tricks)
+}
 
 // Legal returns the cards that the seat in turn may play, with one Wizard and one Jester at most.
-func (t *Table) Legal() rules.Classic { return t.Hands[t.Turn].Playable(t.follow).Distinct() }
+func (t *Table) Legal() rules.Hand { return t.Hands[t.Turn].Playable(t.follow).Distinct() }
 
 // Lacks returns the cards that a seat has shown it does not hold.
 func (t *Table) Lacks(seat int) (cards rules.Classic) {
@@ -65,39 +75,54 @@ func (t *Table) Lacks(seat int) (cards rules.Classic) {
 	return cards
 }
 
-// Play plays a card for the seat in turn.
+// Play plays a card or a face for the seat in turn.
 func (t *Table) Play(c rules.Card) {
-	seat, suit := t.Turn, c.Suit()
-	t.Hands[seat] = t.Hands[seat].Without(c)
-	t.open &^= 1 << (c & 63)
-	t.wizards -= bit(c == rules.Wizard)
-	t.jesters -= bit(c == rules.Jester)
-	if !t.settled {
-		t.follow, t.settled = suit, c != rules.Jester
-	} else if suit != t.follow && suit != rules.NoSuit {
-		t.voids[seat] |= 1 << (t.follow & 7) &^ 1
+	seat, suit, like := t.Turn, c.Suit(), c
+	if hand := &t.Hands[seat]; c >= rules.Dragon {
+		hand.Specials, t.inTrick, like = hand.Specials.Without(c), t.inTrick.With(c), Like(c, t.Trump)
+	} else {
+		hand.Classic = hand.Classic.Without(c)
+		t.open &^= 1 << (c & 63)
+		t.wizards -= bit(c == rules.Wizard)
+		t.jesters -= bit(c == rules.Jester)
+		if t.settled && suit != t.follow && suit != rules.NoSuit {
+			t.voids[seat] |= 1 << (t.follow & 7) &^ 1
+		}
 	}
-	if t.beaters&(1<<(c&63)) != 0 {
+	if !t.settled {
+		t.follow, t.settled = suit, like != rules.Jester
+	}
+	if t.trick.Add(c); t.inTrick != 0 {
+		t.judgeByRules()
+	} else if t.beaters&(1<<(c&63)) != 0 {
 		t.winner, t.beaters = seat, beaters[t.Trump&7][c&63]
 	}
-	if t.played++; t.played < t.Seats {
+	if t.trick.Len < t.Seats {
 		t.Turn = t.after(seat)
 		return
 	}
 	t.Need[t.winner]--
 	t.Left--
-	t.Turn, t.played, t.beaters, t.follow, t.settled = t.winner, 0, rules.Deck, rules.NoSuit, false
+	t.Turn, t.trick.Leader, t.trick.Len = t.winner, t.winner, 0
+	t.beaters, t.follow, t.settled = rules.Deck, rules.NoSuit, false
+	if t.inTrick != 0 {
+		t.noteEffects()
+	}
 }
 
 // Apply makes a move of any phase.
 func (t *Table) Apply(seat int, m rules.Move) {
-	switch m.Kind {
-	case rules.TrumpMove:
+	switch {
+	case m.Kind == rules.CardMove:
+		t.Play(m.Face())
+	case m.Kind == rules.TrumpMove:
 		t.Trump = m.Suit
-	case rules.BidMove:
-		t.Bid(seat, m.Bid)
+	case m.Kind == rules.PassMove:
+		t.pick(seat, m.Card)
+	case t.Due.Has(rules.Cloud):
+		t.ChangeBid(m.Bid - int(t.Bids[seat]))
 	default:
-		t.Play(m.Card)
+		t.Bid(seat, m.Bid)
 	}
 }
 

@@ -60,7 +60,7 @@ func (tr *trainer) learnPlay(t *playout.Table, turns []turnTaken) {
 
 func (tr *trainer) learnWorth(turn *turnTaken, winners playout.Hands) {
 	t := &turn.table
-	for c := range (t.Hands[t.Turn] &^ rules.Jesters).Distinct().All() {
+	for c := range (t.Hands[t.Turn].Classic &^ rules.Jesters).Distinct().All() {
 		worth, took := &tr.model.Worth[t.WorthTerm(&turn.choices, c)], float32(0)
 		if winners[t.Turn].Has(c) {
 			took = 1

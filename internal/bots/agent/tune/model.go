@@ -46,14 +46,14 @@ type trainer struct {
 
 type bidTaken struct {
 	bidder        playout.Bidder
-	hand          rules.Classic
+	hand          rules.Hand
 	wanted, noise float32
 }
 
 type turnTaken struct {
 	table   playout.Table
 	choices playout.Choices
-	chances [rules.MaxCards]float32
+	chances [playout.MostChoices]float32
 	chosen  int
 }
 

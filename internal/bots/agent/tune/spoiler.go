@@ -122,7 +122,7 @@ func (tr *spoilerTrainer) learn(t playout.Table) {
 // learnTurn adds to the gradient, given the lead in which the best card ends.
 func (tr *spoilerTrainer) learnTurn(t *playout.Table, lead float32) {
 	ch := &tr.choices
-	var chances, gains [rules.MaxCards]float32
+	var chances, gains [playout.MostChoices]float32
 	var meanGain float32
 	ch.Chances(&chances, spoilerSharpness)
 	for i, chance := range chances[:ch.Len] {

@@ -21,12 +21,8 @@ type strangers struct {
 func (s *strangers) join(t *playout.Table, turned rules.Card, rng *rand.Rand) {
 	s.seats = (rng.Uint64() | rng.Uint64()) &^ (1 << rng.IntN(t.Seats))
 	options := rules.Options{HiddenBids: t.HiddenBids, UnevenBids: t.UnevenBids}
-	deal := rules.Deal{Turned: turned}
-	for seat, hand := range t.Hands {
-		deal.Hands[seat].Classic = hand
-	}
 	var err error
-	if s.game, err = rules.NewRound(t.Seats, options, deal); err != nil {
+	if s.game, err = rules.NewRound(t.Seats, options, rules.Deal{Hands: t.Hands, Turned: turned}); err != nil {
 		log.Fatal(err)
 	}
 	if turned == rules.Wizard {

@@ -41,7 +41,7 @@ func TestTheSpoilerLearnsToBreakItsRivalsBid(t *testing.T) {
 	// Seat 0 needs both tricks, and gets them unless seat 3, which has bid none, takes the first.
 	table := playout.NewTable(4, 2, 3, rules.Jester, rules.Options{})
 	for seat, hand := range []string{"red_9 wizard", "red_7 blue_1", "red_3 blue_2", "red_10 red_2"} {
-		table.Hands[seat] = rulestest.Hand(hand).Classic
+		table.Hands[seat] = rulestest.Hand(hand)
 		table.Bid(seat, [...]int{2, 0, 0, 0}[seat])
 	}
 	for _, c := range rulestest.Must(rules.ParseCards("red_9 red_7 red_3")) {
