@@ -35,6 +35,30 @@ type evaluateCmd struct {
 	Quick      bool `group:"House rules" help:"Play every second hand size only."`
 	UnevenBids bool `group:"House rules" help:"The dealer may not make the bids add up."`
 	HiddenBids bool `group:"House rules" help:"Bids stay secret until all are in."`
+
+	SecretBids   bool     `group:"Variants" help:"Bids stay secret until the round is scored."`
+	Canadian     bool     `group:"Variants" help:"In the last round, a dealer who leads alone may not make the bids add up."`
+	Forehead     bool     `group:"Variants" help:"In a round of one card, each seat bids seeing every card but its own."`
+	Tournament   bool     `group:"Variants" help:"Ten rounds, and exact bids decide between equal totals."`
+	SpecialCards []string `group:"Variants" placeholder:"CARD" help:"Add these cards: all, or some of dragon, fairy, bomb, werewolf, juggler, cloud and shapeshifter."`
+}
+
+func (c *evaluateCmd) options() (rules.Options, error) {
+	options := rules.Options{
+		Rounds: c.Rounds, Quick: c.Quick, UnevenBids: c.UnevenBids, HiddenBids: c.HiddenBids,
+		SecretBids: c.SecretBids, Canadian: c.Canadian, Forehead: c.Forehead, Tournament: c.Tournament,
+	}
+	for name := range strings.FieldsSeq(strings.ToLower(strings.Join(c.SpecialCards, " "))) {
+		switch card, _ := rules.ParseCard(name); {
+		case name == "all":
+			options.Specials = rules.AllSpecials
+		case card.Special() && card == card.Held():
+			options.Specials = options.Specials.With(card)
+		default:
+			return options, fmt.Errorf("--special-cards: unknown card %.24q: choose all, or from %s", name, rules.AllSpecials)
+		}
+	}
+	return options, nil
 }
 
 func (c *evaluateCmd) Run(ctx context.Context) error {
@@ -99,7 +123,10 @@ func checkFallbacks(report *evaluate.Report) (err error) {
 func (c *evaluateCmd) plan() (evaluate.Plan, error) {
 	plan := evaluate.Plan{
 		Games: c.Games, Seed: c.Seed, TimeLeft: c.AIDecisionTimeout, Log: logging.New(config.Log{LogFormat: "console"}, os.Stderr),
-		Options: rules.Options{Rounds: c.Rounds, Quick: c.Quick, UnevenBids: c.UnevenBids, HiddenBids: c.HiddenBids},
+	}
+	var err error
+	if plan.Options, err = c.options(); err != nil {
+		return plan, err
 	}
 	if c.Record == "-" {
 		return plan, errors.New("--record needs the name of a file, since standard output has the report")

@@ -71,6 +71,9 @@ func TestTheHeuristicMakes63PercentOfItsBidsInEveryRound(t *testing.T) {
 
 func TestEvaluateRefusesWrongUsage(t *testing.T) {
 	for args, cause := range map[string]string{
+		"--agents random,random,random --games 1 --special-cards bomb,troll": `unknown card "troll"`,
+		"--agents random,random,random --games 1 --special-cards dragon":     "dragon and fairy",
+		"--agents random,random,random --games 1 --secret-bids --canadian":   "secret_bids and canadian",
 		"--games 4":                                                           "--agents",
 		"--agents random,random,random":                                       "--games",
 		"--agents random,random --games 4":                                    "3 to 6 seats, not 2",

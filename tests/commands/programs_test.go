@@ -44,6 +44,32 @@ func TestTheExampleLearnerTrainsOnARecordAndBeatsTheExampleBot(t *testing.T) {
 	}
 }
 
+func TestTheExamplesLearnAndPlayTheVariants(t *testing.T) {
+	t.Parallel()
+	const variants = " --special-cards All --secret-bids --forehead --tournament"
+	games, model := filepath.Join(t.TempDir(), "games.jsonl"), filepath.Join(t.TempDir(), "model.json")
+	evaluate(t, "2", "--agents heuristic,heuristic,heuristic,heuristic --games 20 --record "+games+variants)
+	const options = `"options":{"secret_bids":true,"forehead":true,"tournament":true,` +
+		`"special_cards":["dragon","fairy","bomb","werewolf","juggler","cloud","shapeshifter"]}`
+	if lines := strings.Count(string(rulestest.Must(os.ReadFile(games))), options); lines != 200 {
+		t.Errorf("%d of 200 rounds have the options", lines)
+	}
+	if _, stderr, status := rig.Run(t, nil, "replay", games); status != 0 {
+		t.Errorf("replay: %s", stderr)
+	}
+	train := exec.Command(rig.Program(t, "python3"), filepath.Join(rig.Root(t), "examples/learner.py"), "train", games, model)
+	if output, err := train.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	settings := rig.Settings{"AI_PROGRAMS": "learner=" + python(t, "examples/learner.py", "play", model) + ";mine=" + python(t, "examples/bot.py")}
+	agents := evaluateWith(t, settings, "--agents learner,mine,random,random --games 4 --seed 2"+variants)
+	for _, example := range agents[:2] {
+		if example.Fallbacks != 0 || example.MeanScore < agents[2].MeanScore+100 {
+			t.Errorf("%+v", agents)
+		}
+	}
+}
+
 func TestSelfPlayRecordsTheSameGamesForTheSameSeed(t *testing.T) {
 	t.Parallel()
 	gambler := filepath.Join(t.TempDir(), "gambler.py")

@@ -77,7 +77,11 @@ func appendPlays(line []byte, v *rules.View) []byte {
 		if i > 0 {
 			line = append(line, ',')
 		}
-		line = fmt.Appendf(line, `{"seat":%d,"card":"%s"}`, trick.Seat(trick.Len, v.Seats), card)
+		line = fmt.Appendf(line, `{"seat":%d,"card":"%s"`, trick.Seat(trick.Len, v.Seats), card.Held())
+		if card.Choice() != rules.NoChoice {
+			line = fmt.Appendf(line, `,"as":"%s"`, card.Choice())
+		}
+		line = append(line, '}')
 		if trick.Add(card); trick.Len == v.Seats {
 			trick = rules.Trick{Leader: trick.Seat(trick.Winning(v.Trump), v.Seats)}
 		}
@@ -85,6 +89,7 @@ func appendPlays(line []byte, v *rules.View) []byte {
 	return line
 }
 
+// moveJSON has its keys in the order of encoding/json, so that an answer can be compared with it.
 func moveJSON(m rules.Move) string {
 	switch m.Kind {
 	case rules.TrumpMove:

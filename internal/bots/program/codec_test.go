@@ -38,9 +38,32 @@ func TestARequestListsThePlaysAndTheLegalMoves(t *testing.T) {
 	}
 }
 
+func TestARequestHasTheMovesAndThePlaysOfTheSpecialCards(t *testing.T) {
+	const hands, trick = "werewolf cloud | red_2 juggler | shapeshifter red_5", "red 1 0 1 cloud:blue juggler:red shapeshifter:jester"
+	for moves, want := range map[string]string{
+		"":                                 `{"trump":"yellow"},{"trump":"none"}]`,
+		"red 1 0 1 cloud:blue juggler:red": `"legal":[{"card":"red_5"},{"as":"wizard","card":"shapeshifter"},{"as":"jester","card":"shapeshifter"}]`,
+		trick:                              `{"seat":2,"card":"shapeshifter","as":"jester"}]},"legal":[{"pass":"red_2"}]`,
+		trick + " pass:red_2 pass:red_5 pass:green_5": `"legal":[{"bid":1}]`,
+	} {
+		g := rulestest.Round(rules.Options{Specials: rules.AllSpecials}, hands, "green_5", moves)
+		v, c := g.View(g.Turn()), new(codec)
+		line := rulestest.Must(c.encode(&v, 1, time.Second))
+		if !strings.Contains(string(line), want) || !strings.Contains(string(line), `"special_cards":["dragon",`) {
+			t.Errorf("no %s, or no special_cards, in %s", want, line)
+		}
+		for i, legal := range object(t, line)["legal"].([]any) {
+			answer := rulestest.Must(json.Marshal(map[string]any{"id": 1, "move": legal}))
+			if move, err := c.decode(answer, &v); err != nil || move != v.Moves()[i] {
+				t.Errorf("%s gives %s and %v", answer, move, err)
+			}
+		}
+	}
+}
+
 func TestAfterTheWayToAWorkerTheViewIsStillTheSeatsGameState(t *testing.T) {
 	var c codec
-	rulestest.EachGame(t, 1, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
+	compare := func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
 		seeds := map[any]bool{}
 		for step := range steps {
 			if step.Deal != nil || step.Before.Round() > 4 {
@@ -64,7 +87,9 @@ func TestAfterTheWayToAWorkerTheViewIsStillTheSeatsGameState(t *testing.T) {
 			}
 			seeds[request["seed"]] = true
 		}
-	})
+	}
+	rulestest.EachGame(t, 1, compare)
+	rulestest.EachVariantGame(t, 20, compare)
 }
 
 func TestAnswers(t *testing.T) {
