@@ -55,7 +55,10 @@ test("two people and a bot play from the invite link to a rematch, on plain HTTP
 
   await button(ben, "Back to the lobby").click();
   await expect(ben.getByText("Waiting for Ann")).toBeVisible();
-  const [download] = await Promise.all([ann.waitForEvent("download"), button(ann, "Download the record").click()]);
+  const [download] = await Promise.all([
+    ann.waitForEvent("download"),
+    ann.getByRole("link", { name: "Download the record" }).click(),
+  ]);
   const record = await download.path();
   expect(readFileSync(record, "utf8").trim().split("\n")).toHaveLength(3);
   const replayed = server.command("replay", "--json", record).trim().split("\n");

@@ -1,7 +1,7 @@
 // Takes a picture of every screen, for whoever changes the look. The pictures go to test-results/screens.
 import type { Page } from "@playwright/test";
 import { button, DESKTOP, expect, legalChoices, PHONE, takeOver, test } from "./rig";
-import { bidding, type Game, gameAt, gather, midTrick, Puppet } from "./rig/puppet";
+import { bidding, finishedGame, type Game, gameAt, gather, midTrick, Puppet } from "./rig/puppet";
 
 const shapes = {
   small: { width: 320, height: 568 },
@@ -150,4 +150,57 @@ test("the end", async ({ server, device }) => {
   await shoot(page, "end", true);
   await button(page, "Score pad").click();
   await shoot(page, "pad-six");
+});
+
+test("a replay of twenty cards, and one of six seats with the special cards", async ({ server, device }) => {
+  const page = await device(DESKTOP);
+  const special_cards = ["dragon", "fairy", "bomb", "werewolf", "juggler", "cloud", "shapeshifter"];
+  for (const [name, bots, options] of [
+    ["replay-twenty", 2, { quick: true }],
+    ["replay-six", 5, { special_cards }],
+  ] as const) {
+    const { id } = await finishedGame(server, { people: ["Mira"], bots, options });
+    await page.goto(`${server.url}#replay=${id}&round=10&move=${2 * bots + 2}`);
+    await expect(page.locator(`[data-seats="${bots + 1}"] .trick li`).first()).toBeVisible();
+    await shoot(page, name);
+  }
+});
+
+test("a review", async ({ server, device }) => {
+  const { host } = await finishedGame(server, { people: ["Mira"], bots: 3, options: { rounds: 9 } });
+  const page = await takeOver(await device(DESKTOP), server, host);
+  await button(page, "Review my game").click();
+  await expect(button(page, "Try it again").first()).toBeVisible({ timeout: 120_000 });
+  await shoot(page, "review", true);
+  await button(page, "Show the better move").first().click();
+  await expect(page.locator(".lesson")).toBeVisible();
+  await shoot(page, "decision");
+  await button(page, "Next").click();
+  await button(page, "Try it again").click();
+  await select(page);
+  await page.locator(".mine > button").click();
+  await shoot(page, "decision-tried");
+  await button(page, "See it in the replay").click();
+  await expect(page.locator(".timeline")).toBeVisible();
+  await shoot(page, "replay-marked");
+});
+
+test("an evening and My games", async ({ server, device }) => {
+  const { host } = await finishedGame(server, { people: ["Mira"], bots: 3, options: { rounds: 4 } });
+  for (let rematch = 0; rematch < 3; rematch++) {
+    await host.request("start_game");
+    await expect.poll(() => host.game?.phase).not.toBe("finished");
+    await host.playToTheEnd();
+  }
+  const page = await takeOver(await device(DESKTOP), server, host);
+  await button(page, "Back to the lobby").click();
+  await expect(page.getByText("This evening")).toBeVisible();
+  await shoot(page, "evening");
+  await button(page, "Menu").click();
+  await button(page, "My games").click();
+  await expect(page.locator(".played")).toHaveCount(4);
+  await shoot(page, "my-games", true);
+  await page.locator(".played button").first().click();
+  await expect(button(page, "Replay")).toBeVisible();
+  await shoot(page, "result", true);
 });

@@ -1,12 +1,13 @@
 // The parts of the browser that may be missing or forbidden, on plain HTTP or with storage blocked.
 import type { Network } from "./net/connection";
-import { type Link, linkUrl } from "./session/links";
+import type { GameKey, GameStorage } from "./results/myGames";
+import { type Fragment, linkUrl } from "./session/links";
 import type { Platform } from "./session/session";
 
-export type Remembered = "token" | "name" | "muted" | "forced" | "mutedSeats";
+export type Remembered = "token" | "name" | "muted" | "forced" | "mutedSeats" | GameKey;
 
 // Two servers under different base paths share one origin, and so one storage.
-const storageKey = (what: Remembered) => `wizard:${new URL(".", location.href).pathname}:${what}`;
+const storageKey = (what: Remembered | "") => `wizard:${new URL(".", location.href).pathname}:${what}`;
 
 export function recall(what: Remembered): string | undefined {
   try {
@@ -25,6 +26,17 @@ export function remember(what: Remembered, value: string | undefined): void {
   }
 }
 
+function rememberedKeys(): string[] {
+  const prefix = storageKey("");
+  try {
+    return Object.keys(localStorage).flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
+  } catch {
+    return [];
+  }
+}
+
+export const storage: GameStorage = { keys: rememberedKeys, recall, remember };
+
 /** Tells when another tab of this browser has forgotten a token. */
 export function onTokenForgotten(listener: (token: string) => void): void {
   addEventListener("storage", ({ key, oldValue, newValue }) => {
@@ -35,7 +47,7 @@ export function onTokenForgotten(listener: (token: string) => void): void {
 let reloading = false;
 
 /** Puts a link in the address bar, where a reload finds it. */
-export function showLink(link?: Link): void {
+export function showLink(link?: Fragment): void {
   const url = linkUrl(location.href, link);
   if (url !== location.href && !reloading) history.replaceState(history.state, "", url);
 }
@@ -99,18 +111,9 @@ export async function reloadIfUpgraded(): Promise<boolean> {
   return true;
 }
 
-function saveRecord(code: string, text: string): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/jsonl" }));
-  link.download = `wizard-${code}.jsonl`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
 export const platform: Platform = {
   network,
   loadToken: () => recall("token"),
   saveToken: (token) => remember("token", token),
   upgradeTo,
-  saveRecord,
 };

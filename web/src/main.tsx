@@ -5,8 +5,10 @@ import { type Link, parseLink } from "./session/links";
 import { Session } from "./session/session";
 import type { State } from "./session/state";
 import "./styles/index.css";
+import { collector } from "./results/kept";
 import { language } from "./text";
 import { App } from "./ui/App";
+import { arriveAt, historyDepth, shownPage } from "./ui/navigation";
 import { surviveTranslation } from "./ui/translation";
 
 /** The link that leads back to where the player is. It is never a personal link, which is a secret. */
@@ -16,15 +18,33 @@ function currentLink({ invite, lobby }: State): Link | undefined {
 }
 
 const session = new Session(platform);
-session.open(parseLink(location.hash));
-session.subscribe(() => session.state.synced && showLink(currentLink(session.state)));
+let opened = false;
+
+function open(link?: Link): void {
+  opened = true;
+  session.open(link);
+}
+
+function showTableLink(): void {
+  if (session.state.synced && !shownPage.get()) showLink(currentLink(session.state));
+}
+
+// A shared result opens no socket, which would take the seat from the tab in which its reader is playing.
+if (!shownPage.get() || historyDepth()) open(parseLink(location.hash));
+arriveAt(location.hash);
+shownPage.subscribe(() => (opened || shownPage.get() ? showTableLink() : open()));
+session.subscribe(showTableLink);
+session.subscribe(() => collector.follow(session.state));
 cueMyTurns(session);
 
 onTokenForgotten((token) => token === session.token && session.forgetSeat());
 addEventListener("hashchange", ({ newURL }) => {
   // By now a message from the server may have put the old link back in the address bar.
-  const link = parseLink(new URL(newURL).hash);
-  if (link) session.open(link);
+  const { hash } = new URL(newURL);
+  // Back from a page leads to the table as it is now, and does not follow that entry's old link again.
+  const link = historyDepth() === undefined ? parseLink(hash) : undefined;
+  if (link) open(link);
+  arriveAt(hash);
 });
 for (const change of ["online", "offline", "pageshow"]) addEventListener(change, () => session.check());
 document.addEventListener("visibilitychange", () => document.hidden || session.check());

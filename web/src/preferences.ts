@@ -1,27 +1,11 @@
 // What a player has chosen for this browser. Where storage is blocked, a choice lasts as long as the page.
 import { type Remembered, recall, remember } from "./browser";
+import { type Observable, observable } from "./observable";
 
-export interface Preference<T> {
-  get(): T;
-  set(value: T): void;
-  subscribe(changed: () => void): () => void;
-}
-
-function preference<T>(key: Remembered, read: (text?: string) => T, write: (value: T) => string): Preference<T> {
-  let value = read(recall(key));
-  const subscribers = new Set<() => void>();
-  return {
-    get: () => value,
-    set(next) {
-      value = next;
-      remember(key, write(next));
-      for (const changed of subscribers) changed();
-    },
-    subscribe(changed) {
-      subscribers.add(changed);
-      return () => subscribers.delete(changed);
-    },
-  };
+function preference<T>(key: Remembered, read: (text?: string) => T, write: (value: T) => string): Observable<T> {
+  const chosen = observable(read(recall(key)));
+  chosen.subscribe(() => remember(key, write(chosen.get())));
+  return chosen;
 }
 
 const MAX_MUTED_SEATS = 50;

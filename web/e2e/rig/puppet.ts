@@ -17,6 +17,7 @@ export interface Game {
   legal_suits: string[];
   legal_bids: number[];
   legal_cards: string[];
+  result?: string;
 }
 
 interface Message {
@@ -37,6 +38,8 @@ export class Puppet {
   code = "";
   seats = 0;
   game: Game | undefined;
+  /** The bid that it makes where that is legal. */
+  bidOf = (game: Game): number => Math.round(game.cards / game.seats.length);
   private stopsAt: (game: Game) => boolean = () => true;
   private stopped = false;
   private requests = 0;
@@ -97,6 +100,13 @@ export class Puppet {
     return this.game as Game;
   }
 
+  async playToTheEnd(): Promise<Game> {
+    this.play();
+    await until(() => this.game?.phase === "finished");
+    this.play(() => true);
+    return this.game as Game;
+  }
+
   /** Makes the one move that it is asked for. */
   async move(): Promise<void> {
     await until(() => this.game !== undefined && isAsked(this.game));
@@ -125,9 +135,9 @@ export class Puppet {
     if (this.stopped) return;
     const { seq, legal_suits: suits, legal_bids: bids, legal_cards: cards } = game;
     const card = cards[seq % cards.length] ?? "";
-    const fairShare = Math.round(game.cards / game.seats.length);
+    const wanted = this.bidOf(game);
     if (suits.length > 0) this.send("choose_trump", { seq, suit: suits[0] });
-    else if (bids.length > 0) this.send("place_bid", { seq, bid: bids.includes(fairShare) ? fairShare : bids[0] });
+    else if (bids.length > 0) this.send("place_bid", { seq, bid: bids.includes(wanted) ? wanted : bids[0] });
     else if (game.phase === "passing") this.send("pass_card", { seq, card });
     else this.send("play_card", { seq, card, as: PLAYED_AS[card] });
   }
@@ -163,4 +173,13 @@ export async function gameAt(server: Server, setting: Setting, stopsAt: (game: G
   for (const other of others) other.play();
   host.send("start_game");
   return { host, others, game: await host.playTo(stopsAt) };
+}
+
+/** A game that has been played to its end, and the id of its result. `bidOf` gives the host's bids. */
+export async function finishedGame(server: Server, setting: Setting, bidOf?: Puppet["bidOf"]) {
+  const { host, others } = await gather(server, setting);
+  if (bidOf) host.bidOf = bidOf;
+  host.send("start_game");
+  const [game] = await Promise.all([host, ...others].map((puppet) => puppet.playToTheEnd()));
+  return { host, others, id: game?.result ?? "" };
 }

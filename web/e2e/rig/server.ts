@@ -46,6 +46,11 @@ export class Server {
     return `ws://127.0.0.1:${this.port}${this.settings.BASE_PATH ?? ""}/ws`;
   }
 
+  /** A route of the results, past the relay. */
+  apiUrl(path: string): string {
+    return `http://127.0.0.1:${this.port}${this.settings.BASE_PATH ?? ""}/api/results/${path}`;
+  }
+
   /** Settings add to those of earlier starts. */
   async start(settings: Settings = {}, binary = binaries.current): Promise<void> {
     if (!this.relay.listening) await once(this.relay.listen(0, "127.0.0.1"), "listening");

@@ -16,9 +16,12 @@ export interface Standing {
   place: number;
 }
 
-export function ranking(scores: number[]): Standing[] {
+/** Best first. `tieBreaks` decide between equal scores, as exact bids do in a tournament. */
+export function ranking(scores: number[], tieBreaks: number[] = []): Standing[] {
+  const lead = (a: number, b: number) =>
+    (scores[a] ?? 0) - (scores[b] ?? 0) || (tieBreaks[a] ?? 0) - (tieBreaks[b] ?? 0);
   return scores
-    .map((score, seat) => ({ seat, score, place: 1 + scores.filter((other) => other > score).length }))
+    .map((score, seat) => ({ seat, score, place: 1 + scores.filter((_, other) => lead(other, seat) > 0).length }))
     .sort((a, b) => a.place - b.place);
 }
 

@@ -30,7 +30,6 @@ export function open(link?: Link): void {
       storage.token = token;
     },
     upgradeTo() {},
-    saveRecord() {},
   });
   session.open(link);
 }

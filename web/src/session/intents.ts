@@ -89,5 +89,3 @@ export const reclaim: Intent = { key: "reclaim", message: { case: "reclaimSeat",
 export const returnToLobby: Intent = { key: "return", message: { case: "returnToLobby", value: {} } };
 
 export const chat = (text: string): Intent => ({ message: { case: "chat", value: { text } }, once: true });
-
-export const getRecord: Intent = { key: "record", message: { case: "getRecord", value: {} } };

@@ -6,6 +6,12 @@ export interface Link {
   value: string;
 }
 
+/** Any link's fragment: one to a table, or to a page about finished games. */
+export interface Fragment {
+  to: string;
+  value?: string;
+}
+
 export function parseLink(fragment: string): Link | undefined {
   // Chat programs leave a sentence's last full stop or bracket on a link.
   const [, to, value] = /^#(join|watch|seat)=([\w.~-]{0,511}[\w-])/.exec(fragment) ?? [];
@@ -13,7 +19,8 @@ export function parseLink(fragment: string): Link | undefined {
   return { to: to as Link["to"], value: to === "seat" ? value : value.replaceAll("-", "").toUpperCase() };
 }
 
-export function linkUrl(page: string, link?: Link): string {
+export function linkUrl(page: string, link?: Fragment): string {
   const base = page.replace(/[?#].*/, "");
-  return link ? `${base}#${link.to}=${link.value}` : base;
+  if (!link) return base;
+  return link.value === undefined ? `${base}#${link.to}` : `${base}#${link.to}=${link.value}`;
 }

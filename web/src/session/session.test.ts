@@ -204,12 +204,21 @@ describe("the token", () => {
   });
 });
 
-test("the result stays when another player returns to the lobby, and goes with a rematch", () => {
+test("the result stays when another player returns to the lobby or starts a rematch", async () => {
   returnTo(lobby(Stage.FINISHED), game(9, { phase: Phase.FINISHED }));
   network.latest.say(lobby(Stage.GATHERING, { seats: seats.slice(1) }));
   expect(session.state.result?.seats.map(({ name }) => name)).toEqual(["Ann", "Ben", "Cy"]);
   network.latest.say({ case: "scoreboard", value: { rounds: [{ cards: 1 }] } }, lobby(Stage.RUNNING), game(0));
-  expect(session.state).toMatchObject({ result: undefined, rounds: [] });
+  expect(session.state).toMatchObject({ result: { game: { seq: 9 } }, rounds: [] });
+  await session.leaveResult();
+  expect(session.state.result).toBeUndefined();
+});
+
+test("the result goes with the player's own rematch", () => {
+  returnTo(lobby(Stage.FINISHED), game(9, { phase: Phase.FINISHED }));
+  void session.ask(intents.start);
+  network.latest.say(lobby(Stage.RUNNING), game(0));
+  expect(session.state.result).toBeUndefined();
 });
 
 test("a finished trick lies on the table for a moment, or until the player is asked", async () => {

@@ -18,7 +18,6 @@ export interface Platform {
   saveToken(token: string | undefined): void;
   /** Reloads the page if the server that has this version serves another client. */
   upgradeTo(version: string, seatToken?: string): void;
-  saveRecord(code: string, text: string): void;
 }
 
 /** How long a finished trick lies on the table. The server's own pause is a little longer by default. */
@@ -170,9 +169,6 @@ export class Session {
         break;
       case "left":
         this.watching = undefined;
-        break;
-      case "gameRecord":
-        this.platform.saveRecord(lobby?.code ?? "", message.value.text);
         break;
       case "ack":
         this.outbox.settle(message.value.requestId, "done");

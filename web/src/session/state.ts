@@ -17,7 +17,9 @@ import {
   Stage,
 } from "../net/protocol";
 import { type ChatLine, type TableNotice, withChatLine, withNotice } from "./history";
+import * as intents from "./intents";
 import type { Progress } from "./mover";
+import { isPending } from "./outbox";
 import type { Reason } from "./refusals";
 
 /** A finished game, kept for as long as the player reads it, whatever the others do meanwhile. */
@@ -125,6 +127,9 @@ export const noTable = {
 
 export const isLive = (state: State): boolean => state.status.is === "live" && state.synced;
 
+export const runningGame = ({ game }: State): GameState | undefined =>
+  game?.phase === Phase.FINISHED ? undefined : game;
+
 const alertByReason: Partial<Record<LeftReason, Alert>> = {
   [LeftReason.REMOVED]: "removed",
   [LeftReason.CLOSED]: "closed",
@@ -208,11 +213,15 @@ function gameChanges(state: State, game: GameState): Partial<State> {
   if (game.phase !== Phase.FINISHED) {
     // A new game brings no scoreboard, so the rounds of the one before are dropped here.
     const rounds = state.rounds.slice(0, game.round - 1);
-    return { game, closing, rounds, result: undefined, synced: true, alert: before && state.alert };
+    // Only the player who has started this game has chosen to leave the last one's result.
+    const result = isPending(state.pending, intents.start) ? undefined : state.result;
+    return { game, closing, rounds, result, synced: true, alert: before && state.alert };
   }
   const cameLate = lobby.you !== undefined && lobby.you >= game.seats.length;
   const isRepeat =
-    before?.phase === Phase.FINISHED && game.seats.every(({ score }, seat) => score === before.seats[seat]?.score);
+    before?.phase === Phase.FINISHED &&
+    before.result === game.result &&
+    game.seats.every(({ score }, seat) => score === before.seats[seat]?.score);
   const result = isRepeat || cameLate ? state.result : { game, seats: lobby.seats, rounds: state.rounds };
   return { game, closing, result, synced: true };
 }

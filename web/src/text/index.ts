@@ -7,6 +7,7 @@ import { hints } from "./hints";
 import { host } from "./host";
 import { lobby } from "./lobby";
 import { refusals } from "./refusals";
+import { results } from "./results";
 import { rules } from "./rules";
 import { special } from "./special";
 import { start } from "./start";
@@ -28,6 +29,7 @@ export const t = {
   ...hints[language],
   ...host[language],
   ...lobby[language],
+  ...results[language],
   ...rules[language],
   ...special[language],
   ...start[language],

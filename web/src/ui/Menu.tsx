@@ -8,10 +8,12 @@ import type { IconName } from "./art/Icon";
 import { Button, IconButton, IntentButton, Switch } from "./Button";
 import { Confirm } from "./Confirm";
 import { Dialog } from "./Dialog";
+import { GamesLink } from "./GamesLink";
 import { useSession } from "./hooks";
 import { ConfirmHostAction, type HostAction, Roster } from "./lobby/Roster";
 import { TableSettings } from "./lobby/TableSettings";
 import { ForgetSeat } from "./Notices";
+import { goTo } from "./navigation";
 import { Share } from "./Share";
 import { Rules } from "./start/Rules";
 import { ForcedCardItem, HouseRulesItem, PauseItem } from "./table/MenuItems";
@@ -50,7 +52,7 @@ export function Menu({ lobby }: { lobby: LobbyState }) {
           {page === "device" && session.token && (
             <>
               <p>{t.menu.deviceDetail}</p>
-              <Share link={{ to: "seat", value: session.token }} label={t.menu.personalLink} />
+              <GamesLink token={session.token} label={t.menu.personalLink} />
             </>
           )}
           {page === "host" && (
@@ -81,6 +83,11 @@ function Items({ lobby, open }: { lobby: LobbyState; open(page: Page | undefined
   };
   const seated = lobby.you !== undefined;
   const running = lobby.stage === Stage.RUNNING;
+  const lastResult = lobby.games.at(-1)?.result;
+  const openPage: typeof goTo = (page) => {
+    open(undefined);
+    goTo(page);
+  };
   const item = (page: Page, icon: IconName) => (
     <Button look="item" icon={icon} onClick={() => open(page)}>
       {titles[page]}
@@ -93,6 +100,16 @@ function Items({ lobby, open }: { lobby: LobbyState; open(page: Page | undefined
       {seated && <ForcedCardItem />}
       {item("rules", "book")}
       {running && <HouseRulesItem />}
+      {lastResult && (
+        <Button look="item" icon="history" onClick={() => openPage({ is: "result", id: lastResult })}>
+          {t.results.last}
+        </Button>
+      )}
+      {!running && (
+        <Button look="item" icon="list" onClick={() => openPage({ is: "games" })}>
+          {t.results.myGames}
+        </Button>
+      )}
       {isHost(lobby) && item("host", "crown")}
       {running && item("invite", "eye")}
       {seated && item("device", "phone")}

@@ -1,16 +1,27 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { encode } from "uqr";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { copyFrom } from "../browser";
-import { type Link, linkUrl } from "../session/links";
+import { type Fragment, linkUrl } from "../session/links";
 import { sharedPage } from "../site";
 import { t } from "../text";
 import { Button } from "./Button";
+import { lazy } from "./lazy";
+
+const QrCode = lazy(async () => (await import("./QrCode")).QrCode);
 
 const COPIED_MS = 2000;
 const localHost = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
-/** A link, to be copied, shared or scanned. `code` is shown large, to be read aloud. */
-export function Share({ link, label, code }: { link: Link; label: string; code?: string }) {
+interface ShareProps {
+  link: Fragment;
+  /** A shorter link for the QR code, which cannot hold any length. */
+  qrLink?: Fragment;
+  label: string;
+  /** Shown large, to be read aloud. */
+  code?: string;
+}
+
+/** A link, to be copied, shared or scanned. */
+export function Share({ link, qrLink = link, label, code }: ShareProps) {
   const url = linkUrl(sharedPage(), link);
   const field = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState(false);
@@ -22,7 +33,9 @@ export function Share({ link, label, code }: { link: Link; label: string; code?:
 
   return (
     <div class="share" data-to={link.to}>
-      <QrCode text={url} />
+      <div class="qr-slot">
+        <QrCode text={linkUrl(sharedPage(), qrLink)} />
+      </div>
       <div class="stack">
         {code && <TableCode code={code} />}
         <Button icon={copied ? "check" : "copy"} onClick={copy}>
@@ -46,18 +59,5 @@ export function TableCode({ code }: { code: string }) {
       <span>{code.slice(0, 3)}</span>
       <span>{code.slice(3)}</span>
     </strong>
-  );
-}
-
-function QrCode({ text }: { text: string }) {
-  const { size, path } = useMemo(() => {
-    const { size, data } = encode(text, { border: 3 });
-    const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")));
-    return { size, path: squares.join("") };
-  }, [text]);
-  return (
-    <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label={t.lobby.qr} shape-rendering="crispEdges">
-      <path d={path} />
-    </svg>
   );
 }

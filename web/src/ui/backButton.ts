@@ -10,6 +10,7 @@ let layer = currentLayer();
 let goingBack = false;
 /** The address that the latest step off the dialogs' entry led to. */
 let returnedTo: string | undefined;
+let waiting: (() => void) | undefined;
 
 /** Has Back call `close`, until the function that it returns is called. */
 export function closeOnBack(close: () => void): () => void {
@@ -20,6 +21,12 @@ export function closeOnBack(close: () => void): () => void {
     // A dialog that takes this one's place in the same render keeps the entry.
     queueMicrotask(matchHistory);
   };
+}
+
+/** Calls `action` once the dialogs' entry has left the history. The caller closes them. */
+export function afterDialogs(action: () => void): void {
+  if (layer === "dialog") waiting = action;
+  else action();
 }
 
 function matchHistory(): void {
@@ -43,6 +50,9 @@ addEventListener("popstate", () => {
   returnedTo = steppedBack ? location.href : undefined;
   if (steppedBack && !goingBack) closers.pop()?.();
   goingBack = false;
+  const action = waiting;
+  waiting = undefined;
+  if (steppedBack) action?.();
   matchHistory();
 });
 

@@ -1,6 +1,6 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
-import type { Preference } from "../preferences";
+import type { Observable } from "../observable";
 import type { Session } from "../session/session";
 import type { State } from "../session/state";
 
@@ -21,9 +21,12 @@ export function useEverySecond(): void {
   }, []);
 }
 
-export function usePreference<T>(preference: Preference<T>): T {
-  const [value, setValue] = useState(preference.get);
-  useLayoutEffect(() => preference.subscribe(() => setValue(preference.get())), [preference]);
+export function useObserved<T>(source: Observable<T>): T {
+  const [value, setValue] = useState(source.get);
+  useLayoutEffect(() => {
+    setValue(source.get());
+    return source.subscribe(() => setValue(source.get()));
+  }, [source]);
   return value;
 }
 

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { type Entry, emptyLog, follow, waitingLines, withEntry } from "../../game/log";
 import { mutedSeats, seatKey } from "../../preferences";
-import { usePageVisible, usePreference, useSession } from "../hooks";
+import { useObserved, usePageVisible, useSession } from "../hooks";
 import { CompanyContext, type CompanyState } from "./context";
 import { LogDialog } from "./LogDialog";
 
@@ -16,7 +16,7 @@ export function Company({ children }: { children: ComponentChildren }) {
   const [log, setLog] = useState(emptyLog);
   const [isOpen, setOpen] = useState(false);
   const [read, setRead] = useState(0);
-  const muted = usePreference(mutedSeats);
+  const muted = useObserved(mutedSeats);
   useLayoutEffect(() => session.subscribe(() => setLog((old) => follow(old, session.state))), [session]);
 
   const lobby = state.status.is === "replaced" ? undefined : state.lobby;

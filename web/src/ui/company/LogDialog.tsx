@@ -4,7 +4,7 @@ import { mutedSeats, seatKey } from "../../preferences";
 import { t } from "../../text";
 import { Button, Switch } from "../Button";
 import { Dialog } from "../Dialog";
-import { usePreference, useSession } from "../hooks";
+import { useObserved, useSession } from "../hooks";
 import { ChatForm } from "./ChatForm";
 import { useCompany } from "./context";
 import { Words } from "./Line";
@@ -49,7 +49,7 @@ function Entries() {
 }
 
 function Muting({ lobby }: { lobby: LobbyState }) {
-  const muted = usePreference(mutedSeats);
+  const muted = useObserved(mutedSeats);
   const others = lobby.seats.filter(({ bot }, seat) => !bot && seat !== lobby.you);
   if (others.length === 0) return null;
   return (

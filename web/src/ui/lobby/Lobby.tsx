@@ -6,6 +6,7 @@ import { isHost, seatsThatStay } from "../../session/seats";
 import { isLive } from "../../session/state";
 import { seatName, t } from "../../text";
 import { IntentButton } from "../Button";
+import { Evening } from "../end/Evening";
 import { useSession } from "../hooks";
 import { Note, SeatAlert } from "../Note";
 import { PageHeader } from "../PageHeader";
@@ -24,6 +25,7 @@ export function Lobby({ lobby }: { lobby: LobbyState }) {
       <h1 class="unseen">{t.lobby.title}</h1>
       <SeatAlert />
       {!state.acceptingGames && <Note>{t.lobby.busy}</Note>}
+      <Evening lobby={lobby} />
       <div class="columns">
         <section class="panel stack">
           <h2>{t.lobby.invite}</h2>

@@ -2,7 +2,7 @@ import { type LobbyInfo, type LobbySeat, Stage } from "../../net/protocol";
 import * as intents from "../../session/intents";
 import { SHOWN_BY_INVITE } from "../../session/joining";
 import { claimableSeats, hasRoom, whyNoSeat } from "../../session/seats";
-import { type Invite, isLive } from "../../session/state";
+import { type Invite, isLive, runningGame } from "../../session/state";
 import { t } from "../../text";
 import { Icon } from "../art/Icon";
 import { Button, IntentButton } from "../Button";
@@ -160,7 +160,7 @@ export function OtherTable({ here, invite }: { here: string; invite: Invite }) {
       {!table && !problem && <Waiting>{t.invite.checking}</Waiting>}
       {why && <Note>{`${t.invite.table} ${code}: ${t.refusals[why]}`}</Note>}
       {mayGo && <p>{t.otherTable.detail(here, code)}</p>}
-      {mayGo && state.game?.you !== undefined && !state.result && <p>{t.menu.leaveDetail}</p>}
+      {mayGo && runningGame(state)?.you !== undefined && <p>{t.menu.leaveDetail}</p>}
       <div class="row">
         <Button onClick={stay}>{t.menu.stay}</Button>
         {mayGo && (

@@ -5,6 +5,7 @@ import { Button } from "../Button";
 import { Dialog } from "../Dialog";
 import { useSession } from "../hooks";
 import { SeatAlert } from "../Note";
+import { goTo } from "../navigation";
 import { Entrance } from "./Entrance";
 import { usePlayerName } from "./Form";
 import { Hero } from "./Hero";
@@ -32,9 +33,14 @@ export function Start() {
         <SeatAlert />
         {invite ? <Invitation key={invite.code} invite={invite} name={name} /> : <Entrance name={name} />}
         {!invite && <OpenTables name={name} />}
-        <Button look="quiet" icon="book" onClick={() => setShowRules(true)}>
-          {t.rules.title}
-        </Button>
+        <div class="row">
+          <Button look="quiet" icon="book" onClick={() => setShowRules(true)}>
+            {t.rules.title}
+          </Button>
+          <Button look="quiet" icon="history" onClick={() => goTo({ is: "games" })}>
+            {t.results.myGames}
+          </Button>
+        </div>
       </div>
       <footer>
         {t.start.credit} <a href="licences.txt">{t.start.licences}</a>

@@ -7,7 +7,7 @@ import * as intents from "../../session/intents";
 import { cardName, cardRule, t } from "../../text";
 import { Button, IntentButton, Switch } from "../Button";
 import { Dialog } from "../Dialog";
-import { usePreference, useSession } from "../hooks";
+import { useObserved, useSession } from "../hooks";
 
 export function PauseItem({ onChosen }: { onChosen(): void }) {
   const { session, state } = useSession();
@@ -25,7 +25,7 @@ export function PauseItem({ onChosen }: { onChosen(): void }) {
 }
 
 export function ForcedCardItem() {
-  const on = usePreference(playForcedCards);
+  const on = useObserved(playForcedCards);
   return <Switch label={t.table.forced} hint={t.table.forcedHint} on={on} onChange={playForcedCards.set} />;
 }
 

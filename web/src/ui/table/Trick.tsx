@@ -5,7 +5,7 @@ import type { Card, GameState, Play } from "../../net/protocol";
 import { CLOSING_MS } from "../../session/session";
 import { seatName, t } from "../../text";
 import { CardArt } from "../art/Card";
-import { useMedia } from "../hooks";
+import { useMedia, useSession } from "../hooks";
 import { Explain } from "./Explain";
 import type { TableProps } from "./props";
 
@@ -73,15 +73,17 @@ function PlayedCard({ lobby, game, play, winner, tag, explain }: PlayedCardProps
   const seatSelector = (seat: number) => `.seat[data-seat="${seat}"] .avatar`;
   const from = play.seat === game.you ? ".hand" : seatSelector(play.seat);
   useLayoutEffect(() => fly(element.current, from, { duration: ARRIVE_MS, direction: "reverse" }), [from]);
+  // In a replay a full trick lies there until the next step.
+  const swept = useSession().state.closing !== undefined;
   useLayoutEffect(() => {
-    if (winner === undefined) return undefined;
+    if (winner === undefined || !swept) return undefined;
     // The Bomb's trick goes to nobody, and vanishes in the middle.
     return fly(element.current, game.lastTrick?.void ? ".sigil" : seatSelector(winner), {
       duration: SWEEP_MS,
       delay: CLOSING_MS - SWEEP_MS,
       fill: "forwards",
     });
-  }, [winner]);
+  }, [winner, swept]);
   return (
     <li
       ref={element}

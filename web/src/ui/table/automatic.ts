@@ -5,7 +5,7 @@ import { forcedMove, isCovered } from "../../game/view";
 import { playForcedCards } from "../../preferences";
 import { t } from "../../text";
 import { useCompany } from "../company/context";
-import { usePreference, useSession } from "../hooks";
+import { useObserved, useSession } from "../hooks";
 import { turnElapsedMs } from "./Clock";
 import type { TableProps } from "./props";
 import { mayMove, type Selection } from "./selection";
@@ -41,7 +41,7 @@ export function useTurnLimit({ lobby, game }: TableProps, { chosen, canConfirm }
 export function useForcedCard({ game }: TableProps): void {
   const { session, state } = useSession();
   const { tell } = useCompany();
-  const wanted = usePreference(playForcedCards) && mayMove(game, state) && !isCovered(game);
+  const wanted = useObserved(playForcedCards) && mayMove(game, state) && !isCovered(game);
   useEffect(() => {
     const move = wanted && forcedMove(game);
     if (!move) return undefined;

@@ -1,0 +1,83 @@
+// The coach's review. Loaded with its page.
+import { language } from ".";
+
+const en = {
+  title: "Review",
+  seat: "Player",
+  working: "The coach is going through the game…",
+  waits: {
+    busy: "The server is busy, and running games come first. The review goes on by itself once there is room.",
+    limited: "Your network has asked for many reviews. This one goes on by itself in a while.",
+  },
+  waitsShort: "The coach is busy. The marks will follow.",
+  noMarks: "The coach cannot mark this game just now.",
+  verdicts: { forced: "No choice", good: "Good", inaccuracy: "Inaccuracy", mistake: "Mistake" },
+  counts: { good: "Good moves", inaccuracy: "Inaccuracies", mistake: "Mistakes" },
+  closeCall: "Close call",
+  costliest: "The costliest decisions",
+  flawless: "The coach found nothing to improve. Well played!",
+  where: (round: number, trick: number) => (trick ? `Round ${round}, trick ${trick}` : `Round ${round}`),
+  nth: (number: number, of: number) => `${number} of ${of}`,
+  made: "Played:",
+  better: "Better:",
+  byStandIn: "A bot made this move.",
+  raises: (from: string, to: string) => `It raises the chance of making the bid from ${from} to ${to}.`,
+  paysMore: (from: string, to: string) =>
+    `The chance of making the bid falls from ${from} to ${to}, but it scores more on average.`,
+  sameChance: (chance: string) => `The chance of making the bid stays near ${chance}, but it scores more on average.`,
+  lostAnyway: "The bid is all but lost either way, but this misses it by less.",
+  isBest: (chance: string) => `That is the coach’s move. Chance of making the bid: ${chance}.`,
+  asGood: (chance: string) => `That is about as good as the coach’s move. Chance of making the bid: ${chance}.`,
+  notYet: (chance: string) => `Chance of making the bid: ${chance}. There is a better move.`,
+  strongPlay: "Chances hold only for strong play from there on.",
+  method:
+    "Each move is judged only by what its seat could see then. Chances hold only for strong play, and are rounded to a tenth.",
+  show: "Show the better move",
+  tryAgain: "Try it again",
+  find: "Can you find a better move?",
+  next: "Next",
+  done: "Done",
+  inReplay: "See it in the replay",
+  replay: "Replay with every decision marked",
+};
+
+const de: typeof en = {
+  title: "Analyse",
+  seat: "Spieler",
+  working: "Der Coach geht das Spiel durch …",
+  waits: {
+    busy: "Der Server ist ausgelastet, und laufende Spiele gehen vor. Die Analyse geht von selbst weiter, sobald Platz ist.",
+    limited: "Aus deinem Netz wurden viele Analysen angefordert. Diese geht bald von selbst weiter.",
+  },
+  waitsShort: "Der Coach ist ausgelastet. Die Markierungen folgen.",
+  noMarks: "Der Coach kann dieses Spiel gerade nicht markieren.",
+  verdicts: { forced: "Keine Wahl", good: "Gut", inaccuracy: "Ungenau", mistake: "Fehler" },
+  counts: { good: "Gute Züge", inaccuracy: "Ungenaue", mistake: "Fehler" },
+  closeCall: "Knappe Sache",
+  costliest: "Die teuersten Entscheidungen",
+  flawless: "Der Coach hat nichts zu verbessern. Gut gespielt!",
+  where: (round, trick) => (trick ? `Runde ${round}, Stich ${trick}` : `Runde ${round}`),
+  nth: (number, of) => `${number} von ${of}`,
+  made: "Gespielt:",
+  better: "Besser:",
+  byStandIn: "Diesen Zug hat ein Bot gemacht.",
+  raises: (from, to) => `Die Chance, die Ansage zu treffen, steigt damit von ${from} auf ${to}.`,
+  paysMore: (from, to) => `Die Chance auf die Ansage sinkt von ${from} auf ${to}, aber im Schnitt gibt es mehr Punkte.`,
+  sameChance: (chance) => `Die Chance auf die Ansage bleibt bei ${chance}, aber im Schnitt gibt es mehr Punkte.`,
+  lostAnyway: "Die Ansage ist so oder so kaum zu retten, aber so wird sie knapper verfehlt.",
+  isBest: (chance) => `Das ist der Zug des Coachs. Chance auf die Ansage: ${chance}.`,
+  asGood: (chance) => `Das ist etwa so gut wie der Zug des Coachs. Chance auf die Ansage: ${chance}.`,
+  notYet: (chance) => `Chance auf die Ansage: ${chance}. Es gibt einen besseren Zug.`,
+  strongPlay: "Chancen gelten nur bei starkem weiterem Spiel.",
+  method:
+    "Jeder Zug wird nur nach dem bewertet, was sein Platz damals sehen konnte. Chancen gelten nur bei starkem Spiel und sind auf ein Zehntel gerundet.",
+  show: "Lösung zeigen",
+  tryAgain: "Selbst versuchen",
+  find: "Findest du einen besseren Zug?",
+  next: "Weiter",
+  done: "Fertig",
+  inReplay: "Ab hier nachspielen",
+  replay: "Nachspielen, mit allen Markierungen",
+};
+
+export const reviewText = { en, de }[language];
