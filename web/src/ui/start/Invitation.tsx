@@ -1,3 +1,4 @@
+import { namesInForce } from "../../game/options";
 import { type LobbyInfo, type LobbySeat, Stage } from "../../net/protocol";
 import * as intents from "../../session/intents";
 import { SHOWN_BY_INVITE } from "../../session/joining";
@@ -49,12 +50,14 @@ function Ways({ invite: { code, table, problem }, name }: { invite: Invite; name
   if (problem === "no_such_table") return <Note>{t.refusals[problem]}</Note>;
   if (!table && !problem) return <Waiting>{t.invite.checking}</Waiting>;
   const noSeat = table && whyNoSeat(table);
+  const rules = table?.options ? namesInForce(table.options) : [];
   const { obstacle } = state;
   // The table as it is now says more than an earlier refusal does.
   const refusal = table ? obstacle && !SHOWN_BY_INVITE.includes(obstacle) && obstacle : (obstacle ?? problem);
   return (
     <>
       {table && <Names seats={table.seats} />}
+      {rules.length > 0 && <small class="centred">{rules.join(" · ")}</small>}
       {refusal && <Note>{t.refusals[refusal]}</Note>}
       {noSeat ? (
         <NoSeat table={table} why={t.refusals[noSeat]} />
