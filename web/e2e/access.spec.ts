@@ -64,7 +64,7 @@ test("at 360×640, 20 cards and the bids 0 to 20 can be tapped, with trump in vi
 
   // Greyscale leaves the shapes: one emblem for each suit.
   const emblems = await page.locator("symbol[id^=emblem]").evaluateAll((all) => all.map((one) => one.innerHTML));
-  expect(new Set(emblems).size).toBe(5);
+  expect(new Set(emblems).size).toBe(7);
   const shown = await cards(page).evaluateAll((all) =>
     all.map((card) => [card.ariaLabel ?? "", card.querySelector("use[href^='#emblem']")?.getAttribute("href")]),
   );
