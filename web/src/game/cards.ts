@@ -40,6 +40,11 @@ export function rankOf(card: Card): number {
   return ((card - 1) % RANKS) + 1;
 }
 
+/** The Juggler and the Cloud rank between two numbers. */
+export function fractionalRank(card: Card): string | undefined {
+  return card === Card.JUGGLER ? "7½" : card === Card.CLOUD ? "9¾" : undefined;
+}
+
 export function isTrump(card: Card, trump: Trump | undefined, as?: As): boolean {
   return trump !== undefined && trump !== Trump.NONE && suitOf(card, as) === suitName(trump);
 }

@@ -8,7 +8,7 @@ const en = {
       `The coach’s choice: ${move}. Chance of making your bid with strong play: ${chance}.`,
     other: (move: string, chance: string) => `${move}: ${chance}.`,
     advised: "The coach’s choice",
-    chance: (chance: string) => `Chance ${chance}`,
+    chance: (chance: string) => `${chance} chance`,
   },
   firstGame: {
     start: "New here? Learn as you play",
@@ -23,7 +23,7 @@ const de: typeof en = {
     move: (move, chance) => `Tipp vom Coach: ${move}. Chance auf deine Ansage bei starkem Spiel: ${chance}.`,
     other: (move, chance) => `${move}: ${chance}.`,
     advised: "Tipp vom Coach",
-    chance: (chance) => `Chance ${chance}`,
+    chance: (chance) => `${chance} Chance`,
   },
   firstGame: {
     start: "Neu hier? Lern es beim Spielen",

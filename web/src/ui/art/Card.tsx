@@ -1,5 +1,5 @@
 import type { ComponentChild } from "preact";
-import { rankOf, type SuitName, specialName, suitName, suitOf } from "../../game/cards";
+import { fractionalRank, rankOf, type SuitName, specialName, suitName, suitOf } from "../../game/cards";
 import { As, Card } from "../../net/protocol";
 import { asName, cardName } from "../../text";
 
@@ -36,8 +36,8 @@ function faceOf(card: Card, as?: As): string {
 /** What stands in the corner. The Werewolf has claw marks there, since its letter is the Wizard's. */
 function indexOf(card: Card, as?: As): ComponentChild {
   if (suitOf(card)) return rankOf(card);
-  if (card === Card.JUGGLER) return ["7", <tspan key="half">½</tspan>];
-  if (card === Card.CLOUD) return ["9", <tspan key="quarters">¾</tspan>];
+  const [whole, fraction] = fractionalRank(card) ?? "";
+  if (whole) return [whole, <tspan key="fraction">{fraction}</tspan>];
   if (card === Card.SHAPESHIFTER) return as ? asName(as)[0] : "?";
   return card === Card.WEREWOLF ? undefined : cardName(card)[0];
 }

@@ -100,10 +100,10 @@ export function BidPad(props: ChoicesProps) {
     const content = (
       <>
         {bid}
-        {chance && <small>{chance}</small>}
+        {chance && <small> {chance}</small>}
       </>
     );
-    return { key: `bid${bid}`, move: { bid }, label: chance ? `${bid}. ${t.hints.chance(chance)}` : `${bid}`, content };
+    return { key: `bid${bid}`, move: { bid }, label: chance ? `${bid}, ${t.hints.chance(chance)}` : `${bid}`, content };
   });
   const perRow = Math.ceil(bids.length / Math.ceil(bids.length / BIDS_PER_ROW));
   const label = changing ? t.table.askChange : t.table.askBid;

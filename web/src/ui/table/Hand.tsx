@@ -1,4 +1,4 @@
-import { isTrump, sortHand } from "../../game/cards";
+import { fractionalRank, isTrump, sortHand } from "../../game/cards";
 import { isOnForehead, justReceived } from "../../game/view";
 import { Phase } from "../../net/protocol";
 import { cardName, t } from "../../text";
@@ -36,7 +36,9 @@ export function Hand({ game, selection }: ChoicesProps) {
     return {
       key,
       move: passing ? { pass: card } : { card },
-      label: [cardName(card), trump && t.table.trump, key === movedKey && t.table[way]].filter(Boolean).join(", "),
+      label: [cardName(card), fractionalRank(card), trump && t.table.trump, key === movedKey && t.table[way]]
+        .filter(Boolean)
+        .join(", "),
       content: (
         <>
           <CardArt card={card} />
