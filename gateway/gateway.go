@@ -83,6 +83,7 @@ type Gateway struct {
 	limits atomic.Pointer[config.Limits]
 	bans   atomic.Pointer[ban.Set]
 
+	handshakes     *handshakeLimiter // nil without TLS
 	arrivals       *arrivals
 	connects       connectRates
 	requests       *limit.Keyed
@@ -131,6 +132,7 @@ func New(options Options) *Gateway {
 		DisableGeneralOptionsHandler: true, // it would answer past route, and so unpaced
 	}
 	if options.TLS != nil {
+		g.handshakes = newHandshakeLimiter(g, options.TLS)
 		g.server.Handler, g.server.ConnContext = http.HandlerFunc(g.routeHTTPS), rememberConn
 	}
 	return g

@@ -4,9 +4,11 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
+	"runtime"
 	"sync"
 	"time"
 
+	"github.com/wizard/wizard/internal/ops/cputime"
 	"github.com/wizard/wizard/internal/protect/limit"
 )
 
@@ -14,8 +16,8 @@ const (
 	// handshakeShare is the part of one thread's time that handshakes may compute for, and handshakeBurst
 	// is how long they may do so without a break.
 	handshakeShare = 0.2
-	handshakeBurst = 2 * time.Millisecond
-	// longestStep is the most that one step of a handshake is charged. In a longer one, the process stood still.
+	handshakeBurst = 10 * time.Millisecond
+	// longestStep is the most that one step of a handshake is charged. A longer one was not its doing.
 	longestStep = 10 * time.Millisecond
 	// maxHandshakeWait leaves a second of requestTimeout for the rest of the handshake, and the request.
 	maxHandshakeWait = requestTimeout - time.Second
@@ -29,6 +31,8 @@ var errHandshakeRefused = errors.New("too many handshakes")
 type handshakeLimiter struct {
 	g      *Gateway
 	config *tls.Config
+	// clock counts CPU time. By the wall clock, a busy host would make handshakes look costly, and starve them.
+	clock func() time.Duration
 	// Who is seated shows only after the handshake, so an address gets the rate of returning players.
 	byAddress *limit.Keyed
 	turn      chan struct{} // full while a handshake has the turn
@@ -39,7 +43,7 @@ type handshakeLimiter struct {
 
 func newHandshakeLimiter(g *Gateway, config *tls.Config) *handshakeLimiter {
 	l := &handshakeLimiter{
-		g: g, config: config.Clone(), byAddress: g.connects.handshakesByAddress, turn: make(chan struct{}, 1),
+		g: g, config: config.Clone(), clock: cputime.Thread, byAddress: g.connects.handshakesByAddress, turn: make(chan struct{}, 1),
 		budget: limit.NewBucket(handshakeShare*1e6, int(handshakeBurst.Microseconds())),
 	}
 	l.config.NextProtos = append([]string{"http/1.1"}, config.NextProtos...)
@@ -74,7 +78,7 @@ type tlsHandshake struct {
 	address string
 
 	hasTurn bool
-	resumed time.Time // when it last began to compute
+	resumed time.Duration // the clock when it last began to compute
 }
 
 func (h *tlsHandshake) run(conn *tls.Conn) error {
@@ -121,14 +125,20 @@ func (h *tlsHandshake) awaitTurn() error {
 	return nil
 }
 
-func (h *tlsHandshake) resume() { h.resumed = time.Now() }
+// resume keeps the goroutine on its thread until pause, since the clock is that thread's.
+func (h *tlsHandshake) resume() {
+	runtime.LockOSThread()
+	h.resumed = h.limiter.clock()
+}
 
 // pause comes before each wait for the network. It charges the time since resume and passes the turn on, so
 // a slow client holds up nobody. The later steps of a handshake are charged too, but do not queue again.
 func (h *tlsHandshake) pause() {
-	l, now := h.limiter, time.Now()
+	l := h.limiter
+	spent := min(l.clock()-h.resumed, longestStep)
+	runtime.UnlockOSThread()
 	l.mu.Lock()
-	l.budget.Charge(now, int(min(now.Sub(h.resumed), longestStep).Microseconds()))
+	l.budget.Charge(time.Now(), int(spent.Microseconds()))
 	l.mu.Unlock()
 	if h.hasTurn {
 		h.hasTurn = false

@@ -14,7 +14,7 @@ import (
 //
 // It offers HTTP/1.1 only. The game is one websocket, and the limits count connections.
 func (g *Gateway) ServeTLS(listener net.Listener) error {
-	return g.Serve(tlsListener{listener, newHandshakeLimiter(g, g.options.TLS)})
+	return g.Serve(tlsListener{listener, g.handshakes})
 }
 
 type connKey struct{}

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"runtime"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/wizard/wizard/internal/network/certificate/certtest"
 	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/internal/protect/limit"
 )
 
 var certificate = certtest.Valid()
@@ -44,6 +46,7 @@ func virtualTLS(t *testing.T, cost time.Duration, change func(*config.Serve), te
 				return &pair, nil
 			}})
 		r.dial = listener.dial
+		r.handshakes.clock = func() time.Duration { return time.Duration(time.Now().UnixNano()) }
 		test(r)
 	})
 }
@@ -96,6 +99,18 @@ func TestHandshakesFromManyAddressesGetAFifthOfTheTime(t *testing.T) {
 		equal(r, fmt.Sprint(len(done), " handshakes are those of four seconds"), len(done) >= 79 && len(done) <= 82, true)
 		r.wantLogged("handshake_queue")
 	})
+}
+
+func TestAHandshakeIsNotChargedForTimeThatOthersTook(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("elsewhere it is")
+	}
+	h := tlsHandshake{limiter: overTLS(t, nil).handshakes}
+	h.limiter.budget = limit.NewBucket(1, int(longestStep.Microseconds())) // it does not refill meanwhile
+	h.resume()
+	time.Sleep(2 * longestStep)
+	h.pause()
+	equal(t, "most of the budget is left", h.limiter.budget.Tokens(time.Now()) > float64(longestStep.Microseconds()/2), true)
 }
 
 func TestHandshakesThatStallHoldUpNobodyAndAreBounded(t *testing.T) {

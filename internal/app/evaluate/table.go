@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/wizard/wizard/internal/ops/cputime"
 	"github.com/wizard/wizard/internal/play/convert"
 	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
@@ -89,9 +90,9 @@ func (t *table) decide(ctx context.Context, e Entrant, v *rules.View, seed uint6
 	if e.Agent != nil {
 		runtime.LockOSThread() // for the thread's clock
 		defer runtime.UnlockOSThread()
-		start := threadTime()
+		start := cputime.Thread()
 		move := e.Agent.Decide(v, seed, time.Time{})
-		r.times[v.Seat] = append(r.times[v.Seat], threadTime()-start)
+		r.times[v.Seat] = append(r.times[v.Seat], cputime.Thread()-start)
 		return move, ctx.Err()
 	}
 	start := time.Now()

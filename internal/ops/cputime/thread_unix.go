@@ -1,6 +1,6 @@
 //go:build linux || darwin
 
-package evaluate
+package cputime
 
 import (
 	"time"
@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// threadTime is the processor time that this thread has used, which other programs do not add to.
-func threadTime() time.Duration {
+// Thread is the processor time that this thread has used, which other programs do not add to.
+func Thread() time.Duration {
 	var now unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now) // fails only for an unknown clock
 	return time.Duration(now.Nano())
