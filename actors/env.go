@@ -44,6 +44,8 @@ type Env struct {
 	// InstantInGame lets a game ask the agents that decide in microseconds itself. Without it every bot's
 	// move goes through the bridge.
 	InstantInGame bool
+	// AllUpgraded, if set, says whether every node of the cluster can play the variants.
+	AllUpgraded func() bool
 
 	// The shared actors of this node.
 	Admission, Journal, Bridge, Lobbies, Connections *actor.PID

@@ -54,7 +54,8 @@ func lobbyDeps(env *Env) *lobby.Deps {
 	return &lobby.Deps{
 		Admission: env.Admission, Journal: env.Journal, Lobbies: env.Lobbies, Directory: env.Directory, Listing: system.PID(listing.Name),
 		Settings: table.Settings{SessionTTL: cfg.SessionTTL, GameTTL: cfg.GameTTL, HostAfter: cfg.StandInAfter,
-			Agent: cfg.AIAgent, OpenTables: cfg.OpenTables == "on", WallClock: env.WallClock, ResultID: env.Tokens.ResultID},
+			Agent: cfg.AIAgent, OpenTables: cfg.OpenTables == "on", WallClock: env.WallClock, ResultID: env.Tokens.ResultID,
+			AllUpgraded: env.AllUpgraded},
 		SpawnGame: func(ctx actor.Context, code string, epoch uint64, setup table.GameSetup) *actor.PID {
 			return system.SpawnChild(ctx, game.Spec(games, game.Setup{GameSetup: setup, Lobby: ctx.Self(), Code: code, Epoch: epoch}))
 		},

@@ -37,8 +37,9 @@ var badMessages = map[string]string{
 	`{"type":"place_bid","bid":0}`:             "seq is missing",
 	`{"type":"play_card"}`:                     "seq is missing; card is missing",
 
-	`{"type":"choose_trump","seq":0,"suit":"none"}`:  "suit must be one of red, blue, green, yellow",
-	`{"type":"play_card","seq":1,"card":"purple_3"}`: "card must be one of red_1, red_2, …, yellow_13, wizard, jester",
+	`{"type":"choose_trump","seq":0,"suit":"pink"}`:  "suit must be one of red, blue, green, yellow, none",
+	`{"type":"pass_card"}`:                           "seq is missing; card is missing",
+	`{"type":"play_card","seq":1,"card":"purple_3"}`: "card must be one of red_1, red_2, …, juggler, cloud, shapeshifter",
 
 	`{"type":"create_lobby","name":"Ada","password":"` + strings.Repeat("x", 1025) + `"}`: "password must have at most 1024 bytes",
 }
@@ -92,12 +93,13 @@ func TestACodeThatNoLobbyCanHaveIsNotFound(t *testing.T) {
 
 func TestWhatOnlyProtobufCanGetWrong(t *testing.T) {
 	for payload, want := range map[string]string{
-		"":                         "type is missing or unknown",
-		"\xfa\x7f\x00":             "type is missing or unknown",
-		"\xff":                     "the message is not a protobuf ClientMessage",
-		"\x1a\x03\x0a\x01\xff":     "the message is not a protobuf ClientMessage",
-		"\x62\x04\x08\x01\x10\x37": "card is unknown",
-		"\x52\x04\x08\x01\x10\x05": "suit is unknown",
+		"":                                     "type is missing or unknown",
+		"\xfa\x7f\x00":                         "type is missing or unknown",
+		"\xff":                                 "the message is not a protobuf ClientMessage",
+		"\x1a\x03\x0a\x01\xff":                 "the message is not a protobuf ClientMessage",
+		"\x62\x04\x08\x01\x10\x3e":             "card is unknown",
+		"\x62\x07\x08\x01\x10\x3c\x90\x03\x07": "as is unknown",
+		"\x52\x04\x08\x01\x10\x06":             "suit is unknown",
 	} {
 		_, refused := decode([]byte(payload), true, true)
 		equal(t, "refusal", refused.GetMessage(), want)

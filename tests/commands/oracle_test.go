@@ -82,3 +82,19 @@ func TestOracleRounds(t *testing.T) {
 		}
 	}
 }
+
+// One engine alone has answered these.
+func TestOracleTricksWithSpecialCards(t *testing.T) {
+	_, cases := oracle[struct {
+		Trump string
+		Cards []string
+		Best  int
+		Void  bool
+	}](t, "special-tricks.jsonl", 1000)
+	for i, c := range cases {
+		trick := rulestest.Trick(strings.Join(c.Cards, " "))
+		if best := trick.Winning(rulestest.Must(rules.ParseSuit(c.Trump))); best != c.Best || trick.Void() != c.Void {
+			t.Errorf("line %d, %+v: card %d is best, and void is %t", i+1, c, best, trick.Void())
+		}
+	}
+}

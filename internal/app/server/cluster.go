@@ -18,6 +18,7 @@ func (s *Server) prepareCluster() {
 	atomic.AddUint64(&env.System.ProcessRegistry.SequenceID, rand.Uint64N(1<<48))
 	s.node = cluster.New(cluster.Options{Config: env.Config, System: env.System.ActorSystem, Members: s.members,
 		Host: actors.ClusterHost(env), Board: env.Board, Log: env.Log})
+	env.AllUpgraded = s.node.AllUpgraded
 	env.Directory = env.System.Spawn(actors.Directory(s.node))
 }
 

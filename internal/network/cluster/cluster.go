@@ -12,6 +12,7 @@ package cluster
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -124,6 +125,12 @@ func (n *Node) Peers() (addresses []string) {
 		}
 	}
 	return addresses
+}
+
+// AllUpgraded is false while a member runs the first release, and until the members have been read.
+func (n *Node) AllUpgraded() bool {
+	others, readAt := n.roster.others()
+	return !readAt.IsZero() && !slices.ContainsFunc(others, func(m store.Member) bool { return m.FirstRelease })
 }
 
 // Hear takes another node's beat.

@@ -17,7 +17,7 @@ import (
 )
 
 func TestBotViewReadsBack(t *testing.T) {
-	rulestest.EachGame(t, 1, func(t *testing.T, steps steps) {
+	rulestest.EveryKindOfGame(t, 1, func(t *testing.T, steps steps) {
 		for step := range steps {
 			if step.Deal != nil {
 				continue

@@ -24,13 +24,13 @@ func overTheWire[M proto.Message](m M) M {
 }
 
 func TestCardsAndSuitsKeepTheirNames(t *testing.T) {
-	for c := range rules.Deck.All() {
+	for c := range (rules.Options{Specials: rules.AllSpecials}).Deck().All() {
 		m := convert.Card(c)
 		if back, err := convert.FromCard(m); back != c || err != nil || m.String() != "CARD_"+strings.ToUpper(c.String()) {
 			t.Errorf("%s becomes %s, and then %s, %v", c, m, back, err)
 		}
 	}
-	for _, s := range rules.Suits {
+	for _, s := range append(rules.Suits[:], rules.NoSuit) {
 		m := convert.Suit(s)
 		if back, err := convert.FromSuit(m); back != s || err != nil || m.String() != "SUIT_"+strings.ToUpper(s.String()) {
 			t.Errorf("%s becomes %s, and then %s, %v", s, m, back, err)
@@ -62,7 +62,7 @@ func journal(steps steps) (events []*messages.Event, games []rules.Game) {
 }
 
 func TestReplayingTheEventsGivesTheSameState(t *testing.T) {
-	rulestest.EachGame(t, 2, func(t *testing.T, steps steps) {
+	rulestest.EveryKindOfGame(t, 2, func(t *testing.T, steps steps) {
 		events, games := journal(steps)
 		var g rules.Game
 		for i, event := range events {
@@ -115,7 +115,7 @@ func TestGameStateHoldsTheView(t *testing.T) {
 }
 
 func TestGameStateReadsBack(t *testing.T) {
-	rulestest.EachGame(t, 1, func(t *testing.T, steps steps) {
+	rulestest.EveryKindOfGame(t, 1, func(t *testing.T, steps steps) {
 		for step := range steps {
 			if step.After.NeedsDeal() {
 				continue

@@ -86,12 +86,14 @@ func (g *Game) TrickJustEnded() bool { return g.trickEnded }
 
 // Check returns the *Refusal that Apply would, without making the move.
 func (g *Game) Check(seat int, m Move) error {
-	if g.phase == Dealing || g.phase == Finished || seat != g.turn {
+	// Cards and plain bids are nearly all moves, and are judged without the cost of a view.
+	switch {
+	case g.phase == Dealing || g.phase == Finished || seat != g.turn:
 		return notYourTurn(g.phase)
-	}
-	if g.phase == Playing {
-		// Nearly all moves are cards, and those are judged without the cost of a view.
+	case g.phase == Playing:
 		return checkPlay(m, g.hands[seat], g.trick.Suit())
+	case g.phase == Bidding && !g.options.UnevenBids && !g.options.Canadian:
+		return checkBid(m, g.cards, NoBid)
 	}
 	return g.checkByView(seat, m)
 }

@@ -108,6 +108,11 @@ func TestTheSizesOfTheRounds(t *testing.T) {
 		{4, rules.Options{Quick: true}, "[1 3 5 7 9 11 13 15]"},
 		{5, rules.Options{Quick: true}, "[2 4 6 8 10 12]"},
 		{6, rules.Options{Quick: true, Rounds: 2}, "[2 4]"},
+		{3, rules.Options{Tournament: true}, "[2 4 6 8 10 12 14 16 18 20]"},
+		{4, rules.Options{Tournament: true}, "[1 3 5 7 9 11 12 13 14 15]"},
+		{5, rules.Options{Tournament: true}, "[2 4 5 6 7 8 9 10 11 12]"},
+		{6, rules.Options{Tournament: true}, "[1 2 3 4 5 6 7 8 9 10]"},
+		{4, rules.Options{Tournament: true, Rounds: 3}, "[1 3 5]"},
 	} {
 		var sizes []int
 		for step := range rulestest.Steps(c.seats, c.options, 1) {

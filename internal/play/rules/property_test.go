@@ -12,22 +12,28 @@ import (
 
 type steps = iter.Seq[*rulestest.Step]
 
-func TestSixtyCardsAreAccountedFor(t *testing.T) {
-	rulestest.EachGame(t, 3, func(t *testing.T, steps steps) {
+func TestEveryCardIsAccountedFor(t *testing.T) {
+	rulestest.EveryKindOfGame(t, 3, func(t *testing.T, steps steps) {
 		var undealt rules.Hand
 		for step := range steps {
-			if step.Deal != nil {
-				undealt = rules.Options{}.Deck()
-				for _, hand := range step.Deal.Hands {
+			v := step.After.View(rules.Nobody)
+			if d := step.Deal; d != nil {
+				undealt = v.Deck().Without(d.Turned)
+				for _, hand := range d.Hands {
 					undealt = undealt.Minus(hand)
 				}
 			}
-			v := step.After.View(rules.Nobody)
 			cards := append(undealt.Cards(), v.Played.Cards[:v.Played.Len]...)
+			if v.Turned != rules.NoCard {
+				cards = append(cards, v.Turned)
+			}
 			for seat := range v.Seats {
 				cards = append(cards, step.After.View(seat).Hand.Cards()...)
+				if v.OnForehead() {
+					cards = append(cards, step.After.View((seat + 1) % v.Seats).Foreheads[seat])
+				}
 			}
-			if all, err := rules.NewHand(cards...); all != v.Deck() || undealt.Has(v.Turned) == undealt.Empty() {
+			if all, err := rules.NewHand(cards...); all != v.Deck() || v.Turned == rules.NoCard && !undealt.Empty() {
 				t.Fatalf("after move %d: %d cards, %s turned: %v", v.Seq, len(cards), v.Turned, err)
 			}
 		}
@@ -42,17 +48,20 @@ func sum(numbers []int) (total int) {
 }
 
 func TestTricksAndScoresAddUp(t *testing.T) {
-	rulestest.EachGame(t, 3, func(t *testing.T, steps steps) {
+	rulestest.EveryKindOfGame(t, 3, func(t *testing.T, steps steps) {
 		var g rules.Game
+		var bombs [rules.MaxCards + 1]int // by round
 		for step := range steps {
-			g = step.After
-			if v := g.View(0); sum(v.Tricks[:])*v.Seats+v.Trick.Len != v.Played.Len {
+			if g = step.After; step.Move == rules.PlayCard(rules.Bomb) {
+				bombs[g.Round()]++
+			}
+			if v := g.View(0); (sum(v.Tricks[:])+v.VoidTricks())*v.Seats+v.Trick.Len != v.Played.Len {
 				t.Fatalf("after move %d: tricks %v from %d cards", v.Seq, v.Tricks, v.Played.Len)
 			}
 		}
 		totals := make([]int, g.Seats())
 		for i, round := range g.Scoreboard() {
-			if sum(round.Tricks) != round.Cards {
+			if sum(round.Tricks) != round.Cards-bombs[i+1] {
 				t.Errorf("round %d: tricks %v from hands of %d", i+1, round.Tricks, round.Cards)
 			}
 			for seat := range totals {
@@ -66,7 +75,7 @@ func TestTricksAndScoresAddUp(t *testing.T) {
 }
 
 func TestTheTurnGoesRound(t *testing.T) {
-	rulestest.EachGame(t, 3, func(t *testing.T, steps steps) {
+	rulestest.EveryKindOfGame(t, 3, func(t *testing.T, steps steps) {
 		trickEnded := false
 		for step := range steps {
 			before, v := step.Before.View(0), step.After.View(0)
@@ -79,11 +88,13 @@ func TestTheTurnGoesRound(t *testing.T) {
 				t.Fatalf("seat %d deals after seat %d", v.Dealer, before.Dealer)
 			case v.Phase == rules.Dealing || v.Phase == rules.Finished:
 				want = rules.Nobody
+			case v.Phase == rules.ChoosingTrump && v.Swap.Made():
+				want = v.Swap.Seat
 			case v.Phase == rules.ChoosingTrump:
 				want = v.Dealer
-			case step.Deal != nil:
+			case step.Deal != nil || before.Phase == rules.ChoosingTrump:
 				want = (v.Dealer + 1) % v.Seats
-			case trickEnded:
+			case trickEnded || before.Phase == rules.ChangingBid:
 				want = v.LastWinner
 			}
 			if v.Turn != want || step.After.TrickJustEnded() != trickEnded {
@@ -96,8 +107,13 @@ func TestTheTurnGoesRound(t *testing.T) {
 // anyMoves is every move that a message can hold, and some that it cannot.
 func anyMoves() []rules.Move {
 	moves := []rules.Move{{}, {Kind: 9}, rules.PlayCard(255), rules.ChooseTrump(255), rules.PlaceBid(256)}
-	for n := range 64 {
-		moves = append(moves, rules.PlayCard(rules.Card(n)))
+	for c := range rules.Shapeshifter + 1 {
+		moves = append(moves, rules.PlayCard(c), rules.PassCard(c))
+	}
+	for c := range rulestest.Hand("red_1 wizard dragon juggler cloud shapeshifter").All() {
+		for as := rules.AsRed; as <= rules.AsJester+1; as++ {
+			moves = append(moves, rules.Move{Kind: rules.CardMove, Card: c, As: as})
+		}
 	}
 	for n := range 24 {
 		moves = append(moves, rules.PlaceBid(n-2), rules.ChooseTrump(rules.Suit(n%6)))
@@ -107,7 +123,7 @@ func anyMoves() []rules.Move {
 
 func TestListedMovesAreAcceptedAndNoOthers(t *testing.T) {
 	moves := anyMoves()
-	rulestest.EachGame(t, 1, func(t *testing.T, steps steps) {
+	rulestest.EveryKindOfGame(t, 1, func(t *testing.T, steps steps) {
 		for step := range steps {
 			for seat := -1; seat <= step.After.Seats(); seat++ {
 				v := step.After.View(seat)
@@ -165,8 +181,30 @@ func TestAViewDoesNotDependOnSecrets(t *testing.T) {
 	}
 }
 
+func TestNobodyCanTellWhichCardWasPickedOrWhatASecretBidIs(t *testing.T) {
+	rulestest.EachVariantGame(t, 24, func(t *testing.T, steps steps) {
+		for step := range steps {
+			v := step.Before.View(step.Before.Turn())
+			secretBid := step.Move.Kind == rules.BidMove && v.Options.SecretBids && step.After.RoundsFinished() < v.Round
+			if step.Move.Kind != rules.PassMove && !secretBid {
+				continue
+			}
+			for _, instead := range v.Moves() {
+				other := step.Before
+				rulestest.Must(other, other.Apply(v.Seat, instead))
+				for seat := rules.Nobody; seat < v.Seats; seat++ {
+					gotIt := v.Phase == rules.Passing && other.Phase() != rules.Passing && seat == (v.Seat+1)%v.Seats
+					if seat != v.Seat && !gotIt && other.View(seat) != step.After.View(seat) {
+						t.Fatalf("at move %d, seat %d can tell %s from %s", v.Seq, seat, step.Move, instead)
+					}
+				}
+			}
+		}
+	})
+}
+
 func TestAMoveAndAViewDoNotAllocate(t *testing.T) {
-	for step := range rulestest.Steps(4, rules.Options{Rounds: 3}, 1) {
+	for step := range rulestest.Steps(4, rules.Options{Quick: true, Forehead: true, Specials: rules.AllSpecials}, 1) {
 		if step.Deal == nil && testing.AllocsPerRun(1, func() {
 			g := step.Before
 			v := g.View(g.Turn())

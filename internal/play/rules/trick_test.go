@@ -62,12 +62,13 @@ func TestCardsAreSpelledOneWay(t *testing.T) {
 	if rules.Deck.Len() != 60 || rules.Deck.Distinct().Len() != 54 {
 		t.Fatalf("the deck is %s", rules.Deck)
 	}
-	for c := range rules.Deck.All() {
-		if got, err := rules.ParseCard(c.String()); got != c || err != nil {
+	for n := range 256 {
+		c := rules.Card(n)
+		if got, err := rules.ParseCard(c.String()); c.Valid() && (got != c || err != nil) {
 			t.Errorf("%s reads back as %s, %v", c, got, err)
 		}
 	}
-	for _, name := range []string{"", "none", "red", "red_0", "red_14", "red_07", "purple_3", "wizard_1", "RED_7"} {
+	for _, name := range []string{"", "none", "red", "red_0", "red_14", "red_07", "purple_3", "wizard_1", "RED_7", "red_7:blue", "dragon:wizard", "cloud:", "cloud:jester"} {
 		if c, err := rules.ParseCard(name); err == nil {
 			t.Errorf("%q reads as %s", name, c)
 		}
@@ -84,6 +85,19 @@ func TestHandsCountWizardsAndJesters(t *testing.T) {
 	} {
 		if got.String() != want || got != rulestest.Hand(want) {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestBeatersAgreesWithWinning(t *testing.T) {
+	for trump := rules.NoSuit; trump <= rules.Yellow; trump++ {
+		for led := range rules.Deck.All() {
+			for c := range rules.Deck.All() {
+				trick := rules.Trick{Len: 2, Cards: [rules.MaxSeats]rules.Card{led, c}}
+				if rules.Beaters(led, trump).Has(c) != (trick.Winning(trump) == 1) {
+					t.Fatalf("%s on %s, with %s as trump", c, led, trump)
+				}
+			}
 		}
 	}
 }

@@ -28,6 +28,8 @@ type Settings struct {
 	OpenTables bool
 	// ResultID, if set, says which id the result of a lobby's game will have.
 	ResultID func(code string, game uint64) string
+	// AllUpgraded, if set, says whether every node to which a table could move can play the variants.
+	AllUpgraded func() bool
 	// WallClock, if set, turns a time into the wall time of that moment. Tests make it step.
 	WallClock func(now time.Time) time.Time
 }

@@ -41,6 +41,8 @@ type Member struct {
 	// the store sets them.
 	Seen   time.Time
 	Silent time.Duration
+	// FirstRelease marks a node that has yet to be upgraded. Once no member has it, none ever will again.
+	FirstRelease bool
 }
 
 // ErrOtherCluster is why a node may not join.
@@ -54,7 +56,7 @@ func (p *postgres) Join(ctx context.Context, self Member) error {
 		), replaced AS (
 			DELETE FROM members WHERE (address = $3 OR cluster <> $2) AND (SELECT name FROM other) IS NULL
 		), joined AS (
-			INSERT INTO members SELECT $1, $2, $3, now(), $4, $5, $6, $7 FROM other WHERE name IS NULL
+			INSERT INTO members SELECT $1, $2, $3, now(), $4, $5, $6, $7, false FROM other WHERE name IS NULL
 		)
 		SELECT name FROM other`,
 		self.ID, p.cluster, self.Address, self.Draining, self.Accepting, self.Lobbies, self.Capacity).Scan(&other)
@@ -73,7 +75,7 @@ func (p *postgres) Heartbeat(ctx context.Context, self Member) ([]Member, error)
 		WITH renewed AS (
 			UPDATE members SET seen = now(), draining = $2, accepting = $3, lobbies = $4, capacity = $5 WHERE id = $1 RETURNING *
 		)
-		SELECT id, address, draining, accepting, lobbies, capacity, seen, now() - seen FROM (
+		SELECT id, address, draining, accepting, lobbies, capacity, seen, now() - seen, first_release FROM (
 			SELECT * FROM renewed UNION ALL SELECT * FROM members WHERE id <> $1
 		) AS everyone ORDER BY address`,
 		self.ID, self.Draining, self.Accepting, self.Lobbies, self.Capacity)

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/wizard/wizard/internal/play/convert"
+	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
 )
 
@@ -129,7 +130,9 @@ func (p *player) setTable() {
 		}
 		p.client.Send(add)
 	case !proto.Equal(lobby.Options, &messages.Options{Rounds: options.GetRounds(), Quick: options.GetQuick(),
-		UnevenBids: options.GetUnevenBids(), HiddenBids: options.GetHiddenBids(), TurnSeconds: options.GetTurnSeconds()}):
+		UnevenBids: options.GetUnevenBids(), HiddenBids: options.GetHiddenBids(), TurnSeconds: options.GetTurnSeconds(),
+		SecretBids: options.GetSecretBids(), Canadian: options.GetCanadian(), Forehead: options.GetForehead(),
+		Tournament: options.GetTournament(), FirstGame: options.GetFirstGame(), SpecialCards: options.GetSpecialCards().GetCards()}):
 		p.client.Send(options)
 	default:
 		p.client.Send(&messages.StartGame{})
@@ -168,6 +171,11 @@ func (p *player) see(state *messages.GameState) error {
 		p.client.Send(move)
 	}
 	return nil
+}
+
+// AllSpecialCards is the value of SetOptions.SpecialCards that adds the seven.
+func AllSpecialCards() *messages.CardList {
+	return &messages.CardList{Cards: convert.Options(rules.Options{Specials: rules.AllSpecials}).SpecialCards}
 }
 
 // AnyMove returns one of the legal moves at random, and nil if the state asks for none.

@@ -146,7 +146,7 @@ func (t *Table) witness(state *messages.GameState) error {
 	looks := fmt.Sprint(state.Phase, state.Round, state.Dealer, state.GetTurn(), state.GetTurned(), state.GetTrump(), state.Trick, state.LastTrick)
 	for _, seat := range state.Seats {
 		looks += fmt.Sprint(seat.Tricks, seat.Score)
-		if state.Phase != messages.Phase_PHASE_BIDDING || !t.plan.Options.GetHiddenBids() {
+		if hidden := state.Phase == messages.Phase_PHASE_BIDDING && t.plan.Options.GetHiddenBids(); !hidden && !t.plan.Options.GetSecretBids() {
 			looks += fmt.Sprint(" ", seat.GetBid())
 		}
 	}
@@ -163,9 +163,12 @@ func (t *Table) witness(state *messages.GameState) error {
 }
 
 func checkInvariants(state *messages.GameState) error {
-	taken, held := 0, len(state.Hand)
+	taken, held := int(state.VoidTricks), len(state.Hand)
 	for _, seat := range state.Seats {
 		taken += int(seat.Tricks)
+		if len(seat.Hand) > 0 {
+			held = len(state.Hand) + 1 // the seat's own card is on its forehead too
+		}
 	}
 	for _, play := range state.Trick {
 		if play.Seat == state.GetYou() {

@@ -161,3 +161,10 @@ func EachVariantGame(t *testing.T, games uint64, test func(t *testing.T, steps i
 		})
 	}
 }
+
+// EveryKindOfGame is EachGame, and a dozen variant games for each seed.
+func EveryKindOfGame(t *testing.T, seeds uint64, test func(t *testing.T, steps iter.Seq[*Step])) {
+	t.Helper()
+	EachGame(t, seeds, test)
+	EachVariantGame(t, 12*seeds, test)
+}

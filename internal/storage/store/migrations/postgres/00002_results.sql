@@ -1,5 +1,5 @@
 -- +goose Up
--- Only new tables, so that nodes which know schema 1 go on running beside it.
+-- It only adds, so that nodes which know schema 1 go on running beside it.
 CREATE TABLE results (
     finished_ms bigint NOT NULL,
     -- A short hash of the address that started the game.
@@ -22,3 +22,11 @@ CREATE TABLE bans (network text PRIMARY KEY, reason text NOT NULL, since_ms bigi
 
 -- Finished games that still have a row in `events` for each move.
 CREATE TABLE unfolded (code text COLLATE "C", game bigint, PRIMARY KEY (code, game));
+
+-- A node of the first release would play a variant by the classic rules, so none is allowed while one is a
+-- member. Such a node leaves this column to its default, also when it joins again, as it does to drain.
+-- Once the last of them has gone the default is null, so that none can come back to find a variant.
+CREATE FUNCTION first_release_remains() RETURNS boolean STABLE LANGUAGE plpgsql AS
+    'BEGIN RETURN (SELECT true FROM members WHERE first_release LIMIT 1); END';
+ALTER TABLE members ADD COLUMN first_release boolean NOT NULL DEFAULT true;
+ALTER TABLE members ALTER COLUMN first_release SET DEFAULT first_release_remains();
