@@ -96,17 +96,30 @@ func (r releasedTables) playToTheEnd(t *testing.T, server *rig.Server) {
 	}
 }
 
+// upgradeAndTryToGoBack leaves this version running, after the release has refused what it has migrated.
+func upgradeAndTryToGoBack(t *testing.T, server *rig.Server) {
+	t.Helper()
+	server.Start()
+	server.Kill()
+	old := rig.Command(t, server.Settings, "serve")
+	release.Use(t)(old)
+	if refused := rig.Start(t, old); refused.Wait() != 1 || !strings.Contains(refused.Log(), "written by a newer version") {
+		t.Errorf("the release says %s", refused.Log())
+	}
+	server.Start()
+}
+
 func TestWhatTheReleaseStoredInSQLiteIsPlayedToTheEnd(t *testing.T) {
 	t.Parallel()
 	tables, server := storeWithRelease(t, nil)
-	server.Start()
+	upgradeAndTryToGoBack(t, server)
 	tables.playToTheEnd(t, server)
 }
 
 func TestWhatTheReleaseStoredInPostgresIsPlayedToTheEnd(t *testing.T) {
 	t.Parallel()
 	tables, server := storeWithRelease(t, rig.Settings{"DATABASE_URL": storetest.StartPostgres(t).NewURL(t)})
-	server.Start()
+	upgradeAndTryToGoBack(t, server)
 	tables.playToTheEnd(t, server)
 }
 

@@ -60,19 +60,24 @@ type Routes struct {
 
 // New adds the routes to a mux that the gateway serves.
 func New(mux *http.ServeMux, options Options) *Routes {
-	perIP := options.MaxConnectionsPerIP
 	routes := &Routes{
 		options:   options,
-		addresses: limit.NewKeyed(ratePerConnection*float64(perIP), burstPerConnection*perIP, maxAddresses),
+		addresses: limit.NewKeyed(ratePerConnection, burstPerConnection, maxAddresses),
 		normal:    limit.NewKeyed(normalRate, 2*normalRate, 1),
 		busy:      limit.NewKeyed(busyRate, 2*busyRate, 1),
 		reading:   make(chan struct{}, readers),
 		failures:  logging.NewRepeats(options.Log, zerolog.WarnLevel, "a result cannot be served"),
 	}
+	routes.SetLimit(options.MaxConnectionsPerIP)
 	mux.HandleFunc("GET /api/results/{id}", routes.serve(writeSummary))
 	mux.HandleFunc("GET /api/results/{id}/record", routes.serve(writeRecord))
 	mux.HandleFunc("GET /api/results/{id}/rounds/{round}", routes.serve(writeRound))
 	return routes
+}
+
+// SetLimit has the limit for an address follow MAX_CONNECTIONS_PER_IP.
+func (routes *Routes) SetLimit(connections int) {
+	routes.addresses.SetLimit(time.Now(), ratePerConnection*float64(connections), burstPerConnection*min(connections, 1<<24))
 }
 
 // An answer returns an error only before it has written anything.

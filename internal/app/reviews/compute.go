@@ -65,7 +65,9 @@ func (s *Service) compute(ctx context.Context, j *job) (*messages.Review, error)
 	if err != nil {
 		return nil, err
 	}
-	judge := func(ctx context.Context, d *review.Decision) ([]*messages.JudgedMove, error) { return s.judge(ctx, j, d) }
+	judge := func(ctx context.Context, d *review.Decision) ([]*messages.JudgedMove, error) {
+		return s.judge(ctx, j, d)
+	}
 	claimed := time.Now()
 	return game.Review(ctx, judge, questionsAtOnce, func(progress float64) error {
 		s.queue.noteProgress(j, progress)

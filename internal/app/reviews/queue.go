@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/wizard/wizard/internal/protect/limit"
 	"github.com/wizard/wizard/internal/play/rules"
+	"github.com/wizard/wizard/internal/protect/limit"
 	"github.com/wizard/wizard/messages"
 )
 

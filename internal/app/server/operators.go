@@ -61,6 +61,7 @@ func (s *Server) enforceBans(g *gateway.Gateway) *admin.BanKeeper {
 func (s *Server) apply(settings *config.Serve, g *gateway.Gateway) {
 	logging.SetLevel(settings.LogLevel)
 	g.SetLimits(settings.Limits)
+	s.results.SetLimit(settings.MaxConnectionsPerIP)
 	s.Env.Metrics.SetLimits(settings)
 	if s.node != nil {
 		s.node.SetCapacity(settings.MaxLobbies, settings.MaxActiveGames)

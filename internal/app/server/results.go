@@ -11,9 +11,9 @@ import (
 func (s *Server) resultRoutes() http.Handler {
 	env, mux := s.Env, http.NewServeMux()
 	env.Metrics.WatchResults(s.store.Results().Count)
-	routes := results.New(mux, results.Options{Read: s.journal.Result, MaxConnectionsPerIP: env.Config.MaxConnectionsPerIP,
+	s.results = results.New(mux, results.Options{Read: s.journal.Result, MaxConnectionsPerIP: env.Config.MaxConnectionsPerIP,
 		Board: env.Board, Metrics: env.Metrics, Log: env.Log})
-	mux.Handle("GET /api/results/{id}/review", s.startReviews(routes))
+	mux.Handle("GET /api/results/{id}/review", s.startReviews(s.results))
 	return mux
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/wizard/wizard/actors"
 	"github.com/wizard/wizard/aiworker"
 	"github.com/wizard/wizard/gateway"
+	"github.com/wizard/wizard/internal/app/results"
 	"github.com/wizard/wizard/internal/network/cluster"
 	"github.com/wizard/wizard/internal/network/socket"
 	"github.com/wizard/wizard/internal/ops/config"
@@ -56,6 +57,7 @@ type Server struct {
 	entrance entrance
 	store    store.Store
 	journal  *journal.Journal
+	results  *results.Routes
 	members  store.Membership // nil on SQLite
 	node     *cluster.Node    // nil outside a cluster
 	stops    []func() error
