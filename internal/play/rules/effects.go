@@ -32,17 +32,20 @@ func (v *View) VoidTricks() int {
 	return 0
 }
 
-// phaseAfter says what follows when this trick has been played (done is Playing), or one of its effects is
-// over. Dealing stands for the end of the round. In each phase, the seat with the best card begins.
-func (t *Trick) phaseAfter(done Phase, lastOfRound bool) Phase {
-	var held Specials
+func (t *Trick) specials() (held Specials) {
 	for _, c := range t.Cards[:t.Len] {
 		held = held.With(c)
 	}
+	return held
+}
+
+// phaseAfter says what follows when a trick with these cards has been played (done is Playing), or one of its
+// effects is over. Dealing stands for the end of the round. In each phase, the seat with the best card begins.
+func (s Specials) phaseAfter(done Phase, lastOfRound bool) Phase {
 	switch {
-	case done < Passing && held.Has(Juggler) && !lastOfRound:
+	case done < Passing && s.Has(Juggler) && !lastOfRound:
 		return Passing
-	case done < ChangingBid && held.Has(Cloud) && !t.Void():
+	case done < ChangingBid && s.Has(Cloud) && !s.Has(Bomb):
 		return ChangingBid
 	case lastOfRound:
 		return Dealing

@@ -1,9 +1,6 @@
 package rules
 
-import (
-	"fmt"
-	"slices"
-)
+import "fmt"
 
 // As is what a player says of a card in playing it.
 type As uint8
@@ -38,8 +35,8 @@ type face struct {
 	choice   As
 	suit     Suit
 	strength strength
-	special  Specials // the card's bit, if it is one
-	first    Card     // of the faces of a card that needs a choice
+	special  Specials           // the card's bit, if it is one
+	playedAs [AsJester + 1]Card // by choice; NoCard where that does not fit
 }
 
 // faces has room for every value, so that a Card from anywhere can be looked up.
@@ -49,12 +46,17 @@ var faces = func() (table [256]face) {
 	}
 	table[Wizard] = face{held: Wizard, strength: wizardStrength}
 	table[Jester] = face{held: Jester, strength: jesterStrength}
+	for c := range AllSpecials.All() {
+		table[c] = face{held: c, strength: specialCards[c].strength, special: 1 << (c - Dragon)}
+	}
 
 	next := Shapeshifter + 1
-	for c := range AllSpecials.All() {
-		table[c] = face{held: c, strength: specialCards[c].strength, special: 1 << (c - Dragon), first: next}
-		for _, choice := range specialCards[c].choices {
-			table[next] = table[c].as(choice)
+	for c := range Shapeshifter + 1 {
+		if c.Choices() == nil {
+			table[c].playedAs[NoChoice] = table[c].held
+		}
+		for _, choice := range c.Choices() {
+			table[next], table[c].playedAs[choice] = table[c].as(choice), next
 			next++
 		}
 	}
@@ -63,6 +65,7 @@ var faces = func() (table [256]face) {
 
 func (f face) as(choice As) face {
 	f.choice = choice
+	clear(f.playedAs[:])
 	switch choice {
 	case AsWizard:
 		f.strength = wizardStrength
@@ -84,14 +87,10 @@ func (c Card) Choices() []As {
 
 // As returns the face that c shows when it is played with that choice, or NoCard if it cannot be played so.
 func (c Card) As(choice As) Card {
-	choices := c.Choices()
-	if choices == nil && choice == NoChoice && c == c.Held() {
-		return c
+	if choice > AsJester {
+		return NoCard
 	}
-	if i := slices.Index(choices, choice); i >= 0 {
-		return faces[c].first + Card(i)
-	}
-	return NoCard
+	return faces[c].playedAs[choice]
 }
 
 // Held returns the card as it is in a hand: the Juggler for juggler:red.

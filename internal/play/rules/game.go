@@ -85,7 +85,10 @@ func (g *Game) Finished() bool { return g.phase == Finished }
 func (g *Game) TrickJustEnded() bool { return g.trickEnded }
 
 // Check returns the *Refusal that Apply would, without making the move.
-func (g *Game) Check(seat int, m Move) error {
+func (g *Game) Check(seat int, m Move) error { return g.check(seat, &m) }
+
+// check takes a pointer, since copying the Move from call to call shows in BenchmarkApply.
+func (g *Game) check(seat int, m *Move) error {
 	// Cards and plain bids are nearly all moves, and are judged without the cost of a view.
 	switch {
 	case g.phase == Dealing || g.phase == Finished || seat != g.turn:
@@ -93,9 +96,9 @@ func (g *Game) Check(seat int, m Move) error {
 	case g.phase == Playing:
 		return checkPlay(m, g.hands[seat], g.trick.Suit())
 	case g.phase == Bidding && !g.options.UnevenBids && !g.options.Canadian:
-		return checkBid(m, g.cards, NoBid)
+		return checkBid(*m, g.cards, NoBid)
 	}
-	return g.checkByView(seat, m)
+	return g.checkByView(seat, *m)
 }
 
 func (g *Game) checkByView(seat int, m Move) error {
@@ -112,7 +115,7 @@ func notYourTurn(phase Phase) error {
 
 // Apply makes a move, or returns a *Refusal and changes nothing.
 func (g *Game) Apply(seat int, m Move) error {
-	if err := g.Check(seat, m); err != nil {
+	if err := g.check(seat, &m); err != nil {
 		return err
 	}
 	g.seq++
@@ -130,7 +133,7 @@ func (g *Game) Apply(seat int, m Move) error {
 	case ChangingBid:
 		g.changeBid(seat, m.Bid)
 	default:
-		g.play(seat, m.Face())
+		g.play(seat, m.Card.As(m.As))
 	}
 	return nil
 }
@@ -143,7 +146,7 @@ func (g *Game) play(seat int, c Card) {
 		return
 	}
 	winner := g.trick.Seat(g.trick.Winning(g.trump), g.seats)
-	if !g.trick.Void() {
+	if g.options.Specials == 0 || !g.trick.Void() {
 		g.tricks[winner]++
 	}
 	g.lastTrick, g.lastWinner, g.trickEnded = g.trick, winner, true
@@ -154,7 +157,11 @@ func (g *Game) play(seat int, c Card) {
 // goOnAfter moves on when a trick, or a phase that followed it, is done.
 func (g *Game) goOnAfter(done Phase) {
 	g.turn = g.lastWinner
-	if g.phase = g.lastTrick.phaseAfter(done, g.hands[g.turn].Empty()); g.phase == Dealing {
+	var inTrick Specials
+	if g.options.Specials != 0 {
+		inTrick = g.lastTrick.specials()
+	}
+	if g.phase = inTrick.phaseAfter(done, g.hands[g.turn].Empty()); g.phase == Dealing {
 		g.endRound()
 	}
 }

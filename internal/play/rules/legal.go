@@ -72,7 +72,7 @@ func (v *View) Check(m Move) error {
 	case Bidding:
 		return checkBid(m, v.Cards, v.BarredBid())
 	case Playing:
-		return checkPlay(m, v.Hand, v.Trick.Suit())
+		return checkPlay(&m, v.Hand, v.Trick.Suit())
 	case Passing:
 		return checkPass(m, v.Hand)
 	case ChangingBid:
@@ -106,16 +106,16 @@ func checkBid(m Move, cards, barred int) error {
 	return nil
 }
 
-func checkPlay(m Move, hand Hand, follow Suit) error {
-	switch {
+func checkPlay(m *Move, hand Hand, follow Suit) error {
+	switch playable := hand.Playable(follow).Has(m.Card); {
 	case m.Kind != CardMove:
 		return refuse(WrongPhase, "It is your turn to play a card.")
-	case !hand.Has(m.Card):
-		return refuse(CardNotHeld, "You can only play a card that is in your hand.")
-	case m.Face() == NoCard:
-		return badChoice(m.Card)
-	case !hand.Playable(follow).Has(m.Card):
+	case !playable && hand.Has(m.Card):
 		return refuse(MustFollow, "You must follow suit: play a %s card, a Wizard or a Jester.", follow)
+	case !playable:
+		return refuse(CardNotHeld, "You can only play a card that is in your hand.")
+	case m.Card.As(m.As) == NoCard:
+		return badChoice(m.Card)
 	}
 	return nil
 }

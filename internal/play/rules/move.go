@@ -60,12 +60,7 @@ func PlayCard(c Card) Move { return Move{Kind: CardMove, Card: c.Held(), As: c.C
 func PassCard(c Card) Move { return Move{Kind: PassMove, Card: c.Held()} }
 
 // Face returns the card as it will lie on the table, or NoCard if the choice does not fit it.
-func (m Move) Face() Card {
-	if m.As == NoChoice && m.Card < Dragon {
-		return m.Card
-	}
-	return m.Card.As(m.As)
-}
+func (m Move) Face() Card { return m.Card.As(m.As) }
 
 func (m Move) String() string {
 	switch {

@@ -135,7 +135,7 @@ func (v *View) checkEffects() error {
 		if v.Phase == Playing {
 			before = ChangingBid
 		}
-		if v.LastTrick.phaseAfter(before, lastOfRound) != v.Phase || v.Phase > Playing && v.Trick.Len > 0 {
+		if v.LastTrick.specials().phaseAfter(before, lastOfRound) != v.Phase || v.Phase > Playing && v.Trick.Len > 0 {
 			return errors.New("the plays do not lead to this phase")
 		}
 	}
