@@ -8,7 +8,7 @@ for site in :80 wizard.example; do
     caddy validate --config deploy/Caddyfile
 done
 for file in deploy/Caddyfile*; do caddy fmt "$file" | diff "$file" -; done
-shellcheck deploy/*.sh
+shellcheck deploy/*.sh deploy/package/*.sh
 promtool check rules deploy/alerts.yaml
 promtool test rules deploy/alerts_test.yaml
 

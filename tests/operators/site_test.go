@@ -72,6 +72,9 @@ func TestTheLegalTemplateNamesTheDefaultPeriods(t *testing.T) {
 	s, template := defaults(t), read(t, repository+"/deploy/legal.txt")
 	minutes, hours := s.SessionTTL.Minutes(), s.GameTTL.Hours()
 	wantAll(t, template, fmt.Sprint(minutes, " minutes"), fmt.Sprint(minutes, " Minuten"), fmt.Sprint(hours, " hours"), fmt.Sprint(hours, " Stunden"))
+	for _, days := range []float64{s.ResultTTL.Hours() / 24, s.BackupEvery.Hours() / 24 * float64(s.BackupKeep)} {
+		wantAll(t, template, fmt.Sprint(days, " days"), fmt.Sprint(days, " Tage"))
+	}
 }
 
 var inviteInPage = regexp.MustCompile(`name="invite-url" content="([^"]*)"`)
