@@ -12,7 +12,6 @@ import (
 
 // The release's node starts first, and then runs beside the new schema.
 func TestAResultIsOnEveryNewNodeAndTheReleaseReadsItsFoldedGame(t *testing.T) {
-	t.Parallel()
 	c := unstarted(t)
 	old, owner, other := c.add(), c.add(), c.add()
 	old.Prepare = release.Use(t)

@@ -9,7 +9,7 @@ import (
 )
 
 // A running game has a row for each move, because that is the cheapest to commit. A row's header and index
-// entry are many times the move, so once the game has finished, any node folds them into the game's first row.
+// entry are many times the move, so once the game has finished, any node folds them into one row of the table folded.
 //
 // A fold changes no event, so it needs no epoch. It locks only rows of a finished game, so no commit waits for it.
 
@@ -24,10 +24,12 @@ DELETE FROM unfolded WHERE (code, game) IN (SELECT code, game FROM unfolded LIMI
 // The first row must be as it was read. It is not if an owner has stored the game again meanwhile, which
 // may be another line of play: see reinstate.
 const foldEvents = `
-WITH whole AS (
-	UPDATE events SET body = $4 WHERE code = $1 AND game = $2 AND first = 0 AND body = $3 RETURNING first
+WITH beginning AS (
+	DELETE FROM ONLY events WHERE code = $1 AND game = $2 AND first = 0 AND body = $3 RETURNING code, game
+), whole AS (
+	INSERT INTO folded SELECT code, game, 0, $4 FROM beginning ON CONFLICT (code, game) DO UPDATE SET body = excluded.body
 )
-DELETE FROM events WHERE code = $1 AND game = $2 AND first = ANY ($5) AND EXISTS (SELECT FROM whole)`
+DELETE FROM ONLY events WHERE code = $1 AND game = $2 AND first = ANY ($5) AND EXISTS (SELECT FROM beginning)`
 
 func (p *postgres) foldFinished(ctx context.Context) (more bool, err error) {
 	rows, _ := p.pool.Query(ctx, takeUnfolded, foldsPerSweep)

@@ -26,9 +26,12 @@ func TestPostgresFoldsFinishedGamesAndLeavesRunningOnes(t *testing.T) {
 	s.restart() // whichever node sweeps next does it
 	s.sweep(time.Now())
 	s.wantRows("events", 5+foldsPerSweep+1)
+	s.wantRows("folded", foldsPerSweep+1)
 	s.wantRows("unfolded", 0)
 	s.wantEvents("OVER0", 1, 3)
 	s.wantEvents("RUNS", 1, 5)
+	s.sweep(time.Now().Add(2 * time.Hour))
+	s.wantRows("folded", 0)
 }
 
 func TestAWriteThatArrivesAfterTheFoldChangesNothing(t *testing.T) {
@@ -50,6 +53,15 @@ func TestAFoldLeavesADamagedGameAsItIs(t *testing.T) {
 		s.wantRows("events", before)
 		s.wantRows("unfolded", 0)
 	}
+}
+
+func TestAGameThatIsStoredAgainReplacesItsFold(t *testing.T) {
+	s := start(t, onPostgres(t))
+	epoch := s.playOut("AAAAA", 5)
+	s.write(s.finishing("AAAAA", epoch, resultOf("a", 0, 0)))
+	s.sweep(time.Now())
+	s.write(&Change{Code: "AAAAA", Epoch: epoch + 1, Restore: true, Lobby: lobbyOf("AAAAA", "ann"), Runs: bids(1, 0, 2)})
+	s.wantEvents("AAAAA", 1, 2)
 }
 
 func TestAFoldDoesNotUndoAGameThatWasStoredAgainMeanwhile(t *testing.T) {

@@ -73,6 +73,8 @@ WITH restored AS (
 	SELECT code, game, body FROM restored JOIN reinstated USING (code) WHERE body IS NOT NULL
 ), replaced AS (
 	INSERT INTO events SELECT code, game, 0, body FROM whole ON CONFLICT (code, game, first) DO UPDATE SET body = excluded.body
+), dropped AS (
+	DELETE FROM folded f USING whole w WHERE f.code = w.code AND f.game = w.game
 )
 DELETE FROM events e USING whole w WHERE e.code = w.code AND e.game = w.game AND e.first > 0`
 

@@ -16,7 +16,7 @@ import (
 )
 
 // The first waves are not counted. They take the room that running games need, which later ones use again.
-const warmUpWaves, waves, gamesInAWave = 2, 8, 20
+const warmUpWaves, waves, gamesInAWave = 4, 6, 20
 
 // playWave plays whole games of four people, each at a table of its own.
 func playWave(b *testing.B, server *rig.Server) {

@@ -30,3 +30,7 @@ CREATE FUNCTION first_release_remains() RETURNS boolean STABLE LANGUAGE plpgsql 
     'BEGIN RETURN (SELECT true FROM members WHERE first_release LIMIT 1); END';
 ALTER TABLE members ADD COLUMN first_release boolean NOT NULL DEFAULT true;
 ALTER TABLE members ALTER COLUMN first_release SET DEFAULT first_release_remains();
+
+-- Finished games, in one row each. Left in `events` itself, each would keep a page of the index in use
+-- that its moves had filled. Whoever reads or deletes `events` reaches these rows too, with schema 1 as well.
+CREATE TABLE folded (PRIMARY KEY (code, game)) INHERITS (events);
