@@ -23,17 +23,18 @@ func notation(word string) *messages.ServerMessage {
 		return &messages.ServerMessage{Kind: &messages.ServerMessage_LobbyState{LobbyState: &messages.LobbyState{Code: code, Stage: stage, Watchers: n}}}
 	}
 	return map[string]*messages.ServerMessage{
-		"gathering": lobby("here", messages.Stage_STAGE_GATHERING),
-		"running":   lobby("here", messages.Stage_STAGE_RUNNING),
-		"elsewhere": lobby("elsewhere", messages.Stage_STAGE_RUNNING),
-		"game":      {Kind: &messages.ServerMessage_GameState{GameState: &messages.GameState{Seq: n}}},
-		"status":    {Kind: &messages.ServerMessage_ServerStatus{ServerStatus: &messages.ServerStatus{Load: messages.Load(n)}}},
-		"scores":    {Kind: &messages.ServerMessage_Scoreboard{Scoreboard: &messages.Scoreboard{}}},
-		"left":      {Kind: &messages.ServerMessage_Left{Left: &messages.Left{}}},
-		"ack":       {Kind: &messages.ServerMessage_Ack{Ack: &messages.Ack{RequestId: n}}},
-		"error":     {Kind: &messages.ServerMessage_Error{Error: &messages.Error{RequestId: &n}}},
-		"chat":      {Kind: &messages.ServerMessage_ChatMessage{ChatMessage: &messages.ChatMessage{Id: digits, Text: strings.Repeat("x", 1150)}}},
-		"notice":    {Kind: &messages.ServerMessage_Notice{Notice: &messages.Notice{BotMoveCount: n}}},
+		"gathering":    lobby("here", messages.Stage_STAGE_GATHERING),
+		"running":      lobby("here", messages.Stage_STAGE_RUNNING),
+		"elsewhere":    lobby("elsewhere", messages.Stage_STAGE_RUNNING),
+		"game":         {Kind: &messages.ServerMessage_GameState{GameState: &messages.GameState{Seq: n}}},
+		"status":       {Kind: &messages.ServerMessage_ServerStatus{ServerStatus: &messages.ServerStatus{Load: messages.Load(n)}}},
+		"scores":       {Kind: &messages.ServerMessage_Scoreboard{Scoreboard: &messages.Scoreboard{}}},
+		"left":         {Kind: &messages.ServerMessage_Left{Left: &messages.Left{}}},
+		"ack":          {Kind: &messages.ServerMessage_Ack{Ack: &messages.Ack{RequestId: n}}},
+		"error":        {Kind: &messages.ServerMessage_Error{Error: &messages.Error{RequestId: &n}}},
+		"chat":         {Kind: &messages.ServerMessage_ChatMessage{ChatMessage: &messages.ChatMessage{Id: digits, Text: strings.Repeat("x", 1150)}}},
+		"announcement": {Kind: &messages.ServerMessage_Notice{Notice: &messages.Notice{Kind: messages.NoticeKind_NOTICE_KIND_ANNOUNCEMENT, BotMoveCount: n}}},
+		"notice":       {Kind: &messages.ServerMessage_Notice{Notice: &messages.Notice{BotMoveCount: n}}},
 	}[kind]
 }
 
@@ -124,13 +125,14 @@ func TestNoNumberOfStatesOrLinesOfChatCutsAReaderOff(t *testing.T) {
 	virtual(t, nil, func(r *rig) {
 		c, s := r.enter(home, ""), <-r.sockets
 		stall(s)
+		send(s, "announcement:7")
 		for n := range 2000 {
 			send(s, fmt.Sprintf("running:%d game:%[1]d chat:%[1]d notice:%[1]d", n))
 		}
 		s.Send(pong)
 		time.Sleep(time.Second)
 		c.wantPong()
-		if got := c.untilPong(); !strings.HasPrefix(got, "running:1999 game:1999 ") || !strings.HasSuffix(got, "notice:1999") {
+		if got := c.untilPong(); !strings.HasPrefix(got, "notice:7 running:1999 game:1999 ") || !strings.HasSuffix(got, "notice:1999") {
 			t.Errorf("got %s", got)
 		}
 	})

@@ -9,10 +9,10 @@ import (
 	"golang.org/x/term"
 )
 
-// A terminal's control sequences. With wrapping off, it cuts long lines itself.
+// A terminal's control sequences.
 const (
-	enterScreen = "\x1b[?1049h\x1b[?25l\x1b[?7l" // the alternate screen, no cursor, no wrapping
-	leaveScreen = "\x1b[?7h\x1b[?25h\x1b[?1049l"
+	enterScreen = "\x1b[?1049h\x1b[?25l" // the alternate screen, without a cursor
+	leaveScreen = "\x1b[?25h\x1b[?1049l"
 	cursorHome  = "\x1b[H"
 	clearLine   = "\x1b[K"
 	clearBelow  = "\x1b[J"
@@ -47,8 +47,13 @@ func openScreen(ctx context.Context) (*screen, context.Context) {
 // draw overwrites the last text line by line, since clearing the screen first would flicker.
 func (*screen) draw(text string) {
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-	if _, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil && height > 0 {
+	if width, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 1 && height > 0 {
 		lines = lines[:min(len(lines), height)]
+		for i, line := range lines {
+			if letters := []rune(line); len(letters) >= width {
+				lines[i] = string(letters[:width-2]) + ">" // so that a number which is cut is not taken for whole
+			}
+		}
 	}
 	fmt.Print(cursorHome + clearLine + strings.Join(lines, "\r\n"+clearLine) + clearBelow)
 }

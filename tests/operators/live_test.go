@@ -133,6 +133,9 @@ func TestTopInATerminal(t *testing.T) {
 	if screen := await("overloaded 1"); strings.Count(screen, "Connections") != 1 {
 		t.Errorf("the view is not drawn in place:\n%s", screen)
 	}
+	tmux("resize-window", "-x", "25", "-y", "9")
+	await("New games    refused: t>")
+	tmux("resize-window", "-x", "80", "-y", "24")
 	server.Kill()
 	await("no server is running")
 	server.Start()

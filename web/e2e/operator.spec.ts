@@ -9,7 +9,8 @@ test("an announcement shows on every screen, as text, until it is closed", async
   await server.start();
   const visitor = await device({ locale: "de-DE" });
   await visitor.goto(server.url);
-  await expect(visitor.locator("main[data-live=true]")).toBeVisible();
+  await expect(visitor.getByRole("main")).toBeVisible();
+  await expect(visitor.locator(".banner")).toHaveCount(0);
   const host = await takeOver(await device(), server, (await gather(server, { people: ["Ann"], bots: 2 })).host);
 
   const text = `<b>Restart</b> at ten. ${"Games go on afterwards. ".repeat(11)}`.trim();

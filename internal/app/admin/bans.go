@@ -41,6 +41,23 @@ type BanKeeper struct {
 func (k *BanKeeper) Reload(ctx context.Context) (bans []store.Ban, closed int, err error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	return k.reload(ctx)
+}
+
+// change stores something and enforces the result, before a Reload can.
+func (k *BanKeeper) change(ctx context.Context, write func(context.Context) error) (bans []store.Ban, closed int, err error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	writing, cancel := context.WithTimeout(ctx, banTimeout)
+	defer cancel()
+	if err := write(writing); err != nil {
+		return nil, 0, fmt.Errorf("the bans cannot be changed: %w", err)
+	}
+	// What is stored must take effect even if the operator has stopped waiting.
+	return k.reload(context.WithoutCancel(ctx))
+}
+
+func (k *BanKeeper) reload(ctx context.Context) (bans []store.Ban, closed int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, banTimeout)
 	defer cancel()
 	if bans, err = k.Store.List(ctx); err != nil {
@@ -143,9 +160,7 @@ func (s *server) ban(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), askTimeout)
-	defer cancel()
-	before, _, err := s.Bans.Reload(ctx)
+	before, _, err := s.Bans.Reload(r.Context())
 	if err != nil {
 		return err
 	}
@@ -156,16 +171,13 @@ func (s *server) ban(w http.ResponseWriter, r *http.Request) error {
 	if request.For > 0 {
 		added.Until = added.Since.Add(request.For)
 	}
-	if err := s.Bans.Store.Add(ctx, added); err != nil {
-		return fmt.Errorf("the ban cannot be stored: %w", err)
-	}
-	s.env.Log.Info().Str("address", ban.Text(added.Range)).Stringer("for", request.For).Msg("an operator banned an address")
-	// A stored ban must take effect even if the operator has stopped waiting.
-	_, closed, err := s.Bans.Reload(context.WithoutCancel(ctx))
+	_, closed, err := s.Bans.change(r.Context(), func(ctx context.Context) error { return s.Bans.Store.Add(ctx, added) })
 	if err != nil {
 		return err
 	}
-	return reply(w, Banned{describeBan(added), closed})
+	result := Banned{describeBan(added), closed}
+	s.env.Log.Info().Str("address", result.Address).Str("lasts", result.End()).Msg("an operator banned an address")
+	return reply(w, result)
 }
 
 func (s *server) unban(w http.ResponseWriter, r *http.Request) error {
@@ -173,13 +185,11 @@ func (s *server) unban(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), askTimeout)
-	defer cancel()
-	found, err := s.Bans.Store.Remove(ctx, network)
-	if err != nil {
-		return fmt.Errorf("the ban cannot be lifted: %w", err)
-	}
-	left, _, err := s.Bans.Reload(context.WithoutCancel(ctx))
+	var found bool
+	left, _, err := s.Bans.change(r.Context(), func(ctx context.Context) (err error) {
+		found, err = s.Bans.Store.Remove(ctx, network)
+		return err
+	})
 	if err != nil {
 		return err
 	}

@@ -96,11 +96,17 @@ func counterRows(now, before map[string]int64) (rows []string) {
 	return rows
 }
 
-func workerRows(workers map[string]string) (rows []string) {
+// workerRows puts those in trouble first, where a narrow terminal shows them.
+func workerRows(workers map[string]string) []string {
+	var troubled, serving []string
 	for _, worker := range slices.Sorted(maps.Keys(workers)) {
-		rows = append(rows, worker+" "+workers[worker])
+		if state := workers[worker]; state == "serving" {
+			serving = append(serving, worker+" "+state)
+		} else {
+			troubled = append(troubled, worker+" "+state)
+		}
 	}
-	return rows
+	return append(troubled, serving...)
 }
 
 func nodeRows(members []status.Member) (rows []string) {

@@ -180,6 +180,19 @@ test("the network's return ends a wait, but not one that the server asked for", 
   expect(status).toMatchObject({ is: "waiting", after: "full" });
 });
 
+test("a ban is tried rarely, and counts until the next welcome", () => {
+  network.latest.welcome();
+  network.latest.refuse(ErrorCode.NOT_ALLOWED, 0, "banned");
+  expect(wait()).toBe(15_000);
+  vi.advanceTimersToNextTimer();
+  network.latest.drop();
+  expect(status).toMatchObject({ is: "waiting", after: "banned" });
+  vi.advanceTimersToNextTimer();
+  network.latest.welcome();
+  network.latest.drop();
+  expect(status).toMatchObject({ is: "waiting", after: "lost" });
+});
+
 test("busy after the welcome refuses a request, and not the socket", () => {
   network.latest.welcome();
   network.latest.refuse(ErrorCode.BUSY, 1000);
