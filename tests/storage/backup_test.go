@@ -28,15 +28,17 @@ func TestABackupOnScheduleRestoresARunningGame(t *testing.T) {
 	}
 	stop(t, server)
 
+	// The stop may have cut a backup short, before or after it got its name.
 	files, err := os.ReadDir(dir)
-	if err != nil || len(files) != 2 {
+	if err != nil || len(files) < 2 || len(files) > 3 {
 		t.Fatalf("got %v, %v", files, err)
 	}
-	if info, _ := files[1].Info(); info.Mode().Perm()&0o077 != 0 {
+	newest := files[len(files)-1]
+	if info, _ := newest.Info(); info.Mode().Perm()&0o077 != 0 {
 		t.Errorf("others can read a backup: %v", info.Mode())
 	}
 	restored := rig.NewServer(t, rig.Fast)
-	run(t, restored.Settings, "admin", "restore", filepath.Join(dir, files[1].Name()))
+	run(t, restored.Settings, "admin", "restore", filepath.Join(dir, newest.Name()))
 	restored.Start()
 	player.comeBack(&restored.Site)
 	player.finish()
