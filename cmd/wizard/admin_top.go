@@ -36,9 +36,10 @@ func (c *adminTop) Run(ctx context.Context, cmd *adminCmd) error {
 			return err
 		}
 		earlier = sample
-		if sample, err = client.Sample(ctx); ctx.Err() != nil {
-			return nil
-		}
+		sample, err = client.Sample(ctx)
+	}
+	if errors.Is(err, context.Canceled) { // Ctrl-C is the usual end
+		return nil
 	}
 	return err
 }

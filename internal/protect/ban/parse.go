@@ -70,7 +70,7 @@ func parsePrefix(text, bits string) (netip.Prefix, error) {
 	case !address.Is4In6():
 		return network.Masked(), nil
 	case network.Bits() < 96:
-		return network, errors.New("is an IPv4 address in IPv6 form, whose length counts from 96: leave out ::ffff:")
+		return network, errors.New("is an IPv4 address in IPv6 form, whose length counts from 96: leave out ::ffff: in front")
 	}
 	return address.Unmap().Prefix(network.Bits() - 96)
 }
