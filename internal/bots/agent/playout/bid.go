@@ -12,6 +12,8 @@ const (
 	cardClasses = 3*rules.Ranks + 2 // by rank: plain, trump, in a round without trump; Wizard; Jester
 	claims      = 10                // from four tricks under the earlier seats' share to four over; hidden
 	bidTerms    = 2*cardClasses + rules.MaxSeats*claims
+	// The supplement's terms follow those of all deals: one for each kind of card, by seats and size of hand.
+	specialBidTerms = (rules.MaxSeats - rules.MinSeats + 1) * stages * kinds
 )
 
 // Bidder is a seat's situation when it bids. It wants the sum of Model.Bid at Term and at each CardTerm.
@@ -19,10 +21,11 @@ type Bidder struct {
 	Term   int
 	Barred int // the bid that uneven bids or the Canadian rule forbid, or NoBid
 
-	cardTerms int
-	trump     rules.Suit
-	cards     int
-	share     float32 // of its usual tricks, that a card takes from this deck
+	cardTerms    int
+	specialTerms int // 0 without special cards
+	trump        rules.Suit
+	cards        int
+	share        float32 // of its usual tricks, that a card takes from this deck
 }
 
 // specialsToll is the share of a card's tricks that each special card in the deck costs it, for each seat:
@@ -46,6 +49,9 @@ func (t *Table) Bidder(seat int) Bidder {
 		cardTerms: first + min(place, 1)*cardClasses, trump: t.Trump, cards: t.Cards,
 		share: 1 - specialsToll*float32(t.specials*t.Seats),
 	}
+	if t.specials > 0 {
+		b.specialTerms = deals*bidTerms + ((t.Seats-rules.MinSeats)*stages+int(stageOf[t.Cards]))*kinds
+	}
 	if place == t.Seats-1 && (t.UnevenBids || t.Canadian && claimed < t.Cards) {
 		b.Barred = max(t.Cards-claimed, rules.NoBid)
 	}
@@ -54,6 +60,9 @@ func (t *Table) Bidder(seat int) Bidder {
 
 // CardTerm returns the place in Model.Bid of what a classic card adds to the bid.
 func (b *Bidder) CardTerm(c rules.Card) int { return b.cardTerms + int(cardClass[b.trump&7][c&63]) }
+
+// SpecialTerm returns the place in Model.Bid of what the supplement adds for a card.
+func (b *Bidder) SpecialTerm(c rules.Card) int { return b.specialTerms + kindOf(c) }
 
 var cardClass = func() (table [8][64]uint8) {
 	for trump := rules.NoSuit; trump <= rules.Yellow; trump++ {
@@ -68,10 +77,10 @@ var cardClass = func() (table [8][64]uint8) {
 
 // Adds returns what a card adds to Wanted.
 func (m *Model) Adds(b *Bidder, c rules.Card) float32 {
-	if c < rules.Dragon {
-		return b.share * m.Bid[b.CardTerm(c)]
+	if b.specialTerms == 0 {
+		return m.Bid[b.CardTerm(c)]
 	}
-	return b.share * Reliance(c) * m.Bid[b.CardTerm(Like(c, b.trump))]
+	return b.share*Reliance(c)*m.Bid[b.CardTerm(Like(c, b.trump))] + m.Bid[b.SpecialTerm(c)]
 }
 
 // Wanted returns the tricks that the bidder would bid on that hand, if a bid could be a fraction.

@@ -5,8 +5,11 @@ import "github.com/wizard/wizard/internal/play/rules"
 // judgeByRules follows a card in a trick that holds a special one, where beaters cannot tell the best card.
 func (t *Table) judgeByRules() {
 	best := t.trick.Winning(t.Trump)
-	t.winner, t.beaters = t.trick.Seat(best, t.Seats), beaters[t.Trump&7][Like(t.trick.Cards[best], t.Trump)&63]
-	if t.inTrick.Has(rules.Dragon) || t.countsForNothing(t.after(t.Turn), t.inTrick) {
+	t.winner, t.overtakers = t.trick.Seat(best, t.Seats), beaters[t.Trump&7][Like(t.trick.Cards[best], t.Trump)&63]
+	if t.inTrick.Has(rules.Dragon) {
+		t.overtakers = 0 // the best card may be the Fairy
+	}
+	if t.beaters = t.overtakers; t.countsForNothing(t.after(t.Turn), t.inTrick) {
 		t.beaters = 0
 	}
 }
@@ -79,7 +82,9 @@ const (
 func (m *Model) RatePasses(table *Table, seat int, ch *Choices) {
 	t := *table
 	t.Turn = seat
-	surplus := m.strength(&t, ch) + PassedWorth - float32(t.Need[seat])
+	ch.strength = m.strength(&t, ch)
+	t.situation(&ch.Situation, ch.strength, t.rivals())
+	surplus := ch.strength + PassedWorth - float32(t.Need[seat])
 	ch.Len = 0
 	for c := range t.Hands[seat].Distinct().All() {
 		gap := surplus - m.worth(&t, ch, c)
@@ -87,6 +92,7 @@ func (m *Model) RatePasses(table *Table, seat int, ch *Choices) {
 		ch.Cards[ch.Len], ch.Merit[ch.Len] = c, -meritOfTrick*cost
 		ch.Len++
 	}
+	m.supplementPasses(&t, ch)
 	ch.findBest()
 }
 

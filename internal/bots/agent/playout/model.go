@@ -18,7 +18,7 @@ type Model struct {
 	// Play holds one table for each pattern. A card's merit is the sum of one entry from each.
 	Play [playWeights]float32
 	// Bid holds the terms whose sum is the number of tricks that a seat wants to bid.
-	Bid [deals * bidTerms]float32
+	Bid [deals*bidTerms + specialBidTerms]float32
 	// Worth is how often a card goes on to take a trick. Its sum over a hand is the hand's strength.
 	Worth [deals * worthTerms]float32
 }

@@ -50,7 +50,7 @@ func TestATableFollowsTheRules(t *testing.T) {
 }
 
 func TestRateSeesOneHandAndKeepsEachPatternInItsTable(t *testing.T) {
-	starts := [...]int32{byPosition, byStage, byRivals, byControl, byTable, byShape, byRuff, byCompany, playWeights}
+	starts := [...]int32{byPosition, byStage, byRivals, byControl, byTable, byShape, byRuff, byCompany, classicWeights}
 	rulestest.EachGame(t, 1, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
 		var table Table
 		for step := range steps {

@@ -55,13 +55,17 @@ type Choices struct {
 	Training  bool
 	Situation Situation
 	Weights   [MostChoices][Patterns]int32 // the places in Model.Play that make up each merit
+	Terms     int                          // how many of them count
 
 	strength float32                 // of the hand
 	height   [64]uint8               // of each suit card in the hand
 	traits   [MostChoices]cardTraits // of each of Cards, for the Spoiler
 }
 
-type cardTraits struct{ role, height, shape uint8 }
+type cardTraits struct {
+	role, height, shape uint8
+	best                bool // for a special card: it would be the best of the trick so far
+}
 
 // Rate lists and rates the legal cards.
 func (m *Model) Rate(t *Table, ch *Choices) {
@@ -80,8 +84,9 @@ func (m *Model) Rate(t *Table, ch *Choices) {
 	if legal&rules.Jesters != 0 {
 		m.rateCard(ch, rules.Jester, jester, 0, 0, 0, 0)
 	}
-	if t.Hands[t.Turn].Specials != 0 {
+	if t.specials > 0 {
 		m.rateSpecials(t, ch)
+		m.supplement(t, ch)
 	}
 	ch.findBest()
 }
@@ -166,9 +171,9 @@ func (m *Model) rateCard(ch *Choices, c rules.Card, role, height, shape, risk, c
 	w6, w7 := s[6]+rough*3+int32(risk), s[7]+rough*tiers*tiers+int32(company)
 	w := &m.Play
 	ch.Cards[ch.Len], ch.Merit[ch.Len] = c, (w[w0]+w[w1])+(w[w2]+w[w3])+((w[w4]+w[w5])+(w[w6]+w[w7]))
-	ch.traits[ch.Len] = cardTraits{uint8(role), uint8(height), uint8(shape)}
+	ch.traits[ch.Len] = cardTraits{role: uint8(role), height: uint8(height), shape: uint8(shape)}
 	if ch.Training {
-		ch.Weights[ch.Len] = [Patterns]int32{w0, w1, w2, w3, w4, w5, w6, w7}
+		ch.Weights[ch.Len], ch.Terms = [Patterns]int32{w0, w1, w2, w3, w4, w5, w6, w7}, Patterns
 	}
 	ch.Len++
 }

@@ -2,11 +2,11 @@ package playout
 
 import "github.com/wizard/wizard/internal/play/rules"
 
-// keepChoice is taken off the merit of a card with a choice, which is worth more later than its likeness.
-const keepChoice = 0.7
-
 // rateSpecials rates each face as its likeness, in the role that it has in this trick.
 func (m *Model) rateSpecials(t *Table, ch *Choices) {
+	if t.Hands[t.Turn].Specials == 0 {
+		return
+	}
 	var room [MostChoices]rules.Card
 	var losing rules.Specials
 	for _, c := range Faces(room[:0], rules.Hand{Specials: t.Hands[t.Turn].Specials}) {
@@ -33,9 +33,7 @@ func (m *Model) rateSpecials(t *Table, ch *Choices) {
 			const alone = 3 // the shape of a suit of one card
 			m.rateCard(ch, c, role, height, alone, 0, int(tierOf[height])*(tiers+1))
 		}
-		if c != c.Held() {
-			ch.Merit[ch.Len-1] -= keepChoice
-		}
+		ch.traits[ch.Len-1].best = holds
 	}
 }
 

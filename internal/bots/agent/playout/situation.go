@@ -22,15 +22,15 @@ const Patterns = 8
 
 // Where each pattern starts in Model.Play.
 const (
-	byPosition  = 0
-	byStage     = byPosition + positions*moods*looks
-	byRivals    = byStage + stages*moods*2*looks
-	byControl   = byRivals + positions*aims*3*3*looks
-	byTable     = byControl + 5*4*3*2*3*3*roles*2
-	byShape     = byTable + 4*aims*positions*2*2*roughLooks
-	byRuff      = byShape + aims*2*2*3*suitShapes
-	byCompany   = byRuff + aims*positions*3*2*ruffRisks
-	playWeights = byCompany + aims*2*2*suitCompany
+	byPosition     = 0
+	byStage        = byPosition + positions*moods*looks
+	byRivals       = byStage + stages*moods*2*looks
+	byControl      = byRivals + positions*aims*3*3*looks
+	byTable        = byControl + 5*4*3*2*3*3*roles*2
+	byShape        = byTable + 4*aims*positions*2*2*roughLooks
+	byRuff         = byShape + aims*2*2*3*suitShapes
+	byCompany      = byRuff + aims*positions*3*2*ruffRisks
+	classicWeights = byCompany + aims*2*2*suitCompany
 )
 
 // Situation holds, for each pattern, where the weights for the seat's situation start in Model.Play.
@@ -79,6 +79,12 @@ func (t *Table) rivals() (r rivals) {
 	return r
 }
 
+// position is one of positions.
+func (t *Table) position() int { return bit(t.trick.Len > 0) * min(t.Seats-t.trick.Len, 3) }
+
+// raceOf grades the tricks that a seat needs, and those that it can spare.
+func raceOf(need, left int) int { return (min(max(need, -1), 3)+1)*4 + min(max(left-need, 0), 3) }
+
 func (t *Table) situation(s *Situation, strength float32, r rivals) {
 	hand, need, left := t.Hands[t.Turn].Classic, int(t.Need[t.Turn]), t.Left
 	if t.Hands[t.Turn].Specials != 0 {
@@ -86,14 +92,14 @@ func (t *Table) situation(s *Situation, strength float32, r rivals) {
 	}
 	mood, aim := mood(need, left, strength)
 	follows := bit(t.trick.Len > 0)
-	position := follows * min(t.Seats-t.trick.Len, 3)
+	position := t.position()
 	trumps := min(hand.Suit(t.Trump).Len(), 2)
 	trumpsOut := bit((t.open &^ hand).Suit(t.Trump) != 0)
 	wizards, jester := min((hand&rules.Wizards).Len(), 2), bit(hand&rules.Jesters != 0)
 	winnerWants := follows & bit(t.Need[t.winner] > 0)
 	// The fuller the deal, the likelier an unseen card is in someone's hand.
 	fullness := bit(t.Seats*t.Cards > 24) + bit(t.Seats*t.Cards > 44)
-	race := (min(max(need, -1), 3)+1)*4 + min(max(left-need, 0), 3)
+	race := raceOf(need, left)
 
 	s[0] = int32(byPosition + (position*moods+mood)*looks)
 	s[1] = int32(byStage + ((int(stageOf[left])*moods+mood)*2+follows)*looks)

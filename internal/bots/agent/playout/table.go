@@ -28,17 +28,19 @@ type Table struct {
 	Canadian     bool // that rule binds the dealer in this round
 
 	open             rules.Classic              // suit cards that were neither turned nor played
+	openSpecials     rules.Specials             // the same
 	wizards, jesters int                        // how many were neither turned nor played
 	voids            [rules.MaxSeats]uint8      // a bit for each suit that the seat is known to lack
 	picked           [rules.MaxSeats]rules.Card // to be passed
 
 	// The trick on the table.
-	trick   rules.Trick
-	inTrick rules.Specials
-	winner  int
-	beaters rules.Classic // the cards with which the seat in turn would gain a trick
-	follow  rules.Suit
-	settled bool // a card that does not lead like a Jester has been played, so follow is final
+	trick      rules.Trick
+	inTrick    rules.Specials
+	winner     int
+	beaters    rules.Classic // the cards with which the seat in turn would gain a trick
+	overtakers rules.Classic // with a special card in the trick: those that would be its best, gain or not
+	follow     rules.Suit
+	settled    bool // a card that does not lead like a Jester has been played, so follow is final
 }
 
 // NewTable returns a round before its bids, with empty hands.
@@ -46,7 +48,7 @@ func NewTable(seats, cards, dealer int, turned rules.Card, options rules.Options
 	t := Table{
 		Seats: seats, Cards: cards, specials: options.DeckFor(cards).Specials.Len(), Left: cards, Turn: (dealer + 1) % seats, Trump: turned.Suit(),
 		HiddenBids: options.HiddenBids || options.SecretBids, UnevenBids: options.UnevenBids,
-		open: rules.SuitCards &^ (1 << turned), beaters: rules.Deck,
+		open: rules.SuitCards &^ (1 << turned), openSpecials: options.DeckFor(cards).Specials.Without(turned), beaters: rules.Deck,
 		wizards: rules.Copies - bit(turned == rules.Wizard), jesters: rules.Copies - bit(turned == rules.Jester),
 	}
 	t.trick.Leader = t.Turn
@@ -79,7 +81,8 @@ func (t *Table) Lacks(seat int) (cards rules.Classic) {
 func (t *Table) Play(c rules.Card) {
 	seat, suit, like := t.Turn, c.Suit(), c
 	if hand := &t.Hands[seat]; c >= rules.Dragon {
-		hand.Specials, t.inTrick, like = hand.Specials.Without(c), t.inTrick.With(c), Like(c, t.Trump)
+		hand.Specials, t.openSpecials = hand.Specials.Without(c), t.openSpecials.Without(c)
+		t.inTrick, like = t.inTrick.With(c), Like(c, t.Trump)
 	} else {
 		hand.Classic = hand.Classic.Without(c)
 		t.open &^= 1 << (c & 63)

@@ -18,6 +18,12 @@ func (tr *trainer) learnBids(t *playout.Table, wild int) {
 		*expected += 0.005 * surprise
 		// The second term holds the sum near the bids that exist, where the noise can still change a bid.
 		push := surprise*b.noise + 0.02*(min(max(b.wanted, -0.1), float32(t.Cards)+0.1)-b.wanted)
+		if tr.specials {
+			for c := range b.hand.All() {
+				tr.bid.gradient[b.bidder.SpecialTerm(c)] += push
+			}
+			continue
+		}
 		tr.bid.gradient[b.bidder.Term] += push
 		for c := range b.hand.All() {
 			tr.bid.gradient[b.bidder.CardTerm(c)] += push
@@ -51,7 +57,7 @@ func (tr *trainer) learnPlay(t *playout.Table, turns []turnTaken) {
 			if k == turn.chosen {
 				push += advantage
 			}
-			for _, w := range &ch.Weights[k] {
+			for _, w := range ch.Weights[k][:ch.Terms] {
 				tr.play.gradient[w] += push
 			}
 		}

@@ -3,6 +3,7 @@
 //	go run ./internal/bots/agent/tune heuristic   # writes internal/bots/agent/tuned.go
 //	go run ./internal/bots/agent/tune model       # writes internal/bots/agent/playout/model.gz
 //	go run ./internal/bots/agent/tune mingle      # improves that file
+//	go run ./internal/bots/agent/tune specials    # adds the special cards to it
 //	go run ./internal/bots/agent/tune spoiler     # writes internal/bots/agent/playout/spoiler.gz
 //
 // It uses one core, and on one kind of processor the same seed gives the same file. Its deals come from
@@ -54,7 +55,28 @@ type mingleCmd struct {
 }
 
 func (c *mingleCmd) Run() error {
-	file, err := os.ReadFile(c.File)
+	return improve(c.File, c.Seed, func(tr *trainer) {
+		tr.mingle = true
+		tr.train(c.Rounds, c.Rounds/50, 0.75)
+	})
+}
+
+type specialsCmd struct {
+	Seed   uint64 `default:"4" help:"Seed of the deals."`
+	Rounds int    `default:"2000000" help:"Rounds of self-play."`
+	File   string `default:"internal/bots/agent/playout/model.gz" help:"File to read, and to write again."`
+}
+
+func (c *specialsCmd) Run() error {
+	return improve(c.File, c.Seed, func(tr *trainer) {
+		tr.specials = true
+		tr.train(c.Rounds, c.Rounds/50, 2)
+	})
+}
+
+// improve trains the model in that file further.
+func improve(path string, seed uint64, train func(*trainer)) error {
+	file, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
@@ -62,10 +84,8 @@ func (c *mingleCmd) Run() error {
 	if err != nil {
 		return err
 	}
-	tr := newTrainer(m, c.Seed)
-	tr.mingle = true
-	tr.train(c.Rounds, c.Rounds/50, 0.75)
-	return save(m, c.File)
+	train(newTrainer(m, seed))
+	return save(m, path)
 }
 
 type spoilerCmd struct {
@@ -93,6 +113,7 @@ func main() {
 		Heuristic heuristicCmd `cmd:"" help:"Tune the weights of the heuristic."`
 		Model     modelCmd     `cmd:"" help:"Train the model that the search plays rounds out with, by self-play."`
 		Mingle    mingleCmd    `cmd:"" help:"Train that model further, at tables with heuristics."`
+		Specials  specialsCmd  `cmd:"" help:"Train the part of that model which counts only with special cards."`
 		Spoiler   spoilerCmd   `cmd:"" help:"Train the spoiler, which plays the master's own seat in its playouts."`
 	}
 	if err := kong.Parse(&commands, kong.Name("tune")).Run(); err != nil {

@@ -36,10 +36,13 @@ type trainer struct {
 	// mingle seats heuristics at some of the tables.
 	mingle    bool
 	strangers strangers
+	// specials deals the special cards, and trains the model's supplement alone.
+	specials bool
 
-	deck  []rules.Card
-	bids  [rules.MaxSeats]bidTaken
-	turns [rules.DeckSize]turnTaken
+	deck    []rules.Card
+	bids    [rules.MaxSeats]bidTaken
+	turns   [rules.DeckSize + rules.MaxSeats]turnTaken
+	scratch playout.Choices
 
 	exact, played int // bids at tables of four, since the last report
 }
@@ -122,7 +125,7 @@ func (tr *trainer) round() {
 	turns, winners := tr.playOut(&t)
 	tr.learnBids(&t, wild)
 	tr.learnPlay(&t, turns)
-	if len(turns) > 0 && wild == rules.Nobody {
+	if len(turns) > 0 && wild == rules.Nobody && !tr.specials {
 		tr.learnWorth(&turns[tr.rng.IntN(len(turns))], winners)
 	}
 	if t.Seats == 4 {
@@ -142,23 +145,29 @@ func (tr *trainer) deal() (t playout.Table, turned rules.Card) {
 	// Short rounds cost less, so the first stage gives them more than their share.
 	most := rules.DeckSize / seats
 	cards := 1 + tr.rng.IntN(most)
-	if !tr.mingle && tr.rng.IntN(2) == 0 {
+	if !tr.mingle && !tr.specials && tr.rng.IntN(2) == 0 {
 		cards = min(cards, 2+tr.rng.IntN(most))
 	}
+	var options rules.Options
+	if tr.specials {
+		options = tr.specialDeck()
+		tr.deck = options.Deck().Cards()
+	}
 	dealt := seats * cards
-	for i := range min(dealt+1, rules.DeckSize) {
-		j := i + tr.rng.IntN(rules.DeckSize-i)
+	for i := range min(dealt+1, len(tr.deck)) {
+		j := i + tr.rng.IntN(len(tr.deck)-i)
 		tr.deck[i], tr.deck[j] = tr.deck[j], tr.deck[i]
 	}
-	if dealt < rules.DeckSize {
+	if dealt < len(tr.deck) {
 		turned = tr.deck[dealt]
 	}
 	rule := tr.rng.IntN(12)
-	t = playout.NewTable(seats, cards, 0, turned, rules.Options{HiddenBids: rule == 0, UnevenBids: rule == 1})
+	options.HiddenBids, options.UnevenBids = rule == 0, rule == 1
+	t = playout.NewTable(seats, cards, 0, turned, options)
 	for i, c := range tr.deck[:dealt] {
 		t.Hands[i/cards] = t.Hands[i/cards].With(c)
 	}
-	if turned == rules.Wizard {
+	if turned == rules.Wizard || turned.Special() && playout.Like(turned, rules.NoSuit) != rules.Jester {
 		t.Trump = rules.Red
 		for _, s := range rules.Suits {
 			if t.Hands[0].Suit(s).Len() > t.Hands[0].Suit(t.Trump).Len() {
@@ -194,7 +203,7 @@ func (tr *trainer) playOut(t *playout.Table) (turns []turnTaken, winners playout
 		legal, left := t.Legal(), t.Left
 		c := legal.First()
 		switch {
-		case legal.Len() == 1:
+		case legal.Len() == 1 && c.Choices() == nil:
 		case tr.strangers.hold(t.Turn):
 			c = tr.strangers.decide().Card
 		default:
@@ -205,6 +214,7 @@ func (tr *trainer) playOut(t *playout.Table) (turns []turnTaken, winners playout
 		trick[t.Turn] = c
 		if t.Play(c); t.Left < left {
 			winners[t.Turn] = winners[t.Turn].With(trick[t.Turn])
+			turns = tr.settle(t, turns)
 		}
 	}
 	return turns, winners
@@ -213,6 +223,11 @@ func (tr *trainer) playOut(t *playout.Table) (turns []turnTaken, winners playout
 func (tr *trainer) draw(t *playout.Table, turn *turnTaken) rules.Card {
 	turn.table, turn.choices.Training = *t, true
 	tr.model.Rate(t, &turn.choices)
+	return tr.pick(turn)
+}
+
+// pick draws one of the turn's rated cards.
+func (tr *trainer) pick(turn *turnTaken) rules.Card {
 	turn.choices.Chances(&turn.chances, 1)
 	lot := tr.rng.Float32()
 	for turn.chosen = 0; turn.chosen < turn.choices.Len-1; turn.chosen++ {

@@ -37,6 +37,24 @@ func TestTrainingImprovesTheModel(t *testing.T) {
 	}
 }
 
+func TestTrainingForTheSpecialCardsLeavesTheClassicGameAlone(t *testing.T) {
+	m := *playout.Trained()
+	tr := newTrainer(&m, 1)
+	tr.specials = true
+	if tr.train(2000, 0, 10); m == *playout.Trained() {
+		t.Fatal("no weight has changed")
+	}
+	tr.specials, tr.deck = false, rules.Deck.Cards()
+	for range 200 {
+		before, _ := tr.deal()
+		after := before
+		playout.Trained().Finish(&before, &tr.scratch)
+		if m.Finish(&after, &tr.scratch); after != before {
+			t.Fatalf("a round ends in %+v, and used to in %+v", after, before)
+		}
+	}
+}
+
 func TestTheSpoilerLearnsToBreakItsRivalsBid(t *testing.T) {
 	// Seat 0 needs both tricks, and gets them unless seat 3, which has bid none, takes the first.
 	table := playout.NewTable(4, 2, 3, rules.Jester, rules.Options{})
@@ -72,6 +90,7 @@ func TestTheSameSeedWritesTheSameFiles(t *testing.T) {
 			&heuristicCmd{Seed: seed, Steps: 3, Out: weights},
 			&modelCmd{Seed: seed, Rounds: 1, Out: model},
 			&mingleCmd{Seed: seed, Rounds: 1, File: model},
+			&specialsCmd{Seed: seed, Rounds: 1, File: model},
 			&spoilerCmd{Seed: seed, Rounds: 1, Out: spoiler},
 		} {
 			if err := cmd.Run(); err != nil {
