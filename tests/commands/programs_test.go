@@ -142,7 +142,7 @@ func TestEvaluateWaitsForAProgramToLoadAndStartsNoOther(t *testing.T) {
 		"GOMAXPROCS": "1", "AI_DECISION_TIMEOUT": "100ms",
 		"AI_PROGRAMS": fmt.Sprintf(`slow=sh -c 'sleep 0.3; exec "$0" "$1"' %s; spare=touch '%s'`, python(t, "examples/bot.py"), mark),
 	}
-	if slow := evaluateWith(t, settings, "--agents slow,random,random --games 1 --rounds 2")[0]; slow.Fallbacks != 0 {
+	if slow := evaluateWith(t, settings, "--agents slow,random,random --games 3 --rounds 2")[0]; slow.Fallbacks != 0 {
 		t.Errorf("%+v", slow)
 	}
 	if _, err := os.Stat(mark); err == nil {
