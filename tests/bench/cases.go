@@ -21,6 +21,9 @@ type trial struct {
 	kill bool
 	// leaks also samples the heap, goroutines and open files, which costs the server a little.
 	leaks bool
+	// coach reports on the bots and the coach, and reviews is how many are asked for at once after the ramp.
+	coach   bool
+	reviews int
 }
 
 type settings = map[string]string
@@ -76,6 +79,7 @@ var cases = map[string][]trial{
 		overTLS(disturbed("handshakes-one-address", loadtest.Storm, 2000, "127.2.0.1")),
 		overTLS(disturbed("handshakes-many-addresses", loadtest.Storm, 2000, "127.2.0.0/16")),
 	},
+	"reviews":  {reviewed("reviews-none", 0), reviewed("reviews-100", 100)},
 	"overload": {disturbed("overload", loadtest.Overload, 500, "127.2.0.0/16")},
 }
 
@@ -94,6 +98,12 @@ func overTLS(t trial) trial {
 
 func withBots(games int, ramp, duration time.Duration) loadtest.Options {
 	return loadtest.Options{Games: games, Humans: 1, Agent: "heuristic", Think: 1500 * time.Millisecond, Ramp: ramp, Duration: duration}
+}
+
+// reviewed has games whose bots search, on one core.
+func reviewed(name string, reviews int) trial {
+	return trial{name: name, settings: raised, limits: container, coach: true, reviews: reviews,
+		load: loadtest.Options{Games: 100, Humans: 2, Agent: "search", Think: 400 * time.Millisecond, Ramp: 5 * time.Second, Duration: 40 * time.Second}}
 }
 
 // disturbed runs against the default settings, whose capacity is 50 games and 500 connections.

@@ -35,6 +35,8 @@ type run struct {
 	nodes           []*process
 	group           *cgroup
 	listen, metrics string
+	// results are the ids of the games to review.
+	results []string
 
 	idle    sample
 	samples []sample // one for each point of the timeline
@@ -78,9 +80,11 @@ func (b *bench) measure(ctx context.Context, t trial) (*result, error) {
 		}
 	}
 	progress := &loadtest.Progress{Out: os.Stderr, Terminal: isatty.IsTerminal(os.Stderr.Fd()), Total: options.Ramp + options.Duration}
+	stopAsking := r.askForReviews(ctx)
 	report, err := loadtest.Run(ctx, options, loadtest.Surroundings{Remote: remote, Log: zerolog.New(os.Stderr).Level(zerolog.ErrorLevel),
 		Progress: func(point loadtest.Point) { r.observe(point); progress.Show(point) }})
 	progress.Clear()
+	r.err = errors.Join(r.err, stopAsking())
 	r.profiles.Wait()
 	if err != nil {
 		return nil, err
@@ -98,6 +102,11 @@ func (r *run) startServer(ctx context.Context) (err error) {
 	data, err := os.MkdirTemp(r.bench.scratch, "data-")
 	if err != nil {
 		return err
+	}
+	if r.reviews > 0 {
+		if r.results, err = storeResults(ctx, data, r.reviews); err != nil {
+			return err
+		}
 	}
 	r.server = &process{command: []string{r.bench.Binary, "serve"},
 		env: with(r.settings, settings{"LISTEN_ADDR": r.listen, "METRICS_ADDR": r.metrics, "DATA_DIR": data})}

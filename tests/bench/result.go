@@ -36,6 +36,7 @@ type result struct {
 	// ServerRefusals are by the limit that refused.
 	ServerRefusals map[string]float64 `json:"server_refusals,omitempty"`
 	BotLateness    *lateness          `json:"bot_lateness,omitempty"`
+	Coach          *coachFigures      `json:"coach,omitempty"`
 	// Drift is the mean of the second fifth of the run, and that of the last.
 	Drift map[string][2]float64 `json:"drift,omitempty"`
 	// LoadAverage shows whether the machine was quiet.
@@ -97,6 +98,9 @@ func (r *run) result(report *loadtest.Report) *result {
 	res.KiBPerGame = ratio((r.samples[last].rss-r.idle.rss)*1024, float64(res.Games))
 	if r.group != nil {
 		res.Cgroup = r.group.figures()
+	}
+	if r.coach {
+		res.Coach = coachFiguresIn(metrics, r.reviews)
 	}
 	if r.leaks {
 		res.Drift = map[string][2]float64{}
@@ -180,6 +184,9 @@ func (r *result) prose() string {
 			r.Games, r.MovesPerSecond, r.CPUPerMove, r.CorePercent, r.RSSMiB, r.KiBPerGame, load.Latency)
 	}
 	say("%d games started, %d refused, %d errors, %d connections lost.", load.GamesStarted, load.GamesRefused, load.Errors, load.ConnectionsLost)
+	if r.Coach != nil {
+		say("%s.", r.Coach)
+	}
 	if r.BotLateness != nil {
 		say("%s.", r.BotLateness)
 	}

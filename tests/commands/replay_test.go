@@ -1,4 +1,4 @@
-// Package commands tests `wizard replay` and `wizard evaluate` from the outside, and the rules against other engines.
+// Package commands tests `wizard replay`, `wizard review` and `wizard evaluate` from the outside, and the rules against other engines.
 package commands
 
 import (

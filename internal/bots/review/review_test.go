@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"errors"
-	"iter"
 	"slices"
 	"strings"
 	"testing"
@@ -19,20 +18,6 @@ import (
 
 func reviewOf(game *Game) *messages.Review {
 	return rulestest.Must(game.Review(context.Background(), Here(Seed), 2, nil))
-}
-
-func eventsOf(steps iter.Seq[*rulestest.Step]) (events []*messages.Event) {
-	for step := range steps {
-		if events == nil {
-			events = append(events, convert.BeganEvent(&step.Before))
-		}
-		if step.Deal != nil {
-			events = append(events, convert.DealEvent(*step.Deal))
-		} else {
-			events = append(events, convert.MoveEvent(step.Before.Turn(), step.Move))
-		}
-	}
-	return events
 }
 
 func TestBiddingNothingOnAWizardIsAMistake(t *testing.T) {
@@ -117,7 +102,7 @@ func TestNeitherHintNorReviewChangesWithTheHiddenCards(t *testing.T) {
 }
 
 func TestProgressRisesToOneAndAnErrorEndsTheReview(t *testing.T) {
-	game := rulestest.Must(FromEvents(eventsOf(rulestest.Steps(3, rules.Options{Rounds: 3}, 1)), 0))
+	game := rulestest.Must(FromEvents(rulestest.Journal(rulestest.Steps(3, rules.Options{Rounds: 3}, 1)), 0))
 	var told []float64
 	rulestest.Must(game.Review(context.Background(), Here(Seed), 4, func(p float64) error { told = append(told, p); return nil }))
 	if len(told) != len(game.Decisions) || !slices.IsSorted(told) || told[len(told)-1] != 1 {
