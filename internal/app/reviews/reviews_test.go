@@ -25,6 +25,7 @@ type stage struct {
 	*actortest.Kit
 	t      *testing.T
 	bridge *actor.PID
+	nodes  []*node
 	// outcome is the bridge's, and answered counts the questions that it has done.
 	outcome, answered atomic.Int32
 
@@ -41,6 +42,11 @@ func withStage(t *testing.T, test func(t *testing.T, s *stage)) {
 		s := &stage{Kit: k, t: t, kept: map[key][]byte{}}
 		s.answerWith(messages.AnalysisOutcome_ANALYSIS_OUTCOME_DONE)
 		s.bridge = k.Spawn(supervision.Spec{Kind: "bridge", New: func() actor.Actor { return actor.ReceiveFunc(s.analyse) }})
+		defer func() {
+			for _, n := range s.nodes {
+				n.stop()
+			}
+		}()
 		test(t, s)
 	})
 }
@@ -90,7 +96,7 @@ func (s *stage) start(name string) *node {
 	}
 	n := &node{t: s.t}
 	n.Service, n.stop = Start(Options{Find: find, Store: s, Node: name, Root: s.Env.System.Root, Bridge: s.bridge, Board: s.Env.Board, Log: s.Env.Log})
-	s.t.Cleanup(n.stop)
+	s.nodes = append(s.nodes, n)
 	return n
 }
 
