@@ -31,12 +31,14 @@ const (
 const (
 	// samples is how many guesses at the hidden cards the moves are played out on.
 	samples = 256
+	// lookEvery so many of them, a review looks whether the move that was made is plainly good.
+	lookEvery = 64
 	// Of more than fewBids, most are absurd. A short pass finds those, and spares them the long one.
 	fewBids, screenSamples = 5, 24
 	// A doubtful move is checked against the best in steps of checkSamples, until its verdict is sure.
-	checkSamples, mostCheckSamples = 128, 640
+	checkSamples, mostCheckSamples = 128, 384
 	// sureErrors is how many standard errors a cost must be from a threshold for its verdict to be sure.
-	sureErrors = 3
+	sureErrors = 2
 )
 
 // stage is one pass over some of the moves. Each has samples of its own.
@@ -96,26 +98,9 @@ func (a *Analysis) Step() []*messages.JudgedMove {
 	a.appraiser.Sample()
 	switch a.taken++; {
 	case a.stage == screening && a.taken == screenSamples:
-		a.takeFigures()
-		var plausible []rules.Move
-		for _, move := range a.valued {
-			if !surelyMistake(move) {
-				plausible = append(plausible, move.Move)
-			}
-		}
-		a.begin(valuing, plausible)
-	case a.stage == valuing && a.taken == samples/2 && a.made != rules.Move{}:
-		// Most moves are good, and a review need not know which of the good ones is best.
-		if a.takeFigures(); a.figuresOf(a.made).Cost < noticeableCost {
-			a.end()
-		}
-	case a.stage == valuing && a.taken == samples:
-		if a.takeFigures(); a.made == (rules.Move{}) || a.figuresOf(a.made).Cost < inaccuracyCost {
-			a.end()
-			break
-		}
-		// The best of many noisy figures looks better than it is, so only fresh samples may convict a move.
-		a.begin(checking, []rules.Move{a.valued[0].Move, a.figuresOf(a.made).Move})
+		a.screen()
+	case a.stage == valuing && a.taken%lookEvery == 0:
+		a.lookAtValues()
 	case a.stage == checking && a.taken%checkSamples == 0:
 		a.takeFigures()
 		if made := a.figuresOf(a.made); surelyMistake(made) || surelyGood(made) || a.taken == mostCheckSamples {
@@ -123,6 +108,34 @@ func (a *Analysis) Step() []*messages.JudgedMove {
 		}
 	}
 	return a.judged
+}
+
+func (a *Analysis) screen() {
+	a.takeFigures()
+	var plausible []rules.Move
+	for _, move := range a.valued {
+		if !surelyMistake(move) {
+			plausible = append(plausible, move.Move)
+		}
+	}
+	a.begin(valuing, plausible)
+}
+
+func (a *Analysis) lookAtValues() {
+	a.takeFigures()
+	share := float64(a.taken) / samples
+	switch isHint := a.made == (rules.Move{}); {
+	case isHint && share == 1:
+		a.end()
+	case isHint:
+	case a.figuresOf(a.made).Cost < share*inaccuracyCost:
+		// Most moves are good, and a review need not know which of the good ones is best. The fewer the
+		// samples, the closer to the best a move must be to pass.
+		a.end()
+	case share == 1:
+		// The best of many noisy figures looks better than it is, so only fresh samples may convict a move.
+		a.begin(checking, []rules.Move{a.valued[0].Move, a.figuresOf(a.made).Move})
+	}
 }
 
 // Finish does all steps at once.
