@@ -49,11 +49,11 @@ func TestEveryPhaseOfTheVariantsIsJudged(t *testing.T) {
 		forehead, swap, end bool
 	}
 	judged := map[kind]int{}
-	rulestest.EachVariantGame(t, 40, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
+	rulestest.EachVariantGame(t, 80, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
 		for step := range steps {
 			v := step.Before.View(step.Before.Turn())
 			k := kind{v.Phase, v.OnForehead(), v.Swap.Made(), v.Hand.Empty()}
-			if step.Deal != nil || v.Cards > 6 || len(v.Moves()) < 2 || judged[k] >= 4 {
+			if step.Deal != nil || v.Hand.Len() > 6 || len(v.Moves()) < 2 || judged[k] >= 4 {
 				continue
 			}
 			judged[k]++
