@@ -11,7 +11,6 @@ import (
 )
 
 func TestHintsAndReviewsAreThereOnEveryNode(t *testing.T) {
-	t.Parallel()
 	_, a, b, d := start(t)
 	host := a.Dialer().Hello(t, "")
 	host.Send(&messages.CreateLobby{Name: "Ann"})

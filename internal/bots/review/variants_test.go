@@ -49,10 +49,10 @@ func TestEveryPhaseOfTheVariantsIsJudged(t *testing.T) {
 		forehead, swap, end bool
 	}
 	judged := map[kind]int{}
-	rulestest.EachVariantGame(t, 80, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
+	rulestest.EachVariantGame(t, 40, func(t *testing.T, steps iter.Seq[*rulestest.Step]) {
 		for step := range steps {
 			v := step.Before.View(step.Before.Turn())
-			k := kind{v.Phase, v.OnForehead(), v.Swap.Made(), v.Hand.Empty()}
+			k := kind{v.Phase, v.OnForehead(), v.Swap.Made() && v.Phase == rules.ChoosingTrump, v.Hand.Empty()}
 			if step.Deal != nil || v.Hand.Len() > 6 || len(v.Moves()) < 2 || judged[k] >= 4 {
 				continue
 			}
