@@ -36,8 +36,8 @@ func TestBiddingNothingOnAWizardIsAMistake(t *testing.T) {
 Round 1, bidding: a mistake, at a cost of 40.0
   hand    wizard
   trump   green
-  made    bid 0        makes the bid about 0 times in 10
-  better  bid 1        makes the bid about 10 times in 10
+  made    bid 0          0% to make the bid
+  better  bid 1        100% to make the bid
 ` + footnote
 	if got := game.Text(review); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)

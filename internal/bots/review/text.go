@@ -13,7 +13,7 @@ import (
 
 const footnote = `
 Costs are in expected points, judged by what the seat could see. Their sum is more than was lost.
-The chances hold for strong play from there on.
+The chances are rounded to a tenth, and hold for strong play from there on.
 `
 
 // Text words this game's review for a terminal: the mistakes and inaccuracies, costliest first.
@@ -87,5 +87,5 @@ func cardNames(cards []rules.Card) string {
 
 func withChance(judged *messages.JudgedMove) string {
 	move, _ := convert.FromMove(judged.Move) // it is one of the view's
-	return fmt.Sprintf("%-12s makes the bid about %.0f times in 10", move, judged.Chance*10)
+	return fmt.Sprintf("%-12s %3.0f%% to make the bid", move, judged.Chance*100)
 }
