@@ -46,15 +46,14 @@ test("a replay steps by move, trick and round, and a link names a position", asy
   const other = await device({ locale: "de" });
   await other.goto(await page.getByLabel("Link to this position").inputValue());
   await expect.poll(() => labels(other, "Stich")).toHaveLength(1);
-  await expect(other.getByRole("heading")).toHaveText("Runde 2 von 3 Stich 2");
-  await expect(other.locator(".mine").getByRole("region")).toHaveAccessibleName("Cy");
+  await expect(other.getByRole("heading")).toHaveText("Runde 2 von 3 Stich 2 · Cy");
   await expect(other.locator(".open-hand")).toHaveCount(0);
 
   await other.keyboard.press("Home");
   await expect(cards(other)).toHaveCount(2);
   await other.keyboard.press("ArrowLeft");
-  await expect(other.getByRole("heading")).toHaveText("Runde 1 von 3 Stich 1");
-  await expect(told(other)).toContainText("Cy bekommt");
+  await expect(other.getByRole("heading")).toHaveText("Runde 1 von 3 Stich 1 · Cy");
+  await expect(told(other)).toContainText(/Cy bekommt [+−]\d0$/);
 });
 
 test("a replay shows each position of a game with every special card, and keeps a seat's secrets", async ({
@@ -119,13 +118,6 @@ test("a review waits for a busy server, shows the better move, and lets the play
   await server.stop("SIGTERM");
   await server.start({ LOAD_FORCE_LEVEL: "busy" });
   const page = await takeOver(await device(), server, host);
-  await page.route("**/review?*", async (route) => {
-    // The server's own answer, without most of the wait that it asks for.
-    const response = await route.fetch({ url: server.apiUrl(`${id}/review?seat=0`) }).catch(() => undefined);
-    await route.fulfill(
-      response ? { response, headers: { ...response.headers(), "retry-after": "1" } } : { status: 503 },
-    );
-  });
   await button(page, "Review my game").tap();
   await expect(page.getByText("The server is busy, and running games come first.")).toBeVisible();
   await expect(page.getByRole("progressbar")).toBeVisible();
@@ -153,12 +145,12 @@ test("a review waits for a busy server, shows the better move, and lets the play
   }
   await button(page, "Show the better move").tap();
   await expect(lesson).toContainText(`Better: bid ${worst.best.bid}. It raises the chance of making the bid from`);
-  await expect(button(page, /The coach’s choice$/)).toHaveAccessibleName(new RegExp(`^${worst.best.bid}\\.`));
+  await expect(button(page, /The coach’s choice$/)).toHaveAccessibleName(new RegExp(`^${worst.best.bid},`));
   await expectAccessible(page);
 
   await button(page, "See it in the replay").tap();
   await expect(page.locator(".prompt")).toContainText(
-    `Ann bids ${worst.made.bid}? Mistake Better: bid ${worst.best.bid}`,
+    `bids ${worst.made.bid}? Mistake · Better: bid ${worst.best.bid}`,
   );
   await expect(page.locator(".timeline .sign")).toHaveCount(
     decisions.filter(({ round }) => round === worst.round).length,

@@ -1,5 +1,6 @@
 // What the pages read of a finished game. None of it ever changes, so the latest answers are kept.
 import { create, fromBinary } from "@bufbuild/protobuf";
+import { tricksTaken } from "../game/view";
 import { type RoundReplay, RoundReplaySchema } from "../gen/wizard/v1/result_pb";
 import { LobbyStateSchema } from "../gen/wizard/v1/server_pb";
 import type { LobbyState } from "../net/protocol";
@@ -22,10 +23,15 @@ function keeping<Args extends unknown[], T>(load: (...args: Args) => Promise<T>)
 
 export const loadSummary = keeping(fetchSummary);
 
-export const loadRound = keeping(
-  async (id: string, round: number, seat: number): Promise<RoundReplay> =>
-    fromBinary(RoundReplaySchema, await get(`${id}/rounds/${round}?seat=${seat}`, "application/x-protobuf")),
-);
+export const loadRound = keeping(async (id: string, round: number, seat: number): Promise<RoundReplay> => {
+  const replay = fromBinary(
+    RoundReplaySchema,
+    await get(`${id}/rounds/${round}?seat=${seat}`, "application/x-protobuf"),
+  );
+  // A live table explains the last trick of the round before. Somebody who opens this round has not seen it.
+  for (const { state } of replay.positions) if (state && tricksTaken(state) === 0) state.lastTrick = undefined;
+  return replay;
+});
 
 /** The game's seats, in the form that the table draws. */
 export function lobbyOf({ names, bots }: Summary): LobbyState {

@@ -1,9 +1,10 @@
 // The steps of a replay. The server sends each position of a round, so no rule of the game is known here.
 import { fromWire, moveName } from "../game/moves";
+import { isolated } from "../game/names";
 import { tricksTaken } from "../game/view";
 import type { Position } from "../gen/wizard/v1/result_pb";
-import { type GameState, type LobbySeat, Phase } from "../net/protocol";
-import { seatName, t } from "../text";
+import { type GameState, Phase } from "../net/protocol";
+import { t } from "../text";
 import { replayText } from "../text/replay";
 import type { ReplayPage } from "./pages";
 
@@ -62,13 +63,14 @@ export function tableAt(positions: Position[], move: number, hands: ReplayPage["
   return { ...table, seats, hand: position.hands[state.you ?? 0]?.cards ?? [] };
 }
 
-/** What led to the position after `move` moves, as far as `table` shows it. */
-export function describe(positions: Position[], move: number, table: GameState, seats: LobbySeat[], open: boolean) {
+/** What led to the position after `move` moves, as far as `table` shows it. `names` go by seat. */
+export function describe(positions: Position[], move: number, table: GameState, names: string[], open: boolean) {
+  const nameOf = (seat: number) => isolated(names[seat] ?? "");
   const { seat = 0, move: wire, byStandIn } = positions[move - 1] ?? {};
   const made = wire && fromWire(wire);
-  if (!made) return [replayText.deals(seatName(seats, table.dealer), table.cards)];
+  if (!made) return [replayText.deals(nameOf(table.dealer), table.cards)];
 
-  const name = byStandIn ? replayText.standIn(seatName(seats, seat)) : seatName(seats, seat);
+  const name = byStandIn ? replayText.standIn(nameOf(seat)) : nameOf(seat);
   if ("bid" in made) {
     return [table.seats[seat]?.bid === undefined ? replayText.bidsInSecret(name) : t.said.bids(name, made.bid)];
   }
@@ -76,7 +78,8 @@ export function describe(positions: Position[], move: number, table: GameState, 
   if (!("card" in made)) return [`${name}: ${moveName(made)}`];
   const plays = t.said.plays(name, moveName(made));
   const taken = endsTrick(positions, move) ? table.lastTrick : undefined;
-  return taken && !taken.void ? [plays, t.table.takesTrick(seatName(seats, taken.winner))] : [plays];
+  if (!taken || taken.void) return [plays];
+  return taken.winner === seat ? [replayText.andTakes(plays)] : [plays, t.table.takesTrick(nameOf(taken.winner))];
 }
 
 /** The trick that is on the table, from 1, or 0 before the play. */

@@ -8,8 +8,9 @@ const en = {
   waits: {
     busy: "The server is busy, and running games come first. The review goes on by itself once there is room.",
     limited: "Your network has asked for many reviews. This one goes on by itself in a while.",
+    unreachable: "The server cannot be reached. The review goes on by itself once it answers.",
   },
-  waitsShort: "The coach is busy. The marks will follow.",
+  waitsShort: "The marks wait for the server.",
   noMarks: "The coach cannot mark this game just now.",
   verdicts: { forced: "No choice", good: "Good", inaccuracy: "Inaccuracy", mistake: "Mistake" },
   counts: { good: "Good moves", inaccuracy: "Inaccuracies", mistake: "Mistakes" },
@@ -48,8 +49,9 @@ const de: typeof en = {
   waits: {
     busy: "Der Server ist ausgelastet, und laufende Spiele gehen vor. Die Analyse geht von selbst weiter, sobald Platz ist.",
     limited: "Aus deinem Netz wurden viele Analysen angefordert. Diese geht bald von selbst weiter.",
+    unreachable: "Der Server ist nicht erreichbar. Die Analyse geht von selbst weiter, sobald er antwortet.",
   },
-  waitsShort: "Der Coach ist ausgelastet. Die Markierungen folgen.",
+  waitsShort: "Die Markierungen warten auf den Server.",
   noMarks: "Der Coach kann dieses Spiel gerade nicht markieren.",
   verdicts: { forced: "Keine Wahl", good: "Gut", inaccuracy: "Ungenau", mistake: "Fehler" },
   counts: { good: "Gute Züge", inaccuracy: "Ungenaue", mistake: "Fehler" },

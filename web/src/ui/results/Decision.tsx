@@ -29,8 +29,15 @@ interface DecisionProps {
   listed: Decision[];
 }
 
+const wasBest = ({ made, best }: Decision) => isSameMove(made, best);
+
 export function DecisionMark({ decision }: { decision: Decision }) {
-  return <Mark verdict={decision.verdict} label={isFault(decision) ? undefined : reviewText.closeCall} />;
+  return (
+    <Mark
+      verdict={decision.verdict}
+      label={isFault(decision) || wasBest(decision) ? undefined : reviewText.closeCall}
+    />
+  );
 }
 
 export function DecisionPage({ summary, ...props }: DecisionProps & { summary: Summary }) {
@@ -63,7 +70,7 @@ function DecisionTable({
     return true;
   };
   const own = useSelection(game, { move });
-  const selection = trying ? own : { ...own, chosen: undefined, advice: decision.moves };
+  const selection = trying ? own : { ...own, chosen: undefined, advice: decision.moves, adviceIsWorded: true };
   useFocusRescue(".pad [tabindex='0'], .hand [tabindex='0']");
 
   const open = (how: "show" | "try", which: number) => changeTo({ is: "review", id, seat, [how]: which });
@@ -116,6 +123,8 @@ function DecisionTable({
 }
 
 function Better({ decision }: { decision: Decision }) {
+  // A link may name any decision.
+  if (wasBest(decision)) return <Attempt decision={decision} tried={judgementOf(decision, decision.made)} />;
   return (
     <>
       <strong>
@@ -137,7 +146,7 @@ function Attempt({ decision, tried }: { decision: Decision; tried?: Judged }) {
   const says = isSameMove(tried.move, decision.best) ? "isBest" : isFault(tried) ? "notYet" : "asGood";
   return (
     <>
-      <Mark verdict={tried.verdict} /> <strong>{moveName(tried.move)}.</strong>{" "}
+      <strong>{moveName(tried.move)}:</strong> <Mark verdict={tried.verdict} />.{" "}
       {reviewText[says](chanceName(tried.chance))} <small>{reviewText.strongPlay}</small>
     </>
   );

@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { sortHand } from "../../game/cards";
 import { moveName } from "../../game/moves";
+import { isolated, shortNames } from "../../game/names";
 import { signedPoints } from "../../game/scores";
 import type { Position } from "../../gen/wizard/v1/result_pb";
 import type { Card, GameState, LobbyState, RoundScore } from "../../net/protocol";
@@ -25,6 +26,8 @@ import { Mark } from "./Mark";
 import { Recorded } from "./Recorded";
 import { ReplayTools } from "./ReplayTools";
 import { Steps } from "./Steps";
+
+const LETTERS_IN_A_SENTENCE = 12;
 
 export function Replay({ page, summary }: { page: ReplayPage; summary: Summary }) {
   const { id, round, seat } = page;
@@ -66,9 +69,13 @@ function ReplayTable({ page, lobby, game, positions, rounds, review }: ReplayTab
   // A tap on a special card still explains it.
   const selection = { ...useSelection(game), chosen: undefined };
   const open = page.hands === "all";
-  const lines = describe(positions, move, game, lobby.seats, open);
+  const names = shortNames(
+    lobby.seats.map(({ name }) => name),
+    LETTERS_IN_A_SENTENCE,
+  );
+  const lines = describe(positions, move, game, names, open);
   const score = rounds[round - 1]?.scores[seat];
-  if (score !== undefined) lines.push(replayText.scores(seatName(lobby.seats, seat), signedPoints(score)));
+  if (score !== undefined) lines.push(replayText.scores(isolated(names[seat] ?? ""), signedPoints(score)));
   const decisions = review.value?.filter((decision) => decision.round === round) ?? [];
   const decision = decisions.find(({ position }) => position === move - 1);
   const trick = trickNumber(game);
@@ -81,7 +88,11 @@ function ReplayTable({ page, lobby, game, positions, rounds, review }: ReplayTab
   );
   const title = (
     <>
-      {t.table.roundOf(round, game.rounds)} {trick > 0 && <small>{replayText.trick(trick)}</small>}
+      {t.table.roundOf(round, game.rounds)}{" "}
+      <small>
+        {trick > 0 && `${replayText.trick(trick)} · `}
+        <bdi translate={false}>{seatName(lobby.seats, seat)}</bdi>
+      </small>
     </>
   );
   return (
@@ -122,7 +133,7 @@ function Judgement({ review, decision }: { review: Reviewing; decision?: Decisio
   if (!decision) return null;
   return (
     <span>
-      <Mark verdict={decision.verdict} /> {isFault(decision) && `${reviewText.better} ${moveName(decision.best)}`}
+      <Mark verdict={decision.verdict} /> {isFault(decision) && `· ${reviewText.better} ${moveName(decision.best)}`}
     </span>
   );
 }

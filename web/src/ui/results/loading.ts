@@ -34,8 +34,8 @@ const reviews = new Map<string, Decision[]>();
 export interface Reviewing extends Loaded<Decision[]> {
   /** From 0 to 1. */
   progress: number;
-  /** Why the server has no room just now. It is asked again when it has said. */
-  waits?: "busy" | "limited";
+  /** A trouble that will pass. The server is asked again after the time that it has named. */
+  waits?: Exclude<Trouble, "gone" | "failed">;
 }
 
 /** Asks for a review until it is there. With no seat, it asks for nothing. */
@@ -65,9 +65,9 @@ export function useReview(id: string, seat: number | undefined): Reviewing {
     };
     const refused = (error: unknown) => {
       const trouble = troubleOf(error);
-      const mayPass = error instanceof Unavailable && (trouble === "busy" || trouble === "limited");
-      if (mayPass) report({ waits: trouble }, Math.max(SHORTEST_WAIT_MS, error.retryAfterMs));
-      else report({ trouble });
+      const retryAfterMs = error instanceof Unavailable ? error.retryAfterMs : 0;
+      if (trouble === "gone" || trouble === "failed") report({ trouble });
+      else report({ waits: trouble }, Math.max(SHORTEST_WAIT_MS, retryAfterMs));
     };
     const ask = () => void fetchReview(id, seat).then(answered, refused);
     report({});

@@ -29,9 +29,9 @@ export function Captions({ lobby, game, selection }: TableProps & { selection: S
 }
 
 /** The coach's move, and beside it the selected one. Each bid has its chance on its own key. */
-function adviceLine(phase: Phase, { advice = [], chosen }: Selection): string | undefined {
+function adviceLine(phase: Phase, { advice = [], adviceIsWorded, chosen }: Selection): string | undefined {
   const [best] = advice;
-  if (!best) return undefined;
+  if (!best || adviceIsWorded) return undefined;
   if (phase === Phase.BIDDING || phase === Phase.CHANGING_BID) return t.hints.bids(moveName(best.move));
   const other = chosen && advice.slice(1).find(({ move }) => isSameMove(move, chosen.move));
   const line = t.hints.move(moveName(best.move), chanceName(best.chance));

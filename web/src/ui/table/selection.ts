@@ -38,6 +38,8 @@ export interface Selection {
   hint: string | undefined;
   /** Every legal move, best first, once the player has asked the coach. */
   advice?: Advice[];
+  /** The advice is put in words elsewhere, so the cloth needs no caption for it. */
+  adviceIsWorded?: boolean;
   /** The special card whose rule is shown. */
   explained?: Card;
   explain(card: Card | undefined): void;
