@@ -13,7 +13,7 @@ import (
 
 // SlowCopier is what the SQLite store also does.
 type SlowCopier interface {
-	// CopySlowly is Backup in short steps with long rests, so that no move waits for the CPU or the disk.
+	// CopySlowly is Backup in short steps with long rests, so that no move waits long for the CPU or the disk.
 	// The file must exist and be empty.
 	CopySlowly(ctx context.Context, file *os.File) error
 }
