@@ -151,3 +151,18 @@ func TestPlainHTTPOnTheHTTPSPortIsRedirected(t *testing.T) {
 		r.wantLogged("a proxy speaks plain HTTP")
 	})
 }
+
+func TestTheRestOfARecordArrivesThoughNothingFollowsIt(t *testing.T) {
+	r := overTLS(t, nil)
+	c, s := r.enter(home, ""), (<-r.sockets).(*conn)
+	sent := 0
+	for ; !s.out.tls.hasUnsent(); sent++ { // until the kernel's buffers are full
+		if s.closing.Load() {
+			t.Skip("this system queues every write")
+		}
+		s.Send(record(3000))
+	}
+	for range sent {
+		equal(t, "size", len(c.next().GetGameRecord().GetText()), 3000)
+	}
+}
