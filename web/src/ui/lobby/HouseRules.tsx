@@ -100,7 +100,7 @@ function Presets({ options, off }: PartProps) {
         ))}
       </fieldset>
       <p class="preset-hint muted" aria-live="polite">
-        {current ? t.options.presetHints[current] : t.options.ownMix}
+        {current ? t.options.presetHints[current] : t.options[options.firstGame ? "firstGameHint" : "ownMix"]}
       </p>
     </div>
   );
