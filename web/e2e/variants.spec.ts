@@ -90,9 +90,11 @@ test("each choice of a special card is made on a phone", async ({ server, device
   await test.step("the Werewolf's trump", async () => {
     await reach((game) => game.legal_suits.includes("none"));
     await expect(caption(page)).toContainText("You had the Werewolf, took the turned card");
+    await button(page, "Ask the coach for a hint").tap();
+    await expect(caption(page)).toHaveText(/^The coach’s choice: (no|\w+ as) trump\./);
     await button(page, "Werewolf: what it does").tap();
     await expect(caption(page)).toHaveText(/^Werewolf: Its holder swaps it/);
-    await button(page, "No trump").tap();
+    await button(page, /^No trump/).tap();
     await button(page, "Choose").tap();
     await expect(page.getByRole("region", { name: "Trump" })).toContainText("None");
   });
