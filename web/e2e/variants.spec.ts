@@ -56,17 +56,15 @@ test("each choice of a special card is made on a phone", async ({ server, device
   await server.start();
   const { host } = await gather(server, { people: ["Ann"], bots: 2, options: { special_cards, quick: true } });
   host.send("start_game");
-  const page = await device();
-  /** A puppet plays the seat up to such a turn, and hands it to the page. */
+  /** A puppet plays the seat up to such a turn. Each gets a new device, which has missed no game. */
   const reach = async (turn: (game: Game) => boolean) => {
-    await page.goto("about:blank");
     const game = await (await Puppet.connect(server, host.token)).playTo(turn);
-    await takeOver(page, server, host);
-    return { game, said: await recordTexts(page, "[role=log]") };
+    const page = await takeOver(await device(), server, host);
+    return { page, game, said: await recordTexts(page, "[role=log]") };
   };
 
   await test.step("the Juggler's suit, with the trick in view", async () => {
-    const { said } = await reach((game) => midTrick(game) && game.legal_cards.includes("juggler"));
+    const { page, said } = await reach((game) => midTrick(game) && game.legal_cards.includes("juggler"));
     await button(page, "Juggler, 7½").tap(CORNER);
     await expect(caption(page)).toHaveText(/^Juggler: 7½ of a suit of your choice/);
     await expect(confirmButton(page)).toBeDisabled();
@@ -80,7 +78,7 @@ test("each choice of a special card is made on a phone", async ({ server, device
   });
 
   await test.step("the Shapeshifter, by keyboard", async () => {
-    const { said } = await reach((game) => game.phase === "playing" && game.legal_cards.includes("shapeshifter"));
+    const { page, said } = await reach((game) => game.phase === "playing" && game.legal_cards.includes("shapeshifter"));
     await button(page, "Shapeshifter").press("Enter");
     await expect(page.locator(".pad").getByRole("button", { name: "Wizard" })).toBeFocused();
     for (const key of ["ArrowRight", "Enter", "Enter"]) await page.keyboard.press(key);
@@ -88,7 +86,7 @@ test("each choice of a special card is made on a phone", async ({ server, device
   });
 
   await test.step("the Werewolf's trump", async () => {
-    await reach((game) => game.legal_suits.includes("none"));
+    const { page } = await reach((game) => game.legal_suits.includes("none"));
     await expect(caption(page)).toContainText("You had the Werewolf, took the turned card");
     await button(page, "Ask the coach for a hint").tap();
     await expect(caption(page)).toHaveText(/^The coach’s choice: (no|\w+ as) trump\./);
@@ -100,7 +98,7 @@ test("each choice of a special card is made on a phone", async ({ server, device
   });
 
   await test.step("the bid after the Cloud", async () => {
-    const { game, said } = await reach((game) => game.phase === "changing_bid" && game.hand.length > 0);
+    const { page, game, said } = await reach((game) => game.phase === "changing_bid" && game.hand.length > 0);
     await expect(caption(page)).toContainText("You took the Cloud");
     await expect(page.locator(".bids button")).toHaveText(game.legal_bids.map(String));
     await makeMove(page);
