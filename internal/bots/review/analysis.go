@@ -140,7 +140,8 @@ func (a *Analysis) lookAtValues() {
 
 // Finish does all steps at once.
 func (a *Analysis) Finish() []*messages.JudgedMove {
-	for a.Step() == nil {
+	for a.judged == nil {
+		a.Step()
 	}
 	return a.judged
 }

@@ -7,8 +7,8 @@ import (
 )
 
 // lowestEqual returns the lowest move that does the same as this one: a card of the same suit in the hand, with
-// no card between them that can still meet it in a trick. Only that one is played out. It saves a
-// third of the work in long rounds, and keeps noise from preferring a 7 to an 8.
+// no card between them that can still meet it in a trick. Only that one is played out. That saves
+// work in long rounds, and keeps noise from preferring a 7 to an 8.
 func lowestEqual(v *rules.View, move rules.Move) rules.Move {
 	// To pass on the higher of two cards is not the same, since they may then meet.
 	if move.Kind != rules.CardMove || move.Card.Rank() == 0 {
