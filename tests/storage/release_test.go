@@ -64,7 +64,9 @@ func storeWithRelease(t *testing.T, settings rig.Settings) (releasedTables, *rig
 
 func (r releasedTables) playToTheEnd(t *testing.T, server *rig.Server) {
 	t.Helper()
-	if record := run(t, server.Settings, "admin", "export", r.finished.Code); !strings.Contains(r.record, "\n") || record != r.record {
+	// The release's records do not name the house rules.
+	record := strings.ReplaceAll(run(t, server.Settings, "admin", "export", r.finished.Code), `"options":{"rounds":8,"uneven_bids":true},`, "")
+	if !strings.Contains(r.record, "\n") || record != r.record {
 		t.Errorf("the finished game is\n%s\nand was\n%s", record, r.record)
 	}
 	if r.finished.comeBack(&server.Site); !r.finished.finished() || r.finished.state.Result != nil {

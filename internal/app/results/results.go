@@ -29,7 +29,7 @@ const (
 	// An address gets this many requests a second, and at once, for each connection that it may have.
 	ratePerConnection, burstPerConnection = 0.5, 6
 	maxAddresses                          = 50_000
-	// Requests a second from everybody. One costs about a millisecond of CPU.
+	// Requests a second from everybody. Each replays a game.
 	normalRate, busyRate = 100, 20
 	// readers leaves most of the store's connections to the games.
 	readers     = 2
