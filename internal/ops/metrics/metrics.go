@@ -45,7 +45,7 @@ func New() *Metrics {
 	}
 	with.NewGauge(prometheus.GaugeOpts{Name: "wizard_build_info", Help: "Always 1, with the version as a label.",
 		ConstLabels: prometheus.Labels{"version": version.String()}}).Set(1)
-	return &Metrics{
+	m := &Metrics{
 		registry:    registry,
 		coach:       newCoachMetrics(with),
 		refusals:    counter("wizard_refusals_total", "Connections, messages, lobbies and games refused.", "reason"),
@@ -62,6 +62,8 @@ func New() *Metrics {
 		breakers: with.NewGaugeVec(prometheus.GaugeOpts{Name: "wizard_ai_breaker_state",
 			Help: "1 for the state that each worker's breaker is in."}, []string{"worker", "state"}),
 	}
+	m.answers.WithLabelValues("ok") // it shows even where the games decide for all their bots
+	return m
 }
 
 // Refused counts a refusal. The reason names the limit, such as "max_connections".
