@@ -126,7 +126,7 @@ func checkMove(last, next *rules.View, own *rules.Move) string {
 		if next.Hand != last.Hand || next.Scores != last.Scores {
 			return "the hand or the scores changed before play"
 		}
-		if own != nil && (own.Kind == rules.BidMove && next.Bids[next.Seat] != own.Bid || own.Kind == rules.TrumpMove && next.Trump != own.Suit) {
+		if own != nil && (own.Phase == rules.Bidding && next.Bids[next.Seat] != own.Bid || own.Phase == rules.ChoosingTrump && next.Trump != own.Suit) {
 			return "the bid or trump is not the one that was sent"
 		}
 		return ""

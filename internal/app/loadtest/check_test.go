@@ -68,8 +68,8 @@ func TestWrongStatesAreCaught(t *testing.T) {
 	asked := func(s sight) bool { return len(s.state.LegalCards) > 0 && len(s.state.LegalCards) < len(s.state.Hand) }
 	midTrick := func(s sight) bool { return len(s.state.Trick) == 2 && len(s.state.Hand) > 2 && s.state.GetTurn() != 0 }
 	trickEnded := func(s sight) bool { return len(s.state.Trick) == 0 && len(s.state.Hand) == 1 && s.state.Round > 1 }
-	ownCard := func(s sight) bool { return s.own != nil && s.own.Kind == rules.CardMove && len(s.state.Trick) > 0 }
-	ownBid := func(s sight) bool { return s.own != nil && s.own.Kind == rules.BidMove }
+	ownCard := func(s sight) bool { return s.own != nil && s.own.Phase == rules.Playing && len(s.state.Trick) > 0 }
+	ownBid := func(s sight) bool { return s.own != nil && s.own.Phase == rules.Bidding }
 	newRound := func(s sight) bool { return s.state.Round == 3 }
 	other := func(card messages.Card) messages.Card { return card%50 + 1 }
 

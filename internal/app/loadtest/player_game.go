@@ -157,10 +157,10 @@ func (p *player) sendMove() time.Time {
 
 func moveMessage(seq int32, move rules.Move) *messages.ClientMessage {
 	m := &messages.ClientMessage{}
-	switch move.Kind {
-	case rules.TrumpMove:
+	switch move.Phase {
+	case rules.ChoosingTrump:
 		m.Kind = &messages.ClientMessage_ChooseTrump{ChooseTrump: &messages.ChooseTrump{Seq: &seq, Suit: convert.Suit(move.Suit)}}
-	case rules.BidMove:
+	case rules.Bidding:
 		m.Kind = &messages.ClientMessage_PlaceBid{PlaceBid: &messages.PlaceBid{Seq: &seq, Bid: new(int32(move.Bid))}}
 	default:
 		m.Kind = &messages.ClientMessage_PlayCard{PlayCard: &messages.PlayCard{Seq: &seq, Card: convert.Card(move.Card)}}

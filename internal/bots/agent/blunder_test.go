@@ -20,7 +20,7 @@ func position(t *testing.T, hand, turned, moves string) rules.View {
 	v.Trump, v.Bids = v.Turned.Suit(), [rules.MaxSeats]int{-1, -1, -1, -1}
 	bids := 0
 	for word := range strings.FieldsSeq(moves) {
-		if m := rulestest.Move(word); m.Kind == rules.BidMove {
+		if m := rulestest.Move(word); m.Phase == rules.Bidding {
 			v.Bids[bids] = m.Bid
 			bids++
 		} else {

@@ -18,7 +18,7 @@ func TestAGuessIsADealThatCouldBeTrue(t *testing.T) {
 			before, v := step.Before.View(0), step.After.View(step.After.Turn())
 			if step.Deal != nil || before.Phase == rules.Passing && v.Phase != rules.Passing {
 				clear(lacks[:])
-			} else if step.Move.Kind == rules.CardMove {
+			} else if step.Move.Phase == rules.Playing {
 				lacks[before.Turn] |= before.Trick.Denies(step.Move.Card)
 			}
 			if !v.Asked || v.OnForehead() || v.Phase <= rules.Playing && v.Seq%7 != 0 || unseen(&v).Empty() {

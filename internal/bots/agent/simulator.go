@@ -47,7 +47,7 @@ func newSimulator(v *rules.View, seed uint64) *simulator {
 func (s *simulator) setUp(guess *playout.Table, move rules.Move) *playout.Table {
 	s.table = *guess
 	s.table.Apply(s.view.Seat, move)
-	if move.Kind == rules.TrumpMove && s.view.OnForehead() {
+	if move.Phase == rules.ChoosingTrump && s.view.OnForehead() {
 		// The model would bid on the seat's card, which the seat does not see.
 		bid, _ := foreheadBid(s.view, move.Suit)
 		s.table.Bid(s.view.Seat, bid)

@@ -91,12 +91,12 @@ func appendPlays(line []byte, v *rules.View) []byte {
 
 // moveJSON has its keys in the order of encoding/json, so that an answer can be compared with it.
 func moveJSON(m rules.Move) string {
-	switch m.Kind {
-	case rules.TrumpMove:
+	switch m.Phase {
+	case rules.ChoosingTrump:
 		return `{"trump":"` + m.Suit.String() + `"}`
-	case rules.BidMove:
+	case rules.Bidding:
 		return fmt.Sprintf(`{"bid":%d}`, m.Bid)
-	case rules.PassMove:
+	case rules.Passing:
 		return `{"pass":"` + m.Card.String() + `"}`
 	}
 	if m.As != rules.NoChoice {

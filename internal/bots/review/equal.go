@@ -11,7 +11,7 @@ import (
 // work in long rounds, and keeps noise from preferring a 7 to an 8.
 func lowestEqual(v *rules.View, move rules.Move) rules.Move {
 	// To pass on the higher of two cards is not the same, since they may then meet.
-	if move.Kind != rules.CardMove || move.Card.Rank() == 0 {
+	if move.Phase != rules.Playing || move.Card.Rank() == 0 {
 		return move
 	}
 	gone := v.Played.Cards[:v.Played.Len-v.Trick.Len]

@@ -190,14 +190,14 @@ func FromOptions(m *messages.Options) (rules.Options, error) {
 
 // Move gives a message of no kind for the zero Move.
 func Move(m rules.Move) *messages.Move {
-	switch m.Kind {
-	case rules.TrumpMove:
+	switch m.Phase {
+	case rules.ChoosingTrump:
 		return &messages.Move{Kind: &messages.Move_Trump{Trump: Suit(m.Suit)}}
-	case rules.BidMove:
+	case rules.Bidding:
 		return &messages.Move{Kind: &messages.Move_Bid{Bid: int32(m.Bid)}}
-	case rules.CardMove:
+	case rules.Playing:
 		return &messages.Move{Kind: &messages.Move_Card{Card: Card(m.Card)}, As: messages.As(m.As)}
-	case rules.PassMove:
+	case rules.Passing:
 		return &messages.Move{Kind: &messages.Move_Pass{Pass: Card(m.Card)}}
 	default:
 		return &messages.Move{}
@@ -225,7 +225,7 @@ func FromMove(m *messages.Move) (rules.Move, error) {
 }
 
 func fromCardMove(c messages.Card, as messages.As) (m rules.Move, err error) {
-	m.Kind = rules.CardMove
+	m.Phase = rules.Playing
 	if m.Card, err = FromCard(c); err == nil {
 		m.As, err = fromAs(as)
 	}

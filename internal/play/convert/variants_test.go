@@ -47,9 +47,9 @@ func TestNoMessageHoldsACardOrABidThatItsSeatMayNotSee(t *testing.T) {
 				deal, passed = *step.Deal, [rules.MaxSeats]rules.Card{}
 				last := g.View(0).LastTrick
 				shown = rulestest.Must(rules.NewHand(last.Cards[:last.Len]...)).With(deal.Turned).With(rules.Werewolf)
-			case step.Move.Kind == rules.PassMove:
+			case step.Move.Phase == rules.Passing:
 				passed[step.Before.Turn()] = step.Move.Card
-			case step.Move.Kind == rules.CardMove:
+			case step.Move.Phase == rules.Playing:
 				shown = shown.With(step.Move.Card)
 			}
 			seats, seat := g.Seats(), g.Seq()%(g.Seats()+1)-1

@@ -84,7 +84,7 @@ func (v *View) Check(m Move) error {
 
 func checkTrump(m Move, swap Swap) error {
 	switch {
-	case m.Kind != TrumpMove:
+	case m.Phase != ChoosingTrump:
 		return refuse(WrongPhase, "It is your turn to name the trump suit.")
 	case swap.Made() && m.Suit > Yellow:
 		return refuse(NoSuchSuit, "With the Werewolf you name red, blue, green, yellow or none.")
@@ -96,7 +96,7 @@ func checkTrump(m Move, swap Swap) error {
 
 func checkBid(m Move, cards, barred int) error {
 	switch {
-	case m.Kind != BidMove:
+	case m.Phase != Bidding:
 		return refuse(WrongPhase, "It is your turn to bid.")
 	case m.Bid < 0 || m.Bid > cards:
 		return refuse(BidOutOfRange, "A bid runs from 0 to the number of cards that you were dealt, which is %d.", cards)
@@ -108,7 +108,7 @@ func checkBid(m Move, cards, barred int) error {
 
 func checkPlay(m *Move, hand Hand, follow Suit) error {
 	switch playable := hand.Playable(follow).Has(m.Card); {
-	case m.Kind != CardMove:
+	case m.Phase != Playing:
 		return refuse(WrongPhase, "It is your turn to play a card.")
 	case !playable && hand.Has(m.Card):
 		return refuse(MustFollow, "You must follow suit: play a %s card, a Wizard or a Jester.", follow)
@@ -129,7 +129,7 @@ func badChoice(c Card) error {
 
 func checkPass(m Move, hand Hand) error {
 	switch {
-	case m.Kind != PassMove:
+	case m.Phase != Passing:
 		return refuse(WrongPhase, "It is your turn to pass a card.")
 	case !hand.Has(m.Card):
 		return refuse(CardNotHeld, "You can only pass a card that is in your hand.")
@@ -139,7 +139,7 @@ func checkPass(m Move, hand Hand) error {
 
 func (v *View) checkBidChange(m Move) error {
 	switch {
-	case m.Kind != BidMove:
+	case m.Phase != Bidding:
 		return refuse(WrongPhase, "It is your turn to change your bid.")
 	case !v.differsByOne(m.Bid):
 		return refuse(NotByOne, "You took the Cloud, so your bid of %d goes up or down by one.", v.Bids[v.Seat])

@@ -80,7 +80,7 @@ func TestTheTurnGoesRound(t *testing.T) {
 		for step := range steps {
 			before, v := step.Before.View(0), step.After.View(0)
 			if step.Deal == nil {
-				trickEnded = step.Move.Kind == rules.CardMove && v.Trick.Len == 0
+				trickEnded = step.Move.Phase == rules.Playing && v.Trick.Len == 0
 			}
 			want := (before.Turn + 1) % v.Seats
 			switch {
@@ -106,13 +106,13 @@ func TestTheTurnGoesRound(t *testing.T) {
 
 // anyMoves is every move that a message can hold, and some that it cannot.
 func anyMoves() []rules.Move {
-	moves := []rules.Move{{}, {Kind: 9}, rules.PlayCard(255), rules.ChooseTrump(255), rules.PlaceBid(256)}
+	moves := []rules.Move{{}, {Phase: 9}, rules.PlayCard(255), rules.ChooseTrump(255), rules.PlaceBid(256)}
 	for c := range rules.Shapeshifter + 1 {
 		moves = append(moves, rules.PlayCard(c), rules.PassCard(c))
 	}
 	for c := range rulestest.Hand("red_1 wizard dragon juggler cloud shapeshifter").All() {
 		for as := rules.AsRed; as <= rules.AsJester+1; as++ {
-			moves = append(moves, rules.Move{Kind: rules.CardMove, Card: c, As: as})
+			moves = append(moves, rules.Move{Phase: rules.Playing, Card: c, As: as})
 		}
 	}
 	for n := range 24 {
@@ -185,8 +185,8 @@ func TestNobodyCanTellWhichCardWasPickedOrWhatASecretBidIs(t *testing.T) {
 	rulestest.EachVariantGame(t, 24, func(t *testing.T, steps steps) {
 		for step := range steps {
 			v := step.Before.View(step.Before.Turn())
-			secretBid := step.Move.Kind == rules.BidMove && v.Options.SecretBids && step.After.RoundsFinished() < v.Round
-			if step.Move.Kind != rules.PassMove && !secretBid {
+			secretBid := step.Move.Phase == rules.Bidding && v.Options.SecretBids && step.After.RoundsFinished() < v.Round
+			if step.Move.Phase != rules.Passing && !secretBid {
 				continue
 			}
 			for _, instead := range v.Moves() {

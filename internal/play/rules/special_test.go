@@ -214,7 +214,7 @@ func TestCardsArePassedBeforeTheBidIsChanged(t *testing.T) {
 func TestRefusalsWithSpecialCards(t *testing.T) {
 	const deal, passing = "cloud shapeshifter red_1 | juggler red_2 blue_1 | red_4 red_3 blue_2", "0 0 0 cloud:red juggler:red red_4"
 	const changing = passing + " pass:red_1 pass:red_2 pass:red_3"
-	as := func(c rules.Card, as rules.As) rules.Move { return rules.Move{Kind: rules.CardMove, Card: c, As: as} }
+	as := func(c rules.Card, as rules.As) rules.Move { return rules.Move{Phase: rules.Playing, Card: c, As: as} }
 	for _, c := range []struct {
 		name, before string
 		move         rules.Move

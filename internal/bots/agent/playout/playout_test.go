@@ -58,7 +58,7 @@ func TestRateSeesOneHandAndKeepsEachPatternInItsTable(t *testing.T) {
 				table = dealt(step.After.Seats(), step.After.Options(), *step.Deal)
 				continue
 			}
-			if step.Move.Kind == rules.CardMove {
+			if step.Move.Phase == rules.Playing {
 				alone, open, hidden := table, Choices{Training: true}, Choices{Training: true}
 				alone.Hands = Hands{}
 				alone.Hands[table.Turn] = table.Hands[table.Turn]

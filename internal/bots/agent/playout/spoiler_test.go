@@ -20,7 +20,7 @@ func TestTheSpoilerSeesOneHandAndReportsTheTermsOfEachMerit(t *testing.T) {
 				table = dealt(step.After.Seats(), step.After.Options(), *step.Deal)
 				continue
 			}
-			if step.Move.Kind == rules.CardMove {
+			if step.Move.Phase == rules.Playing {
 				var plain Choices
 				Trained().Rate(&table, &plain)
 				alone, open, hidden := table, plain, plain

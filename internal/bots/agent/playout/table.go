@@ -116,11 +116,11 @@ func (t *Table) Play(c rules.Card) {
 // Apply makes a move of any phase.
 func (t *Table) Apply(seat int, m rules.Move) {
 	switch {
-	case m.Kind == rules.CardMove:
+	case m.Phase == rules.Playing:
 		t.Play(m.Face())
-	case m.Kind == rules.TrumpMove:
+	case m.Phase == rules.ChoosingTrump:
 		t.Trump = m.Suit
-	case m.Kind == rules.PassMove:
+	case m.Phase == rules.Passing:
 		t.pick(seat, m.Card)
 	case t.Due.Has(rules.Cloud):
 		t.ChangeBid(m.Bid - int(t.Bids[seat]))
