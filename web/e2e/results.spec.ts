@@ -11,6 +11,7 @@ test("a player reads the result through a rematch, and gets back to it from the 
   const page = await takeOver(await device(), server, others[0] as Puppet);
   const result = (await ranking(page).textContent()) ?? "";
 
+  host.play();
   await host.request("start_game");
   await expect(page.getByText("The next game has begun. Your turn")).toBeVisible();
   await expect(ranking(page)).toHaveText(result);
