@@ -117,13 +117,13 @@ func TestAShortMessageCountsEvenIfItsSocketClosesFirst(t *testing.T) {
 
 func TestShortMessagesAreLimitedLikeAnyOther(t *testing.T) {
 	virtual(t, nil, func(r *rig) {
-		c, cfg := r.enter(home, "", offerProto), r.options.Config
-		for seq := range cfg.MessageBurst - 1 + cfg.MaxRateViolations {
+		c := r.enter(home, "", offerProto)
+		for seq := range 79 { // 29 pass, and the fiftieth drop closes the socket
 			c.write(shortBid(seq))
 		}
 		r.wantOpen(0)
-		equal(r, "messages heard, with the hello", int(r.heard.Load()), cfg.MessageBurst)
-		r.wantLogged(flood.name)
+		equal(r, "messages heard, with the hello", r.heard.Load(), 30)
+		r.wantLogged("flood")
 	})
 }
 
@@ -151,11 +151,11 @@ func TestASharedGoroutineNeverWaitsForAnActor(t *testing.T) {
 		}
 		r.listen(func(socket.Socket, proto.Message) { heard.Add(1) })
 		c := r.enter(home, "", offerProto)
-		for seq := range socket.MaxUnhandled + 1 {
+		for seq := range 17 {
 			c.write(shortBid(seq))
 		}
 		synctest.Wait()
-		equal(r, "messages delivered", heard.Load(), socket.MaxUnhandled)
+		equal(r, "messages delivered", heard.Load(), 16)
 		equal(r, "shared goroutines at work", working.Load(), 0)
 	})
 }

@@ -318,8 +318,8 @@ func TestAStalledReaderIsCaughtByBytes(t *testing.T) {
 			}
 			stalled.Send(record(1000))
 		}
-		if sent < maxQueuedBytes*9/10 {
-			t.Fatalf("cut off after only %d bytes", sent)
+		if sent < 230<<10 {
+			t.Fatalf("cut off after only %d bytes, want nearly 256 KiB or more", sent)
 		}
 		r.wantLogged("slow_reader")
 		r.eventually("its actor hears of the end", func() bool { return r.ended.Load() == 1 })
@@ -331,7 +331,7 @@ func TestAStalledReaderIsCaughtByTime(t *testing.T) {
 	virtual(t, nil, func(r *rig) {
 		r.enter(home, "")
 		(<-r.sockets).Send(pong)
-		time.Sleep(writeTimeout - time.Millisecond)
+		time.Sleep(10*time.Second - time.Millisecond)
 		r.wantOpen(1)
 		time.Sleep(time.Millisecond)
 		r.wantOpen(0)
@@ -377,7 +377,7 @@ func TestShutdownTellsEverybodyWhenToReturn(t *testing.T) {
 		equal(r, "/ready", r.get("/ready").status, http.StatusServiceUnavailable)
 		equal(r, "a new socket", r.request(home, handshake()).status, http.StatusServiceUnavailable)
 		equal(r, "error", <-done, nil)
-		equal(r, "time taken", time.Since(since), closeGrace)
+		equal(r, "time taken", time.Since(since), 2*time.Second)
 		equal(r, "ends", r.ended.Load(), 52)
 	})
 }

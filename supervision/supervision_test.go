@@ -95,17 +95,17 @@ func TestAPanicInStartedBacksOffExponentiallyUntilItsOwnBudgetIsSpent(t *testing
 		f.wait(10 * time.Second)
 
 		starts := f.starts["doomed"]
-		if len(starts) != restartBudget+1 || !slices.Equal(f.ended, []string{doomed.Id}) {
+		if len(starts) != 9 || !slices.Equal(f.ended, []string{doomed.Id}) {
 			t.Fatalf("%d starts, and the parent heard of %v", len(starts), f.ended)
 		}
-		for i := range restartBudget {
-			ceiling := min(firstDelay<<i, longestDelay)
+		for i, ms := range []int{10, 20, 40, 80, 160, 320, 640, 1000} {
+			ceiling := time.Duration(ms) * time.Millisecond
 			if delay := starts[i+1].Sub(starts[i]); delay < ceiling/2 || delay > ceiling {
 				t.Errorf("restart %d came after %v, want up to %v", i+1, delay, ceiling)
 			}
 		}
 		f.send(sibling, "panic")
-		f.wait(firstDelay)
+		f.wait(10 * time.Millisecond)
 		if len(f.starts["sibling"]) != 2 {
 			t.Error("the sibling has no budget of its own")
 		}
@@ -131,7 +131,8 @@ func TestWhatEachPolicyMakesOfManyPanics(t *testing.T) {
 		starts, ended int
 	}{
 		{"restart never gives up", Restart, time.Second, 21, 0},
-		{"a calm minute renews the budget", RestartWithinBudget, calmPeriod, 21, 0},
+		{"a calm minute renews the budget", RestartWithinBudget, time.Minute, 21, 0},
+		{"a second less does not", RestartWithinBudget, 59 * time.Second, 9, 1},
 		{"resume keeps the instance", Resume, 0, 1, 0},
 		{"stop", Stop, 0, 1, 1},
 	} {

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
+	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -77,10 +79,19 @@ func TestEveryAgentMovesLegallyUnderEveryHouseRule(t *testing.T) {
 	})
 }
 
-func TestByName(t *testing.T) {
-	for name, want := range map[string]Agent{"random": Random{}, "beginner": Beginner{}, "heuristic": Heuristic{}, "search": Search{}, "master": Master{}, "simple": nil, "": nil} {
-		if got, err := ByName(name); got != want || (err == nil) != (want != nil) {
+func TestAnAgentIsCalledAsItsType(t *testing.T) {
+	for _, name := range Names() {
+		if got, err := ByName(name); err != nil || !strings.EqualFold(reflect.TypeOf(got).Name(), name) {
 			t.Errorf("%q gives %#v, %v", name, got, err)
+		}
+	}
+}
+
+func TestAnUnknownNameIsRefusedWithTheChoices(t *testing.T) {
+	// Simple is only there to measure the others against.
+	for _, name := range []string{"oracle", "simple", ""} {
+		if _, err := ByName(name); err == nil || !strings.HasSuffix(err.Error(), "choose from random, beginner, heuristic, search, master") {
+			t.Errorf("%q gives %v", name, err)
 		}
 	}
 }

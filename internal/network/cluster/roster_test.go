@@ -91,7 +91,7 @@ func TestADatabaseThatStallsDelaysAnEvictionAndEvictsNobodyAlive(t *testing.T) {
 			}
 			evicted, last = seesDead.beat(now, start), now
 		}
-		if took := last.Sub(start); took < evictAfter || took > test.within {
+		if took := last.Sub(start); took < 4*time.Second || took > test.within {
 			t.Errorf("%v in every %v: a dead node is evicted after %v", test.stall, test.every, took)
 		}
 	}

@@ -16,15 +16,24 @@ func (c connFrom) RemoteAddr() net.Addr {
 }
 
 func TestAHostWithManyUnauthenticatedSocketsEvictsOnlyItsOwn(t *testing.T) {
+	const modest, greedy = 1, 2
 	var s unauthenticated
-	s.add(connFrom{host: 1})
-	for port := range 3 * maxUnauthenticated {
-		var want net.Conn
-		if oldest := port - (maxUnauthenticated - 1); oldest >= 0 {
-			want = connFrom{host: 2, port: oldest}
+	s.add(connFrom{host: modest})
+	for port := 1; port <= 127; port++ {
+		if evicted := s.add(connFrom{host: greedy, port: port}); evicted != nil {
+			t.Fatalf("128 sockets fit, and %v went", evicted)
 		}
-		if got := s.add(connFrom{host: 2, port: port}); got != want {
-			t.Fatalf("at connection %d, %v went and not %v", port, got, want)
+	}
+	for _, c := range []struct {
+		name        string
+		comes, goes connFrom
+	}{
+		{"one more costs the host its oldest", connFrom{host: greedy, port: 128}, connFrom{host: greedy, port: 1}},
+		{"and then its next", connFrom{host: greedy, port: 129}, connFrom{host: greedy, port: 2}},
+		{"it makes room for another host too", connFrom{host: modest, port: 1}, connFrom{host: greedy, port: 3}},
+	} {
+		if evicted := s.add(c.comes); evicted != c.goes {
+			t.Errorf("%s: %v went, want %v", c.name, evicted, c.goes)
 		}
 	}
 }

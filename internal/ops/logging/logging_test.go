@@ -50,10 +50,10 @@ func TestRepeatsAreSummarised(t *testing.T) {
 			refused.Log("full", func(e *zerolog.Event) { e.Int("open", open) })
 		}
 		expect(0, `{"level":"warn","open":0,"message":"refused"}`)
-		expect(Interval, `{"level":"warn","key":"full","repeats":999,"within":"10s","message":"refused"}`)
+		expect(10*time.Second, `{"level":"warn","key":"full","repeats":999,"within":"10s","message":"refused"}`)
 		refused.Log("full", nil)
-		expect(Interval, `{"level":"warn","key":"full","repeats":1,"within":"10s","message":"refused"}`)
-		expect(Interval, "")
+		expect(10*time.Second, `{"level":"warn","key":"full","repeats":1,"within":"10s","message":"refused"}`)
+		expect(10*time.Second, "")
 		refused.Log("full", nil)
 		expect(0, `{"level":"warn","message":"refused"}`)
 	})
@@ -66,8 +66,9 @@ func TestManyKeysCannotFloodTheLog(t *testing.T) {
 		for i := range 10_000 {
 			refused.Log(fmt.Sprint(i), nil)
 		}
-		got := out.after(3 * Interval)
-		if strings.Count(got, "\n") != maxKeys+1 || !strings.Contains(got, fmt.Sprintf(`"repeats":%d`, 10_000-maxKeys)) {
+		got := out.after(30 * time.Second)
+		// The first 32 keys get a line each, and all others share one.
+		if strings.Count(got, "\n") != 33 || !strings.Contains(got, `"repeats":9968`) {
 			t.Errorf("logged:\n%s", got)
 		}
 	})

@@ -178,7 +178,7 @@ func TestRandomCodesAreCleanAndUseTheWholeAlphabetEvenly(t *testing.T) {
 	counts := map[rune]int{}
 	for range 2000 * len(alphabet) / codeLength {
 		code := randomCode()
-		if got, err := Code(code); got != code || len(code) != codeLength || strings.ContainsAny(code, "AEIOU01") {
+		if got, err := Code(code); got != code || len(code) != 6 || strings.ContainsAny(code, "AEIOU01") {
 			t.Fatalf("%q: got %q, %v", code, got, err)
 		}
 		for _, r := range code {

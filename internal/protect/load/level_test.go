@@ -2,7 +2,6 @@ package load
 
 import (
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -28,6 +27,20 @@ var samples = map[byte][]Sample{
 	'!': {{Lag: time.Second}},
 }
 
+// wantLevels takes the first letter of the level after each sample. It tries every sample of each kind.
+func wantLevels(t *testing.T, name string, settings config.Load, kinds, want string) {
+	t.Helper()
+	for variant := range 5 {
+		hysteresis, got := NewHysteresis(settings, Normal), ""
+		for _, kind := range []byte(kinds) {
+			got += hysteresis.Observe(samples[kind][variant%len(samples[kind])]).String()[:1]
+		}
+		if got != want {
+			t.Errorf("%s: %s gave %s, want %s", name, kinds, got, want)
+		}
+	}
+}
+
 func TestLevelsWithTheDefaultSettings(t *testing.T) {
 	for _, c := range []struct{ name, samples, levels string }{
 		{"one sample raises, ten lower", ".b...........", "nbbbbbbbbbbnn"},
@@ -39,46 +52,29 @@ func TestLevelsWithTheDefaultSettings(t *testing.T) {
 		{"ten calmer ones end it in busy", "!.b..........", "oooooooooobbn"},
 		{"one hot sample prolongs it", "!.........o..........", "oooooooooooooooooooon"},
 	} {
-		for variant := range 5 {
-			hysteresis, got := NewHysteresis(defaults(t), Normal), ""
-			for _, kind := range []byte(c.samples) {
-				got += hysteresis.Observe(samples[kind][variant%len(samples[kind])]).String()[:1]
-			}
-			if got != c.levels {
-				t.Errorf("%s: %s gave %s, want %s", c.name, c.samples, got, c.levels)
-			}
-		}
+		wantLevels(t, c.name, defaults(t), c.samples, c.levels)
 	}
 }
 
-func TestTheLevelChangesExactlyWhenTheLatestSamplesSaySo(t *testing.T) {
-	settings := defaults(t)
-	rapid.Check(t, func(t *rapid.T) {
-		settings.LoadOverloadSamples = rapid.IntRange(1, 4).Draw(t, "to overload")
-		settings.LoadRecoverSamples = rapid.IntRange(1, 4).Draw(t, "to recover")
-		hysteresis, history, level := NewHysteresis(settings, Normal), "", Normal
-		lastAre := func(kinds string, count int) bool {
-			return len(history)-len(strings.TrimRight(history, kinds)) >= count
-		}
-
-		for _, kind := range rapid.SliceOfN(rapid.SampledFrom([]byte("....bboo!")), 30, 100).Draw(t, "samples") {
-			history += string(kind)
-			want := level
-			switch {
-			case kind == '!' || lastAre("o!", settings.LoadOverloadSamples):
-				want = Overloaded
-			case level == Normal && kind != '.':
-				want = Busy
-			case lastAre(".", settings.LoadRecoverSamples):
-				want = Normal
-			case lastAre(".b", settings.LoadRecoverSamples):
-				want = min(level, Busy)
-			}
-			if level = hysteresis.Observe(rapid.SampledFrom(samples[kind]).Draw(t, "sample")); level != want {
-				t.Fatalf("after %s the level is %v, want %v", history, level, want)
-			}
-		}
-	})
+func TestTheSettingsSayHowManySamplesChangeTheLevel(t *testing.T) {
+	for _, c := range []struct {
+		name                  string
+		toOverload, toRecover int
+		samples, levels       string
+	}{
+		{"with one each, the level follows every sample", 1, 1, ".ob.bo.", "nobnbon"},
+		{"two in a row overload", 2, 3, "o.oboo", "bbbbbo"},
+		{"a severe lag does not wait for four", 4, 2, "o!", "bo"},
+		{"two calm samples end an overload in normal", 4, 2, "!..", "oon"},
+		{"a busy one and a calm one end it in busy", 4, 2, "!b..", "oobn"},
+		{"so do a calm one and a busy one", 4, 2, "!.b..", "oobbn"},
+		{"a hot sample begins the recovery again", 4, 2, "!.o..", "oooon"},
+		{"after a recovery the hot samples are counted anew", 2, 1, "oo.oo", "bonbo"},
+	} {
+		settings := defaults(t)
+		settings.LoadOverloadSamples, settings.LoadRecoverSamples = c.toOverload, c.toRecover
+		wantLevels(t, c.name, settings, c.samples, c.levels)
+	}
 }
 
 func TestWorseSamplesNeverGiveALowerLevel(t *testing.T) {

@@ -69,7 +69,7 @@ func TestALoneTableNeverWaitsAndACrowdSharesCommits(t *testing.T) {
 			group.Go(func() {
 				sent := time.Now()
 				d.commit(move(fmt.Sprint("C", i%100), 0, i/100))
-				if waited := time.Since(sent); waited > longestWindow {
+				if waited := time.Since(sent); waited > 25*time.Millisecond {
 					t.Errorf("a move waited %v", waited)
 				}
 			})
@@ -113,7 +113,7 @@ func TestGamesGoOnWhileALocalStoreFailsAndItCatchesUp(t *testing.T) {
 				began := time.Now()
 				d.commit(move("AAAA", epoch, 1))
 				d.commit(move("AAAA", epoch, 2))
-				if waited := time.Since(began); waited > hangLimit+longestWindow || !d.degraded() || d.OldestUncommitted() != 0 {
+				if waited := time.Since(began); waited > 2025*time.Millisecond || !d.degraded() || d.OldestUncommitted() != 0 {
 					t.Fatalf("waited %v, and degraded is %v", waited, d.degraded())
 				}
 				d.commit(row("AAAA", epoch, "ann", "dee"))
@@ -259,7 +259,7 @@ func TestLobbiesWakeAtAPaceThatDelaysNothingElse(t *testing.T) {
 		}
 		d.seat("NEWW", "ann")
 		d.wantSeat("ann", "NEWW")
-		if waited := time.Since(began); waited > longestWindow {
+		if waited := time.Since(began); waited > 25*time.Millisecond {
 			t.Errorf("a new lobby waited %v", waited)
 		}
 		for _, answer := range answers {

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { ServerMessageSchema } from "../gen/wizard/v1/server_pb";
 import { Card, NoticeKind, Suit } from "../net/protocol";
 import { changes, initialState } from "../session/state";
-import { emptyLog, follow, MAX_ENTRIES, waitingLines } from "./log";
+import { emptyLog, follow, waitingLines } from "./log";
 
 type Message = NonNullable<MessageInitShape<typeof ServerMessageSchema>["kind"]>;
 
@@ -55,8 +55,9 @@ test("in a rush, only the latest lines pass, and whatever concerns the player", 
   expect(texts(waitingLines(entries, 0))).toEqual(["You are now the host", "two", "three"]);
 });
 
-test("the log is bounded, and belongs to one table", () => {
-  const lines = Array.from({ length: MAX_ENTRIES + 1 }, (_, index) => says(`${index}`));
-  expect(logOf(...lines)).toHaveLength(MAX_ENTRIES);
+test("the log keeps the latest 200 lines, and belongs to one table", () => {
+  const lines = Array.from({ length: 201 }, (_, index) => says(`${index}`));
+  const kept = texts(logOf(...lines));
+  expect([kept.length, kept[0], kept.at(-1)]).toEqual([200, "1", "200"]);
   expect(texts(logOf(says("here"), table("GHJKMN"), says("there")))).toEqual(["there"]);
 });
