@@ -129,6 +129,7 @@ func (r *run) startServer(ctx context.Context) (err error) {
 		health, _ := fetch("http://"+r.listen+"/health", time.Second)
 		return strings.Contains(string(health), `"accepting_games":true`)
 	})
+	// The idle figures are those of a process whose start has really ended.
 	time.Sleep(500 * time.Millisecond)
 	r.idle = r.server.sample()
 	return err

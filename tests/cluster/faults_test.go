@@ -43,6 +43,7 @@ func TestANodeIsFrozenAndThawed(t *testing.T) {
 	frozen := time.Now()
 	c.signal(victim, syscall.SIGSTOP)
 	c.wantMovingAgain(frozen, afar)
+	// The process really stands still for this long, which is far beyond its eviction.
 	time.Sleep(time.Until(frozen.Add(15 * time.Second)))
 	c.signal(victim, syscall.SIGCONT)
 
@@ -134,7 +135,7 @@ func TestPostgresIsRestarted(t *testing.T) {
 	visitor := b.Dialer().Hello(t, "")
 	visitor.Send(&messages.CreateLobby{Name: "Late"})
 	rig.ExpectError(t, visitor, messages.ErrorCode_ERROR_CODE_BUSY)
-	// Twice as long as a silent node is a member.
+	// The database is really away, for twice as long as a silent node is a member.
 	time.Sleep(time.Until(stopped.Add(8 * time.Second)))
 	if now := seqs(tables); !slices.Equal(now, waiting) || b.ready() {
 		t.Errorf("without the database, games went from %v to %v, or a node is ready", waiting, now)
@@ -157,6 +158,7 @@ func TestNodesCannotReachEachOther(t *testing.T) {
 
 	c.part(parted, true)
 	// Players who cannot reach their table are sent back to the load balancer, until they can.
+	// The cut lasts a real second first, so that no move from before it is counted.
 	time.Sleep(time.Second)
 	for _, table := range tables[:2] {
 		table.AwaitSeq(table.Seq() + 6)

@@ -185,6 +185,7 @@ func (c *cluster) plan(seats ...*node) rig.Plan {
 		Elsewhere: func() rig.Dialer { return balance(c.all()) },
 		OnMessage: func(_ int, message proto.Message, _ *rig.Client) {
 			if state, ok := message.(*messages.GameState); ok && rig.AnyMove(state) != nil && !c.rushing.Load() {
+				// The nodes' clocks are real. At a person's pace, a game outlasts the fault.
 				time.Sleep(400 * time.Millisecond)
 			}
 		}}
@@ -237,6 +238,7 @@ func (c *cluster) wantMovingAgain(fault time.Time, tables ...*rig.Table) {
 
 func (c *cluster) wantMovingWithin(limit time.Duration, fault time.Time, tables ...*rig.Table) {
 	c.t.Helper()
+	// Nothing tells when the last of those has arrived, so they get a real second.
 	time.Sleep(time.Until(fault.Add(time.Second)))
 	c.awaitMoves(tables...)
 	took := time.Since(fault)

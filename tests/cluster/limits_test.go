@@ -51,7 +51,8 @@ func TestTheLobbyQuotaHoldsAcrossNodes(t *testing.T) {
 		rig.Expect[*messages.LobbyState](t, seated)
 	}
 	c.awaitCount("quotas WHERE full_ms > extract(epoch FROM now() + interval '31 seconds') * 1000", 1)
-	time.Sleep(3 * time.Second) // a node reads the quotas every two seconds
+	// A node reads the quotas every two seconds, and that delay is under test. Asking it sooner would spend a quota there.
+	time.Sleep(3 * time.Second)
 	third := d.Dialer().Hello(t, "")
 	third.Send(&messages.CreateLobby{Name: "Ann"})
 	rig.ExpectError(t, third, messages.ErrorCode_ERROR_CODE_RATE_LIMITED)

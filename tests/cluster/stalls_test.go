@@ -11,6 +11,7 @@ import (
 )
 
 // stallDatabase holds back all that passes between the nodes and PostgreSQL, and then lets it through.
+// The stall takes real time, since the nodes and the database are processes with their own clocks.
 func (c *cluster) stallDatabase(stall time.Duration) {
 	for _, n := range c.all() {
 		n.database.silence("node", true)

@@ -49,6 +49,7 @@ func TestNoSeenMoveIsLostToSIGKILL(t *testing.T) {
 		// Kills fall on returns and wakings too, since only one table has to be moving.
 		moving := running[random.IntN(len(running))]
 		moving.AwaitSeq(moving.Seq() + 1)
+		// A real pause lets the kill fall at any point of the process's work.
 		time.Sleep(time.Duration(random.IntN(400)) * time.Millisecond)
 		server.Kill()
 		server.Start()

@@ -46,6 +46,7 @@ func deal(t *testing.T, dialer rig.Dialer, think time.Duration, stopAt int32) *g
 			stop()
 			<-released.Done()
 		}
+		// The containers' clocks are real, and the game must outlast what the test does to them.
 		select {
 		case <-time.After(think):
 		case <-released.Done():

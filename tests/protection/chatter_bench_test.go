@@ -50,6 +50,7 @@ func chatterP99(b *testing.B, noisy bool) time.Duration {
 
 	var device *rig.Client
 	for tick := 0; !table.Finished(); tick++ {
+		// This paces the noise, in the real time in which the moves are measured.
 		time.Sleep(10 * time.Millisecond)
 		if !noisy {
 			continue

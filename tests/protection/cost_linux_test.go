@@ -74,6 +74,7 @@ func BenchmarkUpgradeFlood(b *testing.B) {
 }
 
 // BenchmarkIdle reports the share of a core that a server with nobody on it uses.
+// It sleeps because real idle time is what it measures, after two seconds for the start to end.
 func BenchmarkIdle(b *testing.B) {
 	s := rig.Serve(b)
 	time.Sleep(2 * time.Second)

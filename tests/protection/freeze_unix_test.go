@@ -20,6 +20,7 @@ func TestAProcessThatStoodStillIsOverloadedAtOnce(t *testing.T) {
 	if err := s.Signal(syscall.SIGSTOP); err != nil {
 		t.Fatal(err)
 	}
+	// The process must really stand still for longer than LOAD_LAG_SEVERE, which is a second.
 	time.Sleep(1500 * time.Millisecond)
 	if err := s.Signal(syscall.SIGCONT); err != nil {
 		t.Fatal(err)

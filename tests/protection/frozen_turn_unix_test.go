@@ -22,11 +22,12 @@ func TestATurnIsNotChargedForTheTimeThatTheServerStoodStill(t *testing.T) {
 	if err := s.Signal(syscall.SIGSTOP); err != nil {
 		t.Fatal(err)
 	}
+	// The process must really stand still for longer than the turn.
 	time.Sleep(9 * time.Second)
 	if err := s.Signal(syscall.SIGCONT); err != nil {
 		t.Fatal(err)
 	}
-	// An overdue timer would fire at once.
+	// An overdue timer would fire at once. That it does not is nothing to wait for, so it gets real time.
 	time.Sleep(300 * time.Millisecond)
 	host.Send(&messages.PauseGame{})
 	if paused := rig.Expect(t, host, func(state *messages.GameState) bool { return state.Paused }); paused.Seq != asked.Seq {

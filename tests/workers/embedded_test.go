@@ -34,6 +34,7 @@ func TestFiftyGamesAgainstSearchOnOneCoreNeverLeaveServing(t *testing.T) {
 	server.AwaitHealth("50 games run", func(h rig.Health) bool { return h.ActiveGames == len(tables) })
 
 	var cpu, lag float64
+	// The server measures its real CPU time, so it is watched for a real while.
 	for end := time.Now().Add(duration); time.Now().Before(end); time.Sleep(100 * time.Millisecond) {
 		h := server.Health()
 		if h.Admission != "serving" || h.AI.Breaker != "serving" || !h.AIAvailable || h.Load == "overloaded" {

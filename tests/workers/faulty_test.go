@@ -46,6 +46,7 @@ func (f faultyAgent) Decide(v *rules.View, _ uint64, _ time.Time) rules.Move {
 	return v.Moves()[0]
 }
 
+// These run in a worker process, against the real deadlines of a server.
 var faultyAgents = map[string]faultyAgent{
 	"slow":   func() { time.Sleep(100 * time.Millisecond) },
 	"panics": func() { panic("a bug in the agent") },

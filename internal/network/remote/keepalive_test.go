@@ -7,11 +7,17 @@ import (
 	"net"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"github.com/rs/zerolog"
 	"golang.org/x/net/http2"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/test/bufconn"
 
+	"github.com/wizard/wizard/internal/network/remote"
 	"github.com/wizard/wizard/internal/ops/config"
+	"github.com/wizard/wizard/supervision"
 )
 
 // freezingRelay forwards one connection until frozen is set. Then, like the kernel of a stopped
@@ -68,25 +74,33 @@ func TestGivesUpAFrozenPeer(t *testing.T) {
 
 // By default gRPC hangs up at the third ping within five minutes, which keepalive would soon reach.
 func TestToleratesKeepalivePings(t *testing.T) {
-	t.Parallel()
-	conn, err := net.Dial("tcp", newNode(t, config.Remote{}).Address())
+	settings := config.Remote{RemoteAddr: "127.0.0.1:0", AISharedSecret: nodeSecret}
+	guarded, err := remote.Config(supervision.NewSystem(supervision.Options{}).ActorSystem, settings, zerolog.Nop())
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(nodePatience))
-	_, _ = io.WriteString(conn, http2.ClientPreface)
-	frames := http2.NewFramer(conn, conn)
-	_ = frames.WriteSettings()
-	for ping := range 5 {
-		_ = frames.WritePing(false, [8]byte{})
-		for answered := false; !answered; {
-			frame, err := frames.ReadFrame()
-			if goAway, ok := frame.(*http2.GoAwayFrame); err != nil || ok && goAway.ErrCode != http2.ErrCodeNo {
-				t.Fatalf("at ping %d: %v, %v", ping, frame, err)
-			}
-			_, answered = frame.(*http2.PingFrame)
+	synctest.Test(t, func(t *testing.T) {
+		server, listener := grpc.NewServer(guarded.ServerOptions...), bufconn.Listen(1<<16)
+		go func() { _ = server.Serve(listener) }()
+		defer server.Stop()
+		conn, err := listener.DialContext(t.Context())
+		if err != nil {
+			t.Fatal(err)
 		}
-		time.Sleep(1100 * time.Millisecond)
-	}
+		defer conn.Close()
+		_, _ = io.WriteString(conn, http2.ClientPreface)
+		frames := http2.NewFramer(conn, conn)
+		_ = frames.WriteSettings()
+		for ping := range 5 {
+			_ = frames.WritePing(false, [8]byte{})
+			for answered := false; !answered; {
+				frame, err := frames.ReadFrame()
+				if goAway, ok := frame.(*http2.GoAwayFrame); err != nil || ok && goAway.ErrCode != http2.ErrCodeNo {
+					t.Fatalf("at ping %d: %v, %v", ping, frame, err)
+				}
+				_, answered = frame.(*http2.PingFrame)
+			}
+			time.Sleep(1100 * time.Millisecond)
+		}
+	})
 }

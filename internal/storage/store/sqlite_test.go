@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -30,28 +31,29 @@ func (s *subject) file(name string) []byte {
 }
 
 func TestAKillLosesNothingWhateverWasFolded(t *testing.T) {
-	s := start(t, onSQLite(t))
-	early := s.deal("AAAA", 2)
-	between := time.Now()
-	time.Sleep(time.Millisecond)
-	s.deal("BBBB", 2)
-	s.write(&Change{Code: "AAAA", Epoch: early, Runs: bids(1, 2, 2)})
-	_, err := s.Local().Fold(t.Context(), between.Add(foldAfter))
-	s.check(err)
-	s.write(&Change{Code: "AAAA", Epoch: early, Runs: bids(1, 4, 1)})
-	if events, tail := s.rows("events"), s.rows("tail"); events != 1 || tail != 3 {
-		t.Fatalf("%d rows in events and %d in the tail; only the older game should have been folded", events, tail)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		s := start(t, onSQLite(t))
+		early := s.deal("AAAA", 2)
+		time.Sleep(30 * time.Second)
+		s.deal("BBBB", 2)
+		s.write(&Change{Code: "AAAA", Epoch: early, Runs: bids(1, 2, 2)})
+		_, err := s.Local().Fold(t.Context(), time.Now())
+		s.check(err)
+		s.write(&Change{Code: "AAAA", Epoch: early, Runs: bids(1, 4, 1)})
+		if events, tail := s.rows("events"), s.rows("tail"); events != 1 || tail != 3 {
+			t.Fatalf("%d rows in events and %d in the tail; only the older game should have been folded", events, tail)
+		}
 
-	after := start(t, s.killed())
-	for range 2 {
-		after.wantEvents("AAAA", 1, 5)
-		after.wantEvents("BBBB", 1, 2)
-		after.restart()
-	}
-	if tail := after.rows("tail"); tail != 0 {
-		t.Errorf("%d rows are left in the tail", tail)
-	}
+		after := start(t, s.killed())
+		for range 2 {
+			after.wantEvents("AAAA", 1, 5)
+			after.wantEvents("BBBB", 1, 2)
+			after.restart()
+		}
+		if tail := after.rows("tail"); tail != 0 {
+			t.Errorf("%d rows are left in the tail", tail)
+		}
+	})
 }
 
 func TestALargeBatchIsSplitIntoRows(t *testing.T) {

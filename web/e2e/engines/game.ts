@@ -63,6 +63,7 @@ for (const engine of Object.keys(engines) as (keyof typeof engines)[]) {
 
       await playUntil(`[data-asked=true] .hand:has(button:nth-child(${ROUNDS})) button[aria-disabled=false]`);
       await click(LEGAL);
+      // WebDriver cannot move the page's clock, so the time of a double click really passes.
       await sleep(DOUBLE_CLICK_MS);
       const card = await find(".hand [aria-pressed=true]");
       await browser.actions().move({ origin: card }).press().release().pause(120).press().release().perform();
