@@ -2,6 +2,7 @@ package record_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"iter"
 	"slices"
 	"strings"
@@ -87,4 +88,30 @@ func TestTheRecordOfAnyVariantReplaysMoveForMove(t *testing.T) {
 			t.Errorf("made %v, replayed %v", made, replayed)
 		}
 	})
+}
+
+func TestSpecialCardsMakeNoLargerHands(t *testing.T) {
+	// Three hands of 22 fit a deck of 67. Each seat plays the first card that it may.
+	options := rules.Options{Specials: rules.AllSpecials}
+	line := map[string]any{"players": 3, "round": 20, "cards": 22, "dealer": 2, "turned": "werewolf", "trump": "red", "bids": []int{0, 0, 0},
+		"options": map[string]any{"special_cards": strings.Fields(options.Specials.String())}}
+	var hands [3]rules.Hand
+	for i, c := range options.Deck().Without(rules.Werewolf).Cards() {
+		hands[i%3] = hands[i%3].With(c)
+	}
+	line["hands"] = [][]string{strings.Fields(hands[0].String()), strings.Fields(hands[1].String()), strings.Fields(hands[2].String())}
+	var plays []string
+	for trick := (rules.Trick{}); !hands[trick.Seat(trick.Len, 3)].Empty(); {
+		seat := trick.Seat(trick.Len, 3)
+		c := hands[seat].Playable(trick.Suit()).First()
+		hands[seat], plays = hands[seat].Without(c), append(plays, c.String())
+		if trick.Add(c); trick.Len == 3 {
+			trick = rules.Trick{Leader: trick.Seat(trick.Winning(rules.Red), 3)}
+		}
+	}
+	line["plays"] = plays
+	const cause = "3 seats are dealt 20 cards at most, not 22"
+	if _, err := replay(bytes.NewReader(rulestest.Must(json.Marshal(line)))); err == nil || !strings.Contains(err.Error(), cause) {
+		t.Errorf("got %v, want %q", err, cause)
+	}
 }

@@ -68,14 +68,18 @@ func (g *Game) Deal(d Deal) error {
 	return g.start(d, g.options.CardsFor(g.seats, g.round+1))
 }
 
-// NewRound returns a game of that one deal, whatever the size of its hands.
+// NewRound returns a game of that one deal, whose hands may be those of any round.
 func NewRound(seats int, options Options, d Deal) (Game, error) {
 	g, err := NewGame(seats, options)
 	if err != nil {
 		return Game{}, err
 	}
+	cards := max(d.Hands[0].Len(), 1)
+	if most := DeckSize / seats; cards > most {
+		return Game{}, refuse(BadDeal, "%d seats are dealt %d cards at most, not %d.", seats, most, cards)
+	}
 	g.rounds = 1
-	if err := g.start(d, max(d.Hands[0].Len(), 1)); err != nil {
+	if err := g.start(d, cards); err != nil {
 		return Game{}, err
 	}
 	return g, nil
