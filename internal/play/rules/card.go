@@ -1,6 +1,6 @@
 // Package rules is the game of Wizard: state and move in, new state or a coded refusal out.
 //
-// The special cards are all in special.go and effects.go, and the other variants in variants.go.
+// The special cards begin in special.go, and the other variants are in variants.go.
 //
 // It knows no clock, network or storage, and draws no random number but from a source that it is
 // handed. A refused move or deal changes nothing. An accepted move does not allocate. Game and View

@@ -111,13 +111,20 @@ func checkPlay(m *Move, hand Hand, follow Suit) error {
 	case m.Phase != Playing:
 		return refuse(WrongPhase, "It is your turn to play a card.")
 	case !playable && hand.Has(m.Card):
-		return refuse(MustFollow, "You must follow suit: play a %s card, a Wizard or a Jester.", follow)
+		return mustFollow(hand, follow)
 	case !playable:
 		return refuse(CardNotHeld, "You can only play a card that is in your hand.")
 	case m.Card.As(m.As) == NoCard:
 		return badChoice(m.Card)
 	}
 	return nil
+}
+
+func mustFollow(hand Hand, follow Suit) error {
+	if hand.Specials != 0 {
+		return refuse(MustFollow, "You must follow suit: play a %s card, a Wizard, a Jester or a special card.", follow)
+	}
+	return refuse(MustFollow, "You must follow suit: play a %s card, a Wizard or a Jester.", follow)
 }
 
 func badChoice(c Card) error {

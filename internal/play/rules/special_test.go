@@ -247,3 +247,10 @@ func TestOnlyTheListedSpecialCardsAreDealt(t *testing.T) {
 		want(t, deal+" and "+turned, reasonOf(err), rules.BadDeal)
 	}
 }
+
+func TestWhoMustFollowSuitIsToldOfItsSpecialCard(t *testing.T) {
+	for third, instead := range map[string]string{"bomb": "a Wizard, a Jester or a special card.", "blue_2": "a Wizard or a Jester."} {
+		g := rulestest.Round(anniversary, "red_7 red_8 red_9 | red_2 blue_1 "+third+" | red_3 red_4 red_5", "green_5", "0 0 0 red_7")
+		want(t, "holding "+third, fmt.Sprint(g.Check(1, rulestest.Move("blue_1"))), "You must follow suit: play a red card, "+instead)
+	}
+}
