@@ -162,7 +162,13 @@ func TestTheRestOfARecordArrivesThoughNothingFollowsIt(t *testing.T) {
 		}
 		s.Send(record(3000))
 	}
+	leftOver := make(chan bool, 1)
+	go func() {
+		s.out.wait()
+		leftOver <- s.out.tls.hasUnsent()
+	}()
 	for range sent {
 		equal(t, "size", len(c.next().GetGameRecord().GetText()), 3000)
 	}
+	equal(t, "bytes were left for the next ping to take along", <-leftOver, false)
 }
