@@ -96,5 +96,11 @@ func (l *List) NoteRoute(route int32) {
 	}
 }
 
-// Route returns a route that leads to this node, or 0.
-func (l *List) Route() int32 { return l.route.Load() }
+// Route returns a route that leads to this node, or 0. A node under load gives none: players who have
+// left it for being slow would be sent straight back.
+func (l *List) Route() int32 {
+	if l.Retained().Status.GetLoad() > messages.Load_LOAD_NORMAL {
+		return 0
+	}
+	return l.route.Load()
+}
