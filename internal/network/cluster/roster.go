@@ -25,6 +25,7 @@ type roster struct {
 	readAt  time.Time
 	placed  map[string]int // lobbies placed since then, by member id
 	missed  map[string]int // this node's heartbeats since each member's last one, by member id
+	onTime  int            // this node's latest heartbeats that each came about a beat after the one before
 }
 
 // update takes what a heartbeat has read, and returns the members that are to be evicted.
@@ -32,9 +33,13 @@ type roster struct {
 // Silence is counted in this node's own heartbeats, each of which shows that the database could be
 // reached. So an outage evicts nobody, and a database that keeps stalling only delays an eviction.
 // A member that has hung up gets less time, but still some: a firewall can close a living node's connections.
+// That little time must be free of stalls, since heartbeats come in a bunch after one.
 func (r *roster) update(self string, members []store.Member, hungUp func(address string) bool, now time.Time) (dead []store.Member) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.onTime++; (now.Sub(r.readAt) - beatEvery).Abs() > beatEvery/2 {
+		r.onTime = 0
+	}
 	missed := map[string]int{}
 	for _, m := range members {
 		unchanged := func(before store.Member) bool { return before.ID == m.ID && before.Seen.Equal(m.Seen) }
@@ -42,7 +47,7 @@ func (r *roster) update(self string, members []store.Member, hungUp func(address
 			continue
 		}
 		missed[m.ID] = r.missed[m.ID] + 1
-		if missed[m.ID] >= evictTicks || missed[m.ID] >= hungUpTicks && hungUp(m.Address) {
+		if missed[m.ID] >= evictTicks || min(missed[m.ID], r.onTime) >= hungUpTicks && hungUp(m.Address) {
 			dead = append(dead, m)
 		}
 	}

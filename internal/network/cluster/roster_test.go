@@ -115,12 +115,12 @@ func TestAStepOfTheDatabasesClockEvictsNobody(t *testing.T) {
 func TestANodeThatHasHungUpIsEvictedSoonerUnlessItsHeartbeatGoesOn(t *testing.T) {
 	evictedAt := func(hungUp, beating bool) int {
 		var r roster
-		seen := time.Now()
+		now, seen := time.Now(), time.Now()
 		for beat := range 2 * evictTicks {
-			if beating {
-				seen = seen.Add(beatEvery)
+			if now = now.Add(beatEvery); beating {
+				seen = now
 			}
-			if dead := r.update("self", []store.Member{{ID: "other", Seen: seen}}, func(string) bool { return hungUp }, seen); len(dead) > 0 {
+			if dead := r.update("self", []store.Member{{ID: "other", Seen: seen}}, func(string) bool { return hungUp }, now); len(dead) > 0 {
 				return beat
 			}
 		}
@@ -128,5 +128,19 @@ func TestANodeThatHasHungUpIsEvictedSoonerUnlessItsHeartbeatGoesOn(t *testing.T)
 	}
 	if dead, slow, behindAFirewall := evictedAt(true, false), evictedAt(false, false), evictedAt(true, true); dead != 2 || slow != 8 || behindAFirewall != -1 {
 		t.Errorf("evicted at heartbeats %d, %d and %d", dead, slow, behindAFirewall)
+	}
+}
+
+// The heartbeat that a stall has held up is followed at once by the next, maybe before the other node's has gone through.
+func TestAStallOfTheDatabaseDoesNotCountAgainstANodeThatHasHungUp(t *testing.T) {
+	var r roster
+	now := time.Now()
+	other, hungUp := []store.Member{{ID: "other", Seen: now}}, func(string) bool { return true }
+	gaps := []time.Duration{0, 3 * beatEvery, time.Millisecond, beatEvery, beatEvery}
+	for beat, gap := range gaps {
+		now = now.Add(gap)
+		if evicted := len(r.update("self", other, hungUp, now)) > 0; evicted != (beat == len(gaps)-1) {
+			t.Errorf("evicted at heartbeat %d: %v", beat, evicted)
+		}
 	}
 }
