@@ -254,10 +254,41 @@ describe("a route to the table's node", () => {
   test("is given up with the socket that it led to", () => {
     network.latest.welcome();
     suggest(7);
+    network.latest.welcome();
     network.latest.drop();
     vi.advanceTimersByTime(wait() ?? 0);
     expect(routes()).toEqual([RANDOM, 7, RANDOM]);
     expect(network.sockets[0]?.closed).toBe(true);
+  });
+
+  test.each([
+    ["is full", () => network.latest.refuse(ErrorCode.BUSY, 12_000)],
+    ["refuses the handshake", () => network.latest.drop()],
+  ])("whose node %s costs no wait, does not show the player as away, and is not taken again", (_, fail) => {
+    network.latest.welcome();
+    suggest(7);
+    fail();
+    expect([routes(), network.sockets[0]?.closed]).toEqual([[RANDOM, 7, RANDOM], false]);
+    network.latest.welcome();
+    suggest(7);
+    expect([routes().length, status.is]).toEqual([3, "live"]);
+  });
+
+  test("that fails is made up for once, and then the usual waits apply", () => {
+    network.latest.welcome();
+    suggest(7);
+    network.latest.drop();
+    network.latest.drop();
+    expect([routes().length, status.is, network.sockets[0]?.closed]).toEqual([3, "waiting", true]);
+  });
+
+  test("is forgotten when the player leaves that table", () => {
+    network.latest.welcome();
+    atRest = false;
+    suggest(7);
+    atRest = true;
+    network.latest.say({ case: "left", value: {} });
+    expect(routes()).toEqual([RANDOM]);
   });
 });
 

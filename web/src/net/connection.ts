@@ -81,6 +81,8 @@ export class Connection {
   private suggestedRoute: number | undefined;
   /** The socket that a rerouted one replaces. The server closes it, so that the table never sees the player go. */
   private superseded: Socket | undefined;
+  /** The socket has taken a suggested route, and has not been welcomed yet. */
+  private tryingRoute = false;
 
   constructor(
     private readonly network: Network,
@@ -128,6 +130,15 @@ export class Connection {
     const old = this.detach();
     this.dial(route);
     this.superseded = old;
+    this.tryingRoute = true;
+  }
+
+  /** The table's node does not take the socket. The old one still holds the seat while any other node is tried. */
+  private abandonRoute(): void {
+    const old = this.superseded;
+    this.superseded = undefined;
+    this.dial();
+    this.superseded = old;
   }
 
   private dial(route = 1 + Math.floor(this.random() * MAX_ROUTE)): void {
@@ -161,15 +172,17 @@ export class Connection {
     if (message.case === "welcome") {
       this.welcomedAt = Date.now();
       this.askedUntil = 0;
+      this.tryingRoute = false;
       this.inCluster = message.value.cluster;
     }
     if (this.welcomedAt === undefined) return;
 
     this.heardAt = Date.now();
     this.pinging = false;
-    // Being sent on again at once means that the load balancer ignores routes.
+    // Being sent on again at once means that the load balancer ignores routes, or that the route has failed.
     const justRerouted = this.superseded !== undefined && this.heardAt - this.welcomedAt < STABLE_AFTER_MS;
     if (message.case === "reroute" && !justRerouted) this.suggestedRoute = message.value.route;
+    if (message.case === "left") this.suggestedRoute = undefined;
     const socket = this.socket;
     this.listener.received(message);
     if (this.socket !== socket) return;
@@ -229,6 +242,10 @@ export class Connection {
   }
 
   private retry(seen: Outage): void {
+    if (this.tryingRoute && seen !== "banned") {
+      this.abandonRoute();
+      return;
+    }
     // A page cannot read the 403 with which a banned address is refused, so a ban counts until the next welcome.
     const outage = seen === "lost" && this.lastOutage === "banned" && this.welcomedAt === undefined ? "banned" : seen;
     const now = Date.now();
@@ -253,6 +270,7 @@ export class Connection {
     this.detach()?.close();
     this.superseded?.close();
     this.superseded = this.welcomedAt = this.refusal = this.suggestedRoute = undefined;
+    this.tryingRoute = false;
   }
 
   /** Stops listening to the socket, and returns it. */
