@@ -12,7 +12,8 @@ PACKAGE_ONLY=1 deploy/release.sh
   data=$(mktemp -d)
   trap 'kill "${server:-}" 2>/dev/null || true; as_root dpkg --purge wizard; rm -r "$data"' EXIT
   as_root dpkg --install dist/wizard_*_amd64.deb
-  /usr/bin/wizard version | grep "$(git rev-parse --short HEAD)"
+  # A tagged commit's version is its tag, and any other names the commit.
+  /usr/bin/wizard version | grep -F "$(git rev-parse --short HEAD && git tag --points-at HEAD)"
   [ -L /etc/systemd/system/multi-user.target.wants/wizard.service ]
   [ "$(stat -c %a /etc/wizard.env)" = 600 ]
   # Not read from /usr/share/doc, which slim systems leave out.
