@@ -60,7 +60,12 @@ func (c *adminBan) Run(ctx context.Context, cmd *adminCmd) (err error) {
 	if err != nil {
 		return err
 	}
-	return cmd.say(banned, "Banned %s %s. Sockets closed here: %d.", banned.Address, banned.End(), banned.Closed)
+	warning := ""
+	if banned.Shared {
+		warning = "\nWarning: that covers a proxy or this host itself. It keeps out all visitors of a proxy that is not in TRUSTED_PROXIES " +
+			"or sends no X-Forwarded-For. To undo it: wizard admin unban " + banned.Address
+	}
+	return cmd.say(banned, "Banned %s %s. Sockets closed here: %d.%s", banned.Address, banned.End(), banned.Closed, warning)
 }
 
 type adminUnban struct {

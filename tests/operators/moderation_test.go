@@ -106,6 +106,17 @@ func TestABanClosesRefusesAndOutlastsARestart(t *testing.T) {
 	}
 }
 
+func TestABanThatMayHitEverybodyComesWithAWarning(t *testing.T) {
+	t.Parallel()
+	server := rig.Serve(t, rig.Settings{"TRUSTED_PROXIES": "192.0.2.2"})
+	for address, shared := range map[string]bool{"192.0.2.2": true, "192.0.2.0/24": true, "127.0.0.1": true, "::/56": true, "192.0.2.3": false} {
+		said := runAdmin(t, server.Settings, "ban", address)
+		if warned := strings.Contains(said, "Warning") && strings.Contains(said, "wizard admin unban "+address); warned != shared {
+			t.Errorf("%s: got %q", address, said)
+		}
+	}
+}
+
 func TestABannedHostsGameIsFinished(t *testing.T) {
 	t.Parallel()
 	server := rig.Serve(t, rig.Fast, rig.Roomy, behindProxy, rig.Settings{"STAND_IN_AFTER": "0.2"})

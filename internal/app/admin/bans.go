@@ -113,6 +113,8 @@ type Banned struct {
 	Ban
 	// Closed counts this node's sockets.
 	Closed int `json:"closed"`
+	// Shared says that the range holds a proxy's address, under which all its visitors may arrive.
+	Shared bool `json:"shared"`
 }
 
 // Unbanned is the result of lifting one.
@@ -175,9 +177,15 @@ func (s *server) ban(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	result := Banned{describeBan(added), closed}
+	result := Banned{describeBan(added), closed, holdsProxy(request.Range, s.env.Config.TrustedProxies)}
 	s.env.Log.Info().Str("address", result.Address).Str("lasts", result.End()).Msg("an operator banned an address")
 	return reply(w, result)
+}
+
+// holdsProxy counts this host's own addresses too, from which a proxy comes that nobody has named.
+func holdsProxy(network netip.Prefix, proxies []netip.Prefix) bool {
+	return network.Contains(netip.AddrFrom4([4]byte{127, 0, 0, 1})) || network.Contains(netip.IPv6Loopback()) ||
+		slices.ContainsFunc(proxies, network.Overlaps)
 }
 
 func (s *server) unban(w http.ResponseWriter, r *http.Request) error {
