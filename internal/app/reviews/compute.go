@@ -3,6 +3,8 @@ package reviews
 import (
 	"context"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -36,6 +38,12 @@ func (s *Service) work(ctx context.Context) {
 }
 
 func (s *Service) run(ctx context.Context, j *job) {
+	// No supervisor stands above this goroutine, and a review must not take the running games with it.
+	defer func() {
+		if reason := recover(); reason != nil {
+			s.fail(j, fmt.Errorf("panic: %v\n%s", reason, debug.Stack()))
+		}
+	}()
 	if s.claim(ctx, j.key, 0) != nil {
 		s.queue.remove(j)
 		return
@@ -47,9 +55,7 @@ func (s *Service) run(ctx context.Context, j *job) {
 		s.Metrics.Review("abandoned")
 		s.queue.remove(j)
 	case err != nil:
-		s.Metrics.Review("failed")
-		s.failures.Log("compute", func(e *zerolog.Event) { e.Err(err) })
-		s.queue.hold(j, standing{state: failed}, time.Now())
+		s.fail(j, err)
 	default:
 		s.Metrics.Review("finished")
 		if s.write(ctx, j.key, &messages.StoredReview{Review: done}) == nil {
@@ -58,6 +64,12 @@ func (s *Service) run(ctx context.Context, j *job) {
 			s.queue.hold(j, standing{state: finished, review: done}, time.Now())
 		}
 	}
+}
+
+func (s *Service) fail(j *job, cause error) {
+	s.Metrics.Review("failed")
+	s.failures.Log("compute", func(e *zerolog.Event) { e.Err(cause) })
+	s.queue.hold(j, standing{state: failed}, time.Now())
 }
 
 func (s *Service) compute(ctx context.Context, j *job) (*messages.Review, error) {

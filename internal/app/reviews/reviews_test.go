@@ -32,6 +32,8 @@ type stage struct {
 	mu         sync.Mutex
 	kept       map[key][]byte
 	writeFails bool
+	// panicsAt counts the writes down to one that panics.
+	panicsAt int
 }
 
 var game = rulestest.Journal(rulestest.Steps(3, rules.Options{Rounds: 10}, 1))
@@ -77,6 +79,9 @@ func (s *stage) Review(_ context.Context, id string, seat int) ([]byte, error) {
 func (s *stage) KeepReview(_ context.Context, id string, seat int, body []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.panicsAt--; s.panicsAt == 0 {
+		panic("a bug in the store")
+	}
 	if s.writeFails {
 		return errors.New("the disk is full")
 	}
@@ -191,6 +196,21 @@ func TestAFailedReviewSaysSoAndIsTriedAgainLater(t *testing.T) {
 		s.Advance(abandonAfter)
 		n.want(http.StatusAccepted, "a")
 	})
+}
+
+// A node of a cluster writes first its claim, and then its progress from another goroutine.
+func TestAPanicCostsOneReviewAndNotTheServer(t *testing.T) {
+	for write := 1; write <= 2; write++ {
+		withStage(t, func(_ *testing.T, s *stage) {
+			s.panicsAt = write
+			n := s.start("node")
+			n.want(http.StatusAccepted, "a")
+			n.want(http.StatusAccepted, "b")
+			s.Advance(20 * time.Second)
+			n.want(http.StatusInternalServerError, "a")
+			n.want(http.StatusOK, "b")
+		})
+	}
 }
 
 func TestAReviewThatCannotBeKeptIsStillServed(t *testing.T) {

@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -68,7 +69,7 @@ func Here(seed uint64) Judge {
 }
 
 // Review has each decision that was not forced judged, atOnce at a time. After each, progress is told the share
-// of the work that is done, by one goroutine at a time; it may be nil. The first error of either ends the review.
+// of the work that is done, by one goroutine at a time; it may be nil. The first error or panic ends the review.
 func (g *Game) Review(ctx context.Context, judge Judge, atOnce int, progress func(float64) error) (*messages.Review, error) {
 	var done, total int
 	var counting sync.Mutex
@@ -80,6 +81,11 @@ func (g *Game) Review(ctx context.Context, judge Judge, atOnce int, progress fun
 	group.SetLimit(atOnce)
 	for i := range g.Decisions {
 		group.Go(func() (err error) {
+			defer func() {
+				if reason := recover(); reason != nil {
+					err = fmt.Errorf("panic: %v\n%s", reason, debug.Stack())
+				}
+			}()
 			d := &g.Decisions[i]
 			if review.Decisions[i], err = d.review(ctx, judge); err != nil || progress == nil {
 				return err
