@@ -1,7 +1,7 @@
 // Puts the player's games into "My games", also those that end while the player is away.
 import { Stage } from "../net/protocol";
 import type { State } from "../session/state";
-import { troubleOf } from "./http";
+import { troubleOf, Unavailable } from "./http";
 import type { GameStorage, MyGames } from "./myGames";
 import type { Summary } from "./summary";
 
@@ -9,6 +9,7 @@ const MAX_AWAITED = 10;
 /** A game that is given up never gets a result, and a 404 does not tell it from one that is still running. */
 const AWAIT_FOR_MS = 30 * 24 * 3600_000;
 const ASK_AGAIN_AFTER_MS = 60_000;
+const SHORTEST_WAIT_MS = 5000;
 
 /** A game of this player whose result has not been fetched yet. */
 interface Awaited {
@@ -78,7 +79,17 @@ export class Collector {
       if (game.missed && !isOnEndScreen) this.tell({ summary, seat });
     } catch (error) {
       if (troubleOf(error) === "unreachable") this.askedAt.delete(id);
+      else if (error instanceof Unavailable && error.retryAfterMs > 0) this.collectLater(id, error.retryAfterMs);
     }
+  }
+
+  /** Results give way under load, and nothing may happen at the table that would have them asked for again. */
+  private collectLater(id: string, waitMs: number): void {
+    const again = () => {
+      this.askedAt.delete(id);
+      if (this.awaited().some((game) => game.id === id)) void this.collect(id);
+    };
+    setTimeout(again, Math.max(SHORTEST_WAIT_MS, waitMs));
   }
 
   private note(id: string, seat: number, missed: boolean): void {

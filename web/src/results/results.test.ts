@@ -115,6 +115,15 @@ describe("a game that the player began", () => {
     expect(ids()).toEqual(["r1"]);
   });
 
+  test("is asked for again, after the time that a busy server has named", async () => {
+    fetchSummary.mockRejectedValueOnce(new Unavailable("busy", 20_000));
+    network.latest.say(lobby(Stage.FINISHED), game(9, { phase: Phase.FINISHED, result: "r1" }));
+    await later(19_000);
+    expect(ids()).toEqual([]);
+    await later(1000);
+    expect(ids()).toEqual(["r1"]);
+  });
+
   test("is not theirs once they have left it", async () => {
     network.latest.say({ case: "left", value: {} });
     await returnToNoTable();
