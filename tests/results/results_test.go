@@ -94,6 +94,7 @@ func TestNothingOfARunningGameCanBeReachedThroughAResult(t *testing.T) {
 				}
 			}
 			wantStatus(t, &s.Site, http.StatusNotFound, earlier+"/rounds/4")
+			wantStatus(t, &s.Site, http.StatusNotFound, upcoming+"/review?seat=1")
 			time.Sleep(time.Second)
 		})
 		if s.ResultOf(final); final.GetResult() != upcoming || h.lobby.UpcomingResult != nil {
