@@ -72,8 +72,7 @@ func recordOf(result *messages.StoredResult) ([]byte, error) {
 func writeRound(w http.ResponseWriter, r *http.Request, result *messages.StoredResult) error {
 	seat := rules.Nobody
 	if typed := r.URL.Query().Get("seat"); typed != "" {
-		var err error
-		if seat, err = strconv.Atoi(typed); err != nil || seat < 0 || seat >= len(result.Names) {
+		if seat = seatOf(typed, result); seat == rules.Nobody {
 			http.Error(w, fmt.Sprintf("seat must be a number from 0 to %d.", len(result.Names)-1), http.StatusBadRequest)
 			return nil
 		}
@@ -92,6 +91,14 @@ func writeRound(w http.ResponseWriter, r *http.Request, result *messages.StoredR
 	}
 	body, err := replay.JSON()
 	return send(w, jsonType, body, err)
+}
+
+// seatOf returns rules.Nobody for what is none of the game's seats.
+func seatOf(typed string, result *messages.StoredResult) int {
+	if seat, err := strconv.Atoi(typed); err == nil && seat >= 0 && seat < len(result.Names) {
+		return seat
+	}
+	return rules.Nobody
 }
 
 // send takes a body together with the error of making it.

@@ -58,6 +58,6 @@ func (p *postgres) fold(ctx context.Context, code string, runs []Run) error {
 	if len(runs) < 2 || len(joined) > 1 || firsts[0] != 0 {
 		return nil
 	}
-	_, err := p.pool.Exec(ctx, foldEvents, code, int64(runs[0].Game), sealRun(nil, code, runs[0]), sealRun(nil, code, joined[0]), firsts[1:])
+	_, err := p.pool.Exec(ctx, foldEvents, code, int64(runs[0].Game), sealRun(code, runs[0]), sealRun(code, joined[0]), firsts[1:])
 	return err
 }

@@ -89,7 +89,7 @@ func (p *postgres) reinstate(ctx context.Context, changes []*Change) error {
 		var game uint64
 		var body []byte // nil unless the change holds a game from its start
 		if i := slices.IndexFunc(change.Runs, func(run Run) bool { return run.First == 0 }); i >= 0 {
-			game, body = change.Runs[i].Game, sealRun(nil, change.Code, change.Runs[i])
+			game, body = change.Runs[i].Game, sealRun(change.Code, change.Runs[i])
 		}
 		codes, epochs = append(codes, change.Code), append(epochs, int64(change.Epoch))
 		games, bodies = append(games, int64(game)), append(bodies, body)

@@ -197,7 +197,7 @@ func (c *columns) add(change *Change, now time.Time) error {
 		}
 		e := &c.events
 		e.codes, e.games = append(e.codes, code), append(e.games, int64(run.Game))
-		e.firsts, e.bodies = append(e.firsts, int32(run.First)), append(e.bodies, sealRun(nil, code, run))
+		e.firsts, e.bodies = append(e.firsts, int32(run.First)), append(e.bodies, sealRun(code, run))
 		if _, kept := change.Keep[run.Game]; run.First == 0 && !kept {
 			c.adopted.codes, c.adopted.games = append(c.adopted.codes, code), append(c.adopted.games, int64(run.Game))
 		}

@@ -118,11 +118,11 @@ func checksum(code string, game uint64, first uint32, body []byte) uint32 {
 }
 
 // sealRun keeps a damaged run damaged: what it returns for one is too short to pass.
-func sealRun(to []byte, code string, run Run) []byte {
+func sealRun(code string, run Run) []byte {
 	if run.Damaged {
-		return append(to, 0)
+		return []byte{0}
 	}
-	return appendSealed(to, code, run.Game, run.First, run.Body)
+	return appendSealed(nil, code, run.Game, run.First, run.Body)
 }
 
 func unsealRun(code string, game uint64, first uint32, sealed []byte) Run {

@@ -94,7 +94,7 @@ func TestAResultIsStoredOnceAndOutlivesItsLobbyAndGame(t *testing.T) {
 }
 
 func TestAnOwnerThatWasFencedStoresNoResult(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *subject) {
+	onBoth(t, func(_ *testing.T, s *subject) {
 		epoch := s.deal("AAAAA", 3, "ann")
 		s.claim("AAAAA", false)
 		s.write(s.finishing("AAAAA", epoch, resultOf("a", 0, 0)))
@@ -103,7 +103,7 @@ func TestAnOwnerThatWasFencedStoresNoResult(t *testing.T) {
 }
 
 func TestAResultExpiresWithItsReviews(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *subject) {
+	onBoth(t, func(_ *testing.T, s *subject) {
 		s.bound(time.Hour, 0)
 		s.finish(resultOf("new", 0, 59*time.Minute))
 		for i := range resultsStep + 1 {
@@ -132,7 +132,7 @@ func TestBeyondTheLimitTheOldestResultsGo(t *testing.T) {
 }
 
 func TestOneAddressPushesOutNoMoreThanItsShare(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *subject) {
+	onBoth(t, func(_ *testing.T, s *subject) {
 		s.bound(0, 200)
 		var results []*messages.StoredResult
 		for i := range 200 {

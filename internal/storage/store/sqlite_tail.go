@@ -173,7 +173,7 @@ func (s *sqlite) fold(to *connections, game *unfolded) error {
 // that were folded before. Of two that are as long, the new one may be the cure for a damaged one.
 func insertRun(to *connections, code string, run Run) error {
 	const insert = "INSERT INTO events VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body WHERE length(excluded.body) >= length(body)"
-	return to.exec(insert, code, int64(run.Game), int64(run.First), sealRun(nil, code, run))
+	return to.exec(insert, code, int64(run.Game), int64(run.First), sealRun(code, run))
 }
 
 func (s *sqlite) loadTail() error {

@@ -33,8 +33,8 @@ func playWave(b *testing.B, server *rig.Server) {
 	}
 }
 
-func reportPerGame(b *testing.B, bytes int64, games int, unit string) {
-	b.ReportMetric(float64(bytes)/1000/float64(games), unit)
+func reportPerGame(b *testing.B, bytes int64, unit string) {
+	b.ReportMetric(float64(bytes)/1000/(waves*gamesInAWave), unit)
 }
 
 func check(b *testing.B, err error) {
@@ -66,8 +66,8 @@ func BenchmarkPostgres(b *testing.B) {
 		rig.Eventually(b, "the games are folded", func() bool { return ask("SELECT count(*) FROM events WHERE first > 0") == 0 })
 		check(b, storetest.Exec(url, "VACUUM"))
 	}
-	reportPerGame(b, ask(all)-allBefore, waves*gamesInAWave, "KB/game")
-	reportPerGame(b, ask(results)-resultsBefore, waves*gamesInAWave, "KB/result")
+	reportPerGame(b, ask(all)-allBefore, "KB/game")
+	reportPerGame(b, ask(results)-resultsBefore, "KB/result")
 }
 
 // BenchmarkSQLite reports the pages in use, after a stop has emptied the tail.
@@ -84,6 +84,6 @@ func BenchmarkSQLite(b *testing.B) {
 	defer db.Close()
 	var all, results int64
 	check(b, db.QueryRow("SELECT sum(pgsize), sum(pgsize) FILTER (WHERE name LIKE '%results%') FROM dbstat").Scan(&all, &results))
-	reportPerGame(b, all, waves*gamesInAWave, "KB/game")
-	reportPerGame(b, results, waves*gamesInAWave, "KB/result")
+	reportPerGame(b, all, "KB/game")
+	reportPerGame(b, results, "KB/result")
 }
