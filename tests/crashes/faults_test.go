@@ -182,9 +182,9 @@ func playThroughFaults(t *testing.T, wrap func(store.Store, *faults) store.Store
 		s.AwaitHealth("all is well again", func(h rig.Health) bool {
 			return h.ActiveGames == 0 && h.Connections == 2*len(tables) && h.AcceptingGames
 		})
-		after(t, s, tables)
 		for _, table := range tables {
 			wantOneResult(t, s, table)
 		}
+		after(t, s, tables)
 	})
 }

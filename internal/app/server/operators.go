@@ -98,24 +98,28 @@ func (s *Server) goUntilStop(work func(context.Context)) {
 
 func (s *Server) announce() {
 	logging.Announce(s.Env.Log, s.Env.Config)
-	for _, warning := range fileLimitWarnings(s.Env.Config) {
-		s.Env.Log.Warn().Msg(warning)
+	if limit, needed, tooFew := openFiles(s.Env.Config); tooFew {
+		s.Env.Log.Warn().Uint64("limit", limit).Uint64("needed", needed).Msg(tooFewFiles)
 	}
 }
 
 func allWarnings(settings *config.Serve) []string {
-	return append(settings.Warnings(), fileLimitWarnings(settings)...)
+	if limit, needed, tooFew := openFiles(settings); tooFew {
+		return append(settings.Warnings(), fmt.Sprintf("%s, from %d to %d", tooFewFiles, limit, needed))
+	}
+	return settings.Warnings()
 }
 
-// spareFiles is for the connections that load the page, the database and the links to other nodes.
-const spareFiles = 1024
+const (
+	// spareFiles is for the connections that load the page, the database and the links to other nodes.
+	spareFiles  = 1024
+	tooFewFiles = "the limit on open files is too low for MAX_CONNECTIONS, so players may be locked out: " +
+		"raise it with ulimit -n, LimitNOFILE in systemd or ulimits in Compose"
+)
 
-// fileLimitWarnings counts on twice MAX_CONNECTIONS websockets, which seated players may reach.
-func fileLimitWarnings(settings *config.Serve) []string {
-	needed := 2*uint64(settings.MaxConnections) + spareFiles
-	if limit, known := openFileLimit(); known && limit < needed {
-		return []string{fmt.Sprintf("the limit on open files is too low for MAX_CONNECTIONS, so players may be locked out: "+
-			"raise it from %d to %d with ulimit -n, LimitNOFILE in systemd or ulimits in Compose", limit, needed)}
-	}
-	return nil
+// openFiles counts on twice MAX_CONNECTIONS websockets, which seated players may reach.
+func openFiles(settings *config.Serve) (limit, needed uint64, tooFew bool) {
+	limit, known := openFileLimit()
+	needed = 2*uint64(settings.MaxConnections) + spareFiles
+	return limit, needed, known && limit < needed
 }
