@@ -12,6 +12,7 @@ import (
 
 	"github.com/asynkron/protoactor-go/actor"
 
+	"github.com/wizard/wizard/actors"
 	"github.com/wizard/wizard/internal/app/server"
 	"github.com/wizard/wizard/internal/storage/store"
 	"github.com/wizard/wizard/messages"
@@ -119,8 +120,9 @@ func (s faultyStore) Write(ctx context.Context, batch store.Batch) ([]string, er
 	return fenced, err
 }
 
-// browseTables asks for the open tables and stays a while. No game gives the listing a message to panic on.
+// browseTables asks for the open tables and stays a while. No game gives the listing or the operator a message to panic on.
 func browseTables(s *rig.Inside, stay time.Duration) {
+	s.Env.System.Root.Send(s.Env.System.PID(actors.OperatorName), &messages.Probe{})
 	if visitor, err := s.Dialer().Try(); err == nil {
 		defer visitor.Drop()
 		visitor.Send(&messages.Hello{})

@@ -94,9 +94,10 @@ func TestBadMovesChangeNothing(t *testing.T) {
 			p, move := s.asked()
 			seq, other := p.game.Seq, []*person{bob, cy, ada}[p.game.GetYou()]
 			for _, bad := range []string{`place_bid "seq":%d`, `place_bid "seq":%d,"bid":21`, `place_bid "seq":%d,"bid":"1"`,
-				`play_card "seq":%d,"card":"purple_3"`, `choose_trump "seq":%d,"suit":"none"`, `resign "seq":%d`} {
+				`play_card "seq":%d,"card":"purple_3"`, `choose_trump "seq":%d,"suit":"purple"`, `resign "seq":%d`} {
 				p.isRefused("bad_message", fmt.Sprintf(bad, seq))
 			}
+			p.isRefused("illegal_move", fmt.Sprintf(`choose_trump "seq":%d,"suit":"none"`, seq))
 			other.isRefused("stale", fmt.Sprintf(`place_bid "seq":%d,"bid":20`, seq+1))
 			other.isRefused("not_your_turn", fmt.Sprintf(`place_bid "seq":%d,"bid":20`, seq))
 			p.isRefused("illegal_move", fmt.Sprintf(`place_bid "seq":%d,"bid":20`, seq))
