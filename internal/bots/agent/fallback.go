@@ -14,18 +14,28 @@ func Fallback(wanted string, v *rules.View) (move rules.Move, name string) {
 	if IsInstant(wanted) {
 		name = wanted
 	}
-	if a, err := ByName(name); err == nil {
-		if move, ok := attempt(a, v); ok {
-			return move, name
-		}
+	if move, ok := attempt(v, func() rules.Move { return decideInstantly(name, v) }); ok {
+		return move, name
 	}
 	moves := thinkableMoves(v)
 	return moves[rand.N(len(moves))], RandomName
 }
 
-// attempt reports false if the agent panics or breaks a rule.
-func attempt(a Agent, v *rules.View) (move rules.Move, ok bool) {
+// decideInstantly names the agents' types, because a call through Agent would put every view on the heap.
+func decideInstantly(name string, v *rules.View) rules.Move {
+	switch seed := rand.Uint64(); name {
+	case RandomName:
+		return Random{}.Decide(v, seed, time.Time{})
+	case BeginnerName:
+		return Beginner{}.Decide(v, seed, time.Time{})
+	default:
+		return Heuristic{}.Decide(v, seed, time.Time{})
+	}
+}
+
+// attempt reports false if the decision panics or breaks a rule.
+func attempt(v *rules.View, decide func() rules.Move) (move rules.Move, ok bool) {
 	defer func() { _ = recover() }()
-	move = a.Decide(v, rand.Uint64(), time.Time{})
+	move = decide()
 	return move, v.Check(move) == nil
 }

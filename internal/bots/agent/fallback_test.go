@@ -3,14 +3,9 @@ package agent
 import (
 	"math/rand/v2"
 	"testing"
-	"time"
 
 	"github.com/wizard/wizard/internal/play/rules"
 )
-
-type brokenAgent func() rules.Move
-
-func (b brokenAgent) Decide(*rules.View, uint64, time.Time) rules.Move { return b() }
 
 func TestAFallbackThatFailsIsNotUsed(t *testing.T) {
 	game, _ := rules.NewGame(3, rules.Options{})
@@ -18,11 +13,11 @@ func TestAFallbackThatFailsIsNotUsed(t *testing.T) {
 		t.Fatal(err)
 	}
 	view := game.View(game.Turn())
-	for name, broken := range map[string]brokenAgent{
+	for name, broken := range map[string]func() rules.Move{
 		"panics":        func() rules.Move { panic("broken") },
 		"breaks a rule": func() rules.Move { return rules.PlaceBid(9) },
 	} {
-		if _, ok := attempt(broken, &view); ok {
+		if _, ok := attempt(&view, broken); ok {
 			t.Errorf("a heuristic that %s is trusted", name)
 		}
 	}

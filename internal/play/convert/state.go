@@ -2,6 +2,7 @@ package convert
 
 import (
 	"errors"
+	"math"
 
 	"github.com/wizard/wizard/internal/play/rules"
 	"github.com/wizard/wizard/messages"
@@ -56,14 +57,23 @@ func setIf[T any](set bool, value *T) *T {
 	return value
 }
 
+// plays holds each card as each seat plays it. All states share these, so nobody may change one.
+var plays = func() (all *[rules.MaxSeats][math.MaxUint8 + 1]messages.Play) {
+	all = new([rules.MaxSeats][math.MaxUint8 + 1]messages.Play)
+	for seat := range all {
+		for c := range all[seat] {
+			play, card := &all[seat][c], rules.Card(c)
+			play.Seat, play.Card, play.As = int32(seat), Card(card), messages.As(card.Choice())
+		}
+	}
+	return all
+}()
+
 func tricks(v *rules.View) (current, last []*messages.Play) {
-	plays := make([]messages.Play, v.Trick.Len+v.LastTrick.Len)
-	all := make([]*messages.Play, 0, len(plays))
+	all := make([]*messages.Play, 0, v.Trick.Len+v.LastTrick.Len)
 	for _, t := range [...]*rules.Trick{&v.Trick, &v.LastTrick} {
 		for i, c := range t.Cards[:t.Len] {
-			play := &plays[len(all)]
-			play.Seat, play.Card, play.As = int32(t.Seat(i, v.Seats)), Card(c), messages.As(c.Choice())
-			all = append(all, play)
+			all = append(all, &plays[t.Seat(i, v.Seats)][c])
 		}
 	}
 	return all[:v.Trick.Len:v.Trick.Len], all[v.Trick.Len:]
