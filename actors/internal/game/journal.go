@@ -99,8 +99,8 @@ func (g *game) committed(ctx actor.Context, committed *messages.Committed, now t
 		return
 	}
 	events, rounds := call.Message.(*messages.Commit).Events, g.state.rules.RoundsFinished()
-	if g.cause.mover == turn.Bot {
-		g.Metrics.BotLateness(g.state.clock.Elapsed(now) - g.state.clock.BotDelay)
+	if late, timed := g.state.clock.BotLateness(now); timed && g.cause.mover == turn.Bot {
+		g.Metrics.BotLateness(late)
 	}
 	if err := g.state.apply(events, now); err != nil {
 		panic(err)

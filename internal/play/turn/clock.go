@@ -63,6 +63,8 @@ type Clock struct {
 	// Once a bot is called in, it finishes this turn. Otherwise a player could stall the table by
 	// reclaiming the seat again and again.
 	botCalled bool
+	// botsTurn says that no person held the seat when its turn began.
+	botsTurn bool
 	// lastActivity is when a person last did something that counts. Zero is long ago.
 	lastActivity time.Time
 }
@@ -73,6 +75,7 @@ func (c *Clock) Run(on bool, now time.Time) { c.watch.run(now, on) }
 // Begin starts a seat's turn. After a trick, the seat is asked only when the trick's pause is over.
 func (c *Clock) Begin(seat int, afterTrick bool, now time.Time) {
 	c.turn, c.askedAt, c.botCalled = seat, c.watch.read(now), false
+	c.botsTurn = c.seats[seat].presence == noPlayer
 	if afterTrick {
 		c.askedAt += c.TrickPause
 	}
@@ -108,6 +111,11 @@ func (c *Clock) BotThinks(now time.Time) bool { return c.watch.running() && c.Mo
 // BotMoves reports whether a bot that has decided may make its move.
 func (c *Clock) BotMoves(now time.Time) bool {
 	return c.BotThinks(now) && (c.Elapsed(now) >= c.BotDelay || c.Mover(now) == Timeout)
+}
+
+// BotLateness is how long ago a bot should have moved. A turn that began as a person's has no such time.
+func (c *Clock) BotLateness(now time.Time) (late time.Duration, timed bool) {
+	return c.Elapsed(now) - c.BotDelay, c.botsTurn && c.Mover(now) == Bot
 }
 
 // AwaitsPlayer reports whether the table waits for the move of a player who is there.

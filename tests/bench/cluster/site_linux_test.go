@@ -28,7 +28,7 @@ func startSite(b *testing.B, nodes int) *site {
 	s.database = s.postgres.NewURL(b)
 	var upstreams []string
 	for range nodes {
-		node := rig.Serve(b, rig.Fast, rig.Roomy, rig.Settings{"MAX_LOBBIES": "5000",
+		node := rig.Serve(b, rig.Fast, rig.Roomy, rig.Settings{"MAX_LOBBIES": "5000", "TRUSTED_PROXIES": "127.0.0.1",
 			"CLUSTER_NAME": "bench", "DATABASE_URL": s.database, "REMOTE_ADDR": rig.FreeAddr(b), "AI_SHARED_SECRET": "a secret for this test"})
 		s.nodes, upstreams = append(s.nodes, node), append(upstreams, node.Addr)
 	}
@@ -39,6 +39,7 @@ func startSite(b *testing.B, nodes int) *site {
 // play runs games of four players, and fails on any error that they see.
 func (s *site) play(b *testing.B, load loadtest.Options, eachSecond func(loadtest.Point)) *loadtest.Report {
 	load.URL, load.Scenario, load.Humans, load.Patience = s.front.URL(""), loadtest.Steady, 4, rig.Patience
+	load.From = "127.1.0.0/16" // one address may try only so many codes at once
 	report, err := loadtest.Run(b.Context(), load, loadtest.Surroundings{Log: zerolog.Nop(), Progress: eachSecond})
 	if err != nil || report.Errors > 0 {
 		text, _ := json.Marshal(report)
