@@ -28,7 +28,14 @@ type programs struct {
 	folder string
 }
 
-func newPrograms(t *testing.T) programs { return programs{t, t.TempDir()} }
+func newPrograms(t *testing.T) programs {
+	folder := t.TempDir()
+	// A program that is just starting outlives its killed server for a moment, and may still write here.
+	t.Cleanup(func() {
+		rig.Eventually(t, "the programs' folder is gone", func() bool { return os.RemoveAll(folder) == nil })
+	})
+	return programs{t, folder}
+}
 
 func (p programs) settings(faults ...string) rig.Settings {
 	// A version manager's wrapper would take longer to start than the program itself.
