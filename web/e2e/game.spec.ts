@@ -140,9 +140,7 @@ test("an illegal card gives its reason, and a double click plays one card at mos
     { people: ["Ann"], bots: 2 },
     ({ legal_cards, hand }) => legal_cards.length > 0 && hand.length > 3 && legal_cards.length < new Set(hand).size,
   );
-  const page = await device(DESKTOP);
-  await page.clock.install();
-  await takeOver(page, server, host);
+  const page = await takeOver(await device(DESKTOP), server, host);
 
   await expect(legalChoices(page)).toHaveCount(game.hand.filter((card) => game.legal_cards.includes(card)).length);
   await page.locator(".hand [data-legal=false]").first().click();
@@ -159,7 +157,7 @@ test("an illegal card gives its reason, and a double click plays one card at mos
   await expect(cards(page)).toHaveCount(game.hand.length - 1);
 
   // A double click on a card that was selected a while ago plays that card, and not its neighbour too.
-  await page.clock.fastForward(DOUBLE_CLICK_MS);
+  await page.waitForTimeout(DOUBLE_CLICK_MS);
   await legalChoices(page).first().dblclick();
   await expect(cards(page)).toHaveCount(game.hand.length - 2);
   await expect(legalChoices(page).first()).toBeVisible();

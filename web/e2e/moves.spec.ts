@@ -1,4 +1,5 @@
 // Selecting, confirming, and the moves that the page makes for its player.
+// The waits for DOUBLE_CLICK_MS are real, since no fake clock moves an event's timeStamp.
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import type { Page } from "@playwright/test";
 import { ServerMessageSchema } from "../src/gen/wizard/v1/server_pb";
@@ -18,21 +19,20 @@ test("a double tap on a selected card plays it and selects no other, and a selec
   await server.start();
   const { host, others, game } = await gameAt(server, { people: ["Ann", "Ben"], bots: 1 }, leads);
   others[0]?.play(hold);
-  const page = await device();
-  await page.clock.install();
-  await takeOver(page, server, host);
+  const page = await takeOver(await device(), server, host);
   const card = cards(page).nth(1);
   for (const clear of [() => page.locator(".felt").tap(), () => page.keyboard.press("Escape")]) {
     await card.tap();
     await expect(selected(page)).toHaveCount(1);
     await clear();
     await expect(selected(page)).toHaveCount(0);
-    await page.clock.fastForward(DOUBLE_CLICK_MS);
+    await page.waitForTimeout(DOUBLE_CLICK_MS);
   }
 
   await card.tap();
-  // A second later the page's clock stands still, so that the two taps are one double tap however slow the machine is.
-  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
+  await page.waitForTimeout(DOUBLE_CLICK_MS);
+  // The page's clock stands still, so that the two taps are one double tap however slow the machine is.
+  await page.clock.pauseAt(Date.now() + 1000);
   await card.tap();
   await expect(cards(page)).toHaveCount(game.hand.length - 1);
   await card.tap({ force: true });
@@ -45,9 +45,7 @@ test("a tap that makes no move says why", async ({ server, device }) => {
   await server.start();
   const setting = { people: ["Ann", "Ben"], bots: 1 };
   const { host, others } = await gameAt(server, setting, (game) => game.round === 3 && bidding(game));
-  const page = await device();
-  await page.clock.install();
-  await takeOver(page, server, others[0] as Puppet);
+  const page = await takeOver(await device(), server, others[0] as Puppet);
   await cards(page).first().tap({ force: true });
   await expect(prompt(page)).toContainText("The bids come first");
 
@@ -59,7 +57,7 @@ test("a tap that makes no move says why", async ({ server, device }) => {
   await expect(prompt(page)).toHaveText("Not your turn yetAnn is playing");
   await cards(page).first().tap();
   await expect(selected(page)).toHaveCount(1);
-  await page.clock.fastForward(DOUBLE_CLICK_MS);
+  await page.waitForTimeout(DOUBLE_CLICK_MS);
   await cards(page).first().tap();
   await expect(selected(page)).toHaveCount(0);
 });
