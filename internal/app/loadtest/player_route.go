@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// A route that is suggested this soon after the last was taken shows a load balancer that ignores routes.
-	routeSettles = 5 * time.Second
+	// A player who is sent on again within this time is behind a load balancer that ignores routes, and stays.
+	minRerouteInterval = 5 * time.Second
 	// silentNodeAfter is how long the browser waits for a pong from a node of a cluster.
 	silentNodeAfter = 1500 * time.Millisecond
 )
@@ -22,7 +22,8 @@ type routing struct {
 	// suggested is the route to the table's node, until there is a good moment to take it.
 	suggested  int32
 	reroutedAt time.Time
-	// dropOld cuts the socket that a rerouted one replaces. Before the welcome that would show the player as away.
+	// dropOld closes the old socket after a reroute. It is called once the new one is welcomed, because
+	// the table would show a player with no socket as away.
 	dropOld context.CancelFunc
 	// silentAt is when a node that has not answered a ping is given up.
 	silentAt time.Time
@@ -31,7 +32,7 @@ type routing struct {
 func anyRoute() int32 { return 1 + rand.Int32N(math.MaxInt32) }
 
 func (p *player) onReroute(reroute *messages.Reroute) {
-	if p.now.Sub(p.reroutedAt) >= routeSettles {
+	if p.now.Sub(p.reroutedAt) >= minRerouteInterval {
 		p.suggested = reroute.Route
 	}
 }

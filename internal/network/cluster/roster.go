@@ -25,7 +25,7 @@ type roster struct {
 	readAt  time.Time
 	placed  map[string]int // lobbies placed since then, by member id
 	missed  map[string]int // this node's heartbeats since each member's last one, by member id
-	onTime  int            // this node's latest heartbeats that each came about a beat after the one before
+	onTime  int            // how many of this node's own heartbeats in a row have come on time
 }
 
 // update takes what a heartbeat has read, and returns the members that are to be evicted.
