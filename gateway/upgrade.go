@@ -140,7 +140,8 @@ func (g *Gateway) start(c *conn, ws *gws.Conn) {
 	}
 }
 
-// routeOf takes a route only as it would be written again, since a load balancer hashes the text.
+// routeOf returns 0 unless the query is exactly "route=N". A load balancer hashes the text, so a client that
+// came by "007" says nothing about where "7" leads.
 func routeOf(r *http.Request) int32 {
 	route, _ := strconv.ParseUint(strings.TrimPrefix(r.URL.RawQuery, "route="), 10, 31)
 	if r.URL.RawQuery != "route="+strconv.FormatUint(route, 10) {
